@@ -1,0 +1,142 @@
+package reconcile
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// A Case is one request that went wrong, or may have, with the evidence and what to do about it.
+type Case struct {
+	Kind        Kind           `json:"kind"`
+	Cause       Cause          `json:"cause"`
+	Recommended Recommendation `json:"recommended"`
+
+	Receiver  string `json:"receiver"`
+	Account   string `json:"account"`
+	Caller    string `json:"caller"`
+	Operation string `json:"operation"`
+	// Keys is sorted, and empty for a send without a key.
+	Keys    []string `json:"keys"`
+	EventID string   `json:"event_id"`
+	Subject string   `json:"subject"`
+	// Amount is the number at the profile's amount path, as it was written.
+	Amount string `json:"amount,omitzero"`
+
+	// Fate is that of the original.
+	Fate Fate `json:"fate"`
+	// SentAs is the key under which the incoming request went through after all.
+	SentAs      string       `json:"sent_as"`
+	Differences []Difference `json:"differences"`
+
+	// Attempts counts the tries of the incoming request, once each even when both sides saw them.
+	Attempts int       `json:"attempts"`
+	First    time.Time `json:"first"`
+	Last     time.Time `json:"last"`
+	Builds   []string  `json:"builds,omitempty"`
+
+	// Headline is one sentence on what happened to the customer. Summary is the whole account, fit
+	// to be read out to them. Advice says why the recommendation follows. Repair is for an engineer.
+	Headline string `json:"headline"`
+	Summary  string `json:"summary"`
+	Advice   string `json:"advice"`
+	Repair   string `json:"repair"`
+	// GenericProfile is set when the receiver is neither built in nor configured.
+	GenericProfile bool `json:"generic_profile,omitzero"`
+
+	// Incoming is the request that the case is about: the refused, swallowed or unconfirmed one,
+	// or the latest of a duplicate's sends.
+	Incoming Request `json:"incoming"`
+	// Original is the send that it is held against: for an unconfirmed request its own send, and
+	// for a duplicate the earliest.
+	Original Send `json:"original"`
+	// Sends are the sends of a duplicate or possible duplicate, oldest first. For the other kinds
+	// they are the other sends of the incoming request.
+	Sends []Send `json:"sends,omitempty"`
+	// Stage and Effects describe the step that ran more than once, for [CauseRepeatedEffect].
+	Stage   string   `json:"stage,omitzero"`
+	Effects []Effect `json:"effects,omitempty"`
+	// Cancelled is set when the caller's latest decision on the incoming request is to cancel it.
+	Cancelled bool `json:"cancelled,omitzero"`
+
+	// Records are the case's own records in order of time: those of the incoming request, of a
+	// duplicate's sends, or of the repeated effects. Context holds the others that bear on it (the
+	// original's, its states, verifications); it is a sample where those are many.
+	Records []Digest `json:"records"`
+	Context []Digest `json:"context,omitempty"`
+}
+
+// A Request is what was asked of a receiver, with its blanks filled from both sides' records.
+type Request struct {
+	Key          string `json:"key,omitzero"`
+	Caller       string `json:"caller,omitzero"`
+	Operation    string `json:"operation,omitzero"`
+	EventID      string `json:"event_id,omitzero"`
+	EventVersion string `json:"event_version,omitzero"`
+	Subject      string `json:"subject,omitzero"`
+	Material     Body   `json:"material,omitzero"`
+	ContentType  string `json:"content_type,omitzero"`
+	// CallerHash and ReceiverHash are each side's own hash of the material.
+	CallerHash   string `json:"caller_hash,omitzero"`
+	ReceiverHash string `json:"receiver_hash,omitzero"`
+	// Time is when the attempt that carried this material began.
+	Time time.Time `json:"time,omitzero"`
+}
+
+// A Send is one request's passage to a receiver: an original and its fate.
+type Send struct {
+	Receiver string  `json:"receiver"`
+	Account  string  `json:"account,omitzero"`
+	Request  Request `json:"request"`
+	Fate     Fate    `json:"fate"`
+	ResultID string  `json:"result_id,omitzero"`
+	// State is the result's latest lifecycle state.
+	State  string `json:"state,omitzero"`
+	Amount string `json:"amount,omitzero"`
+
+	Attempts int       `json:"attempts"`
+	First    time.Time `json:"first,omitzero"`
+	Last     time.Time `json:"last,omitzero"`
+	// CallerOutcome is the best answer that the caller has: a success if it ever saw one, else its
+	// latest. It is empty when only the receiver reported.
+	CallerOutcome Outcome `json:"caller_outcome,omitzero"`
+	// Record is the original's digest.
+	Record Digest `json:"record,omitzero"`
+}
+
+// An Effect is one occurrence of a downstream step.
+type Effect struct {
+	ID    string    `json:"id"`
+	Time  time.Time `json:"time"`
+	State string    `json:"state,omitzero"`
+}
+
+// A Difference is one place where the stored and the incoming material part ways.
+type Difference struct {
+	// Path is a JSON Pointer.
+	Path  string `json:"path"`
+	Class Class  `json:"class"`
+	// Stored and Incoming are canonical JSON, or empty where that side has nothing at the path.
+	Stored   json.RawMessage `json:"stored,omitempty"`
+	Incoming json.RawMessage `json:"incoming,omitempty"`
+}
+
+// Class says how much a difference matters.
+type Class string
+
+// The classes of difference.
+const (
+	ClassVolatile Class = "volatile"
+	ClassCosmetic Class = "cosmetic"
+	ClassMaterial Class = "material"
+)
+
+// Fate is what became of an original.
+type Fate string
+
+// The fates of an original.
+const (
+	FateUndone    Fate = "undone"
+	FateSucceeded Fate = "succeeded"
+	FateFailed    Fate = "failed"
+	FateUnknown   Fate = "unknown"
+)
