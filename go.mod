@@ -1,6 +1,6 @@
 module github.com/samekey/samekey
 
-go 1.26.8
+go 1.26.0
 
 require (
 	github.com/a-h/templ v0.3.1118 // indirect
