@@ -1,0 +1,89 @@
+package api
+
+import (
+	"errors"
+	"maps"
+	"net/http"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/labstack/echo/v4"
+
+	"github.com/samekey/samekey/internal/fault"
+)
+
+const (
+	// maxBodyBytes fits a bulk decision that names every case; nothing else comes near.
+	maxBodyBytes = 1 << 20
+
+	defaultLimit = 100
+	maxLimit     = 500
+
+	retryAfterSeconds = "1"
+)
+
+// read decodes the body strictly: a misspelt member would otherwise be silently ignored.
+func (c call) read(into any) error {
+	err := json.UnmarshalRead(http.MaxBytesReader(c.Response(), c.Request().Body, maxBodyBytes), into, json.RejectUnknownMembers(true))
+	if err == nil {
+		return nil
+	}
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return fault.TooLarge.New("The body is over the limit of %d bytes.", maxBodyBytes)
+	}
+	if misfit, ok := errors.AsType[*json.SemanticError](err); ok && misfit.JSONPointer != "" {
+		field := misfit.JSONPointer.LastToken()
+		if errors.Is(err, json.ErrUnknownName) {
+			return fault.Invalid.New("This route takes no member %q.", field).With("field", field)
+		}
+		return fault.Invalid.New("The value at %s has the wrong type or form.", misfit.JSONPointer).With("field", field)
+	}
+	return fault.Unreadable.New("The body must be one JSON object.")
+}
+
+// limit is the page size that a list was asked for.
+func (c call) limit() (int, error) {
+	text := c.QueryParam("limit")
+	if text == "" {
+		return defaultLimit, nil
+	}
+	limit, err := strconv.Atoi(text)
+	if err != nil || limit < 1 || limit > maxLimit {
+		return 0, fault.Invalid.New("The limit must be a whole number from 1 to %d.", maxLimit).With("field", "limit")
+	}
+	return limit, nil
+}
+
+func (c call) reply(status int, body any) error { return Reply(c, status, body) }
+
+// Reply answers with JSON.
+func Reply(c echo.Context, status int, body any) error {
+	return write(c, status, echo.MIMEApplicationJSON, body)
+}
+
+// ReplyProblem answers with an RFC 9457 problem document.
+func ReplyProblem(c echo.Context, refusal *fault.Error) error {
+	status := refusal.Code.Status
+	switch status {
+	case http.StatusUnauthorized:
+		c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
+	case http.StatusServiceUnavailable:
+		c.Response().Header().Set(echo.HeaderRetryAfter, retryAfterSeconds)
+	}
+	document := map[string]any{}
+	maps.Copy(document, refusal.Details)
+	maps.Copy(document, map[string]any{
+		"type": "about:blank", "title": http.StatusText(status), "status": status,
+		"code": refusal.Code.Name, "detail": refusal.Message,
+	})
+	return write(c, status, "application/problem+json", document)
+}
+
+func write(c echo.Context, status int, contentType string, body any) error {
+	text, err := json.Marshal(body, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	if err != nil {
+		return err
+	}
+	return c.Blob(status, contentType, append(text, '\n'))
+}

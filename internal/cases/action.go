@@ -1,0 +1,63 @@
+package cases
+
+import (
+	"slices"
+
+	"github.com/samekey/samekey/reconcile"
+)
+
+// An Action is something that an operator can decide.
+type Action string
+
+// The actions.
+const (
+	Preserve   Action = "preserve"
+	Reissue    Action = "reissue"
+	Retry      Action = "retry"
+	Compensate Action = "compensate"
+	Cancel     Action = "cancel"
+	Handled    Action = "handled"
+	Dismiss    Action = "dismiss"
+)
+
+// Actions lists every action.
+var Actions = []Action{Preserve, Reissue, Retry, Compensate, Cancel, Handled, Dismiss}
+
+// TellsCaller reports whether the action comes with an instruction.
+func (a Action) TellsCaller() bool { return a != Handled && a != Dismiss }
+
+// AwaitsLedger reports whether the case is resolved only once a ledger shows the result.
+func (a Action) AwaitsLedger() bool { return a.Sends() || a == Compensate }
+
+// Sends reports whether obeying the action sends a request that could reach a customer.
+func (a Action) Sends() bool { return a == Reissue || a == Retry }
+
+// Offers reports whether an action suits a case of this kind and evidence.
+func (c *Case) Offers(action Action) bool {
+	turnedDown := c.Kind == reconcile.KindConflict || c.Kind == reconcile.KindSwallowed
+	unconfirmed := c.Kind == reconcile.KindUnconfirmed
+	switch action {
+	case Preserve:
+		return turnedDown || unconfirmed && c.somethingWentThrough()
+	case Reissue:
+		return turnedDown || unconfirmed || c.Kind == KindInquiry
+	case Retry:
+		return unconfirmed
+	case Compensate:
+		return len(c.Live()) >= 2
+	case Cancel:
+		return turnedDown || unconfirmed
+	case Handled, Dismiss:
+		return true
+	}
+	return false
+}
+
+// Offered lists the actions that suit the case.
+func (c *Case) Offered() []Action {
+	return slices.DeleteFunc(slices.Clone(Actions), func(action Action) bool { return !c.Offers(action) })
+}
+
+func (c *Case) somethingWentThrough() bool {
+	return c.Fate == reconcile.FateSucceeded || c.SentAs != "" || len(c.Live()) > 0
+}

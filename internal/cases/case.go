@@ -1,0 +1,126 @@
+// Package cases holds the life of a case: its states, the decisions on it, and the guards that
+// keep a decision from causing a duplicate. It has no SQL and no clock.
+package cases
+
+import (
+	"time"
+
+	"github.com/samekey/samekey/reconcile"
+)
+
+// State is where a case stands.
+type State string
+
+// The states of a case.
+const (
+	Open             State = "open"
+	AwaitingApproval State = "awaiting_approval"
+	AwaitingCaller   State = "awaiting_caller"
+	Resolved         State = "resolved"
+	// Cleared means that later evidence removed the problem before anyone decided.
+	Cleared State = "cleared"
+)
+
+// States lists every state, the unfinished ones first.
+var States = []State{Open, AwaitingApproval, AwaitingCaller, Resolved, Cleared}
+
+// Closed reports whether nobody is waiting on a case in this state.
+func (s State) Closed() bool { return s == Resolved || s == Cleared }
+
+// An inquiry is a case that an operator opened on a request in which the engine sees no fault.
+const (
+	KindInquiry  reconcile.Kind  = "inquiry"
+	CauseInquiry reconcile.Cause = "opened_by_operator"
+)
+
+// Kinds lists every kind of case in the queue's order, worst harm first.
+var Kinds = []reconcile.Kind{
+	reconcile.KindDuplicate, reconcile.KindSwallowed, reconcile.KindConflict,
+	reconcile.KindPossibleDuplicate, reconcile.KindUnconfirmed, KindInquiry,
+}
+
+// A Case is a finding with a lasting identity, a state and the decisions made on it.
+type Case struct {
+	ID    string
+	State State
+	// Version changes when the judgement does and with each decision, not with one more retry.
+	Version int
+	// MergedInto names the case that this one turned out to be part of.
+	MergedInto string
+
+	Finding
+
+	OpenedAt time.Time
+	// ClosedAt is zero until the case is resolved or cleared.
+	ClosedAt time.Time
+	JudgedAt time.Time
+
+	Assignee Person
+	// Decisions are oldest first, and include those of the cases that were merged into this one.
+	Decisions []Decision
+}
+
+// A Finding is what the evidence says about a case.
+type Finding struct {
+	// Case is the engine's judgement, or its last one where it raises the case no more. Its lists
+	// of records are moved to Evidence.
+	reconcile.Case `json:"judgement"`
+	// Raised is whether the engine still raises the case.
+	Raised bool `json:"raised"`
+	// Attention says why a decided case is back in the queue.
+	Attention string `json:"attention,omitzero"`
+	// Superseded is set when a later version of the event went through.
+	Superseded bool `json:"superseded,omitzero"`
+	// SameContent is set when the original agrees with the incoming request.
+	SameContent bool `json:"same_content,omitzero"`
+	// Reissued are the sends under the keys that this case issued.
+	Reissued []reconcile.Send `json:"reissued,omitempty"`
+	// Throttled is set when the caller's latest answer to the instructed send was 429, which
+	// ends nothing: it may well try again.
+	Throttled bool `json:"throttled,omitzero"`
+
+	// Evidence is the first and last of the records behind the case, and RecordCount counts them all.
+	Evidence    []RecordRef `json:"evidence"`
+	RecordCount int         `json:"record_count"`
+}
+
+// A Unit stands for the records under one key. It is a hash, and means nothing outside the store.
+type Unit int64
+
+// A RecordRef finds a stored record.
+type RecordRef struct {
+	Unit   Unit             `json:"unit"`
+	Digest reconcile.Digest `json:"digest"`
+	// Own is set for a record of the request that the case is about, and not of its context.
+	Own bool `json:"own,omitzero"`
+}
+
+// A Person is someone who acted on a case. The name is kept as it was at the time.
+type Person struct {
+	ID   string
+	Name string
+}
+
+// An Event is a line of a case's history that is neither a record nor a decision.
+type Event struct {
+	CaseID string
+	At     time.Time
+	Kind   EventKind
+	// Person is empty for what Samekey did by itself.
+	Person string
+	Text   string
+}
+
+// EventKind says what an Event was.
+type EventKind string
+
+// The kinds of event. Only a note and a reopening hold text that a person wrote.
+const (
+	EventOpened   EventKind = "opened"
+	EventJudged   EventKind = "judged"
+	EventState    EventKind = "state"
+	EventMerged   EventKind = "merged"
+	EventNote     EventKind = "note"
+	EventAssigned EventKind = "assigned"
+	EventReopened EventKind = "reopened"
+)

@@ -1,0 +1,126 @@
+package cases
+
+import (
+	"slices"
+	"time"
+
+	"github.com/samekey/samekey/reconcile"
+)
+
+// Status is how far a decision counts.
+type Status string
+
+// The statuses of a decision.
+const (
+	// Proposed awaits a second person.
+	Proposed Status = "proposed"
+	InForce  Status = "in_force"
+	// Replaced was in force until a later decision, a merger or a reopening.
+	Replaced Status = "replaced"
+	Rejected Status = "rejected"
+	// Lapsed was proposed, and the evidence changed before anyone approved it.
+	Lapsed Status = "lapsed"
+)
+
+// A Decision is what a person chose to do about a case, and why.
+type Decision struct {
+	ID           string
+	CaseID       string
+	CaseVersion  int
+	Action       Action
+	Status       Status
+	Reason       string
+	Acknowledged []Risk
+	// Keep and Reverse are the ids of results or effects, for a compensation.
+	Keep    string
+	Reverse []string
+	// NewEventID and NewKey are set once a reissue is in force.
+	NewEventID string
+	NewKey     string
+
+	By Person
+	At time.Time
+
+	NeedsApproval bool
+	// Reviewer approved or rejected it.
+	Reviewer   Person
+	ReviewedAt time.Time
+
+	Basis Basis
+	// Instruction is nil where nobody is told, and until a proposal is approved.
+	Instruction *Instruction
+}
+
+// A Basis is what the evidence said when a decision was made.
+type Basis struct {
+	// Verdict is the digest of the judgement that was on screen.
+	Verdict reconcile.Digest `json:"verdict"`
+	Kind    reconcile.Kind   `json:"kind"`
+	Cause   reconcile.Cause  `json:"cause"`
+	Fate    reconcile.Fate   `json:"fate"`
+	// Last is the time of the latest attempt of the original.
+	Last time.Time `json:"last"`
+	// Live lists the results and effects that were known to be live.
+	Live []string `json:"live,omitempty"`
+}
+
+// Since is when the decision came into force.
+func (d *Decision) Since() time.Time {
+	if d.NeedsApproval {
+		return d.ReviewedAt
+	}
+	return d.At
+}
+
+// InForce returns the decision that governs the case, or nil.
+func (c *Case) InForce() *Decision { return c.decisionWith(InForce) }
+
+// Proposal returns the decision that awaits a second person, or nil.
+func (c *Case) Proposal() *Decision { return c.decisionWith(Proposed) }
+
+func (c *Case) decisionWith(status Status) *Decision {
+	if i := slices.IndexFunc(c.Decisions, func(d Decision) bool { return d.Status == status }); i >= 0 {
+		return &c.Decisions[i]
+	}
+	return nil
+}
+
+// InstructionStatus is how far an instruction has got.
+type InstructionStatus string
+
+// The statuses of an instruction.
+const (
+	Waiting   InstructionStatus = "waiting"
+	Delivered InstructionStatus = "delivered"
+	Withdrawn InstructionStatus = "withdrawn"
+	Expired   InstructionStatus = "expired"
+)
+
+// An Instruction tells the caller of a decision, under the decision's id.
+type Instruction struct {
+	Caller    string
+	Status    InstructionStatus
+	ExpiresAt time.Time
+	NextTryAt time.Time
+	// FetchedAt and DeliveredAt are zero until then.
+	FetchedAt   time.Time
+	DeliveredAt time.Time
+	Tries       []Try
+}
+
+// A Try is one attempt to post an instruction to its caller.
+type Try struct {
+	At time.Time
+	// Status is the endpoint's answer, or zero if none came.
+	Status int
+	Error  string
+	// TurnedAway is set when the endpoint refused the instruction or could not be reached.
+	TurnedAway bool
+}
+
+// MayHaveArrived reports whether the caller could be holding the instruction. A try that got no
+// answer counts: that is the very failure that Samekey exists for.
+func (i *Instruction) MayHaveArrived() bool {
+	return i.Status == Delivered || !i.FetchedAt.IsZero() ||
+		slices.ContainsFunc(i.Tries, func(try Try) bool { return !try.TurnedAway })
+}

@@ -1,0 +1,78 @@
+// Package secret holds the master secret and derives every other key from it. The master secret
+// is never in the database, so a copy of the database alone gives away no credential.
+package secret
+
+import (
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/hkdf"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+)
+
+// MinLength keeps out a master secret that could be guessed.
+const MinLength = 16
+
+// A Master is the one secret of an installation.
+type Master struct{ root []byte }
+
+// New makes a Master of any text of at least [MinLength] bytes.
+func New(text string) (Master, error) {
+	if len(text) < MinLength {
+		return Master{}, fmt.Errorf("the master secret has %d characters and needs at least %d; "+
+			`"openssl rand -base64 32" makes a good one`, len(text), MinLength)
+	}
+	root, err := hkdf.Extract(sha256.New, []byte(text), []byte("samekey"))
+	return Master{root}, err
+}
+
+// ID tells one master secret from another without revealing it.
+func (m Master) ID() string { return hex.EncodeToString(m.Key("id")[:8]) }
+
+// Key derives the 32-byte key for a purpose. Stored data depends on it, so a purpose is never renamed.
+func (m Master) Key(purpose string) Key {
+	return must(hkdf.Expand(sha256.New, m.root, purpose, sha256.Size))
+}
+
+// A Key is derived from the master secret for one purpose.
+type Key []byte
+
+// Digest is the keyed hash of a list of parts; no two lists share one.
+func (k Key) Digest(parts ...string) []byte {
+	mac := hmac.New(sha256.New, k)
+	mac.Write(AppendParts(nil, parts...))
+	return mac.Sum(nil)
+}
+
+// AppendParts writes each part after its length, so that the boundaries are hashed too.
+func AppendParts(dst []byte, parts ...string) []byte {
+	for _, part := range parts {
+		dst = append(binary.AppendUvarint(dst, uint64(len(part))), part...)
+	}
+	return dst
+}
+
+// Seal encrypts text that has to be read back, such as a signing secret.
+func (k Key) Seal(text string) []byte { return k.cipher().Seal(nil, nil, []byte(text), nil) }
+
+// Open decrypts what [Key.Seal] made.
+func (k Key) Open(sealed []byte) (string, error) {
+	text, err := k.cipher().Open(nil, nil, sealed, nil)
+	if err != nil {
+		return "", fmt.Errorf("open a stored secret: %w", err)
+	}
+	return string(text), nil
+}
+
+func (k Key) cipher() cipher.AEAD { return must(cipher.NewGCMWithRandomNonce(must(aes.NewCipher(k)))) }
+
+// must is for calls that fail only on a key of the wrong size, which this package never makes.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

@@ -1,0 +1,80 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"net"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+	"github.com/lib/pq"
+)
+
+const (
+	connectTimeout = 5 * time.Second
+	// silenceLimit ends a wait on a frozen connection, which a cancelled context alone does not.
+	silenceLimit = 30 * time.Second
+	// migrationSilenceLimit lets a migration build an index on a large table.
+	migrationSilenceLimit = 6 * time.Hour
+)
+
+func connect(url string, silence time.Duration) (*sqlx.DB, error) {
+	config, err := pq.NewConfig(url)
+	if err != nil {
+		// The parser's message may quote the URL, password included.
+		return nil, errors.New("the database URL cannot be read; it looks like postgres://user:password@host/database?sslmode=require")
+	}
+	// Without it a query takes two round trips, and PgBouncer may give each to another backend.
+	config.BinaryParameters = true
+	config.FallbackApplicationName = "samekey"
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = connectTimeout
+	}
+	connector, err := pq.NewConnectorConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	connector.Dialer(impatientDialer{silence})
+	return sqlx.NewDb(sql.OpenDB(connector), "postgres"), nil
+}
+
+type impatientDialer struct{ silence time.Duration }
+
+func (d impatientDialer) Dial(network, address string) (net.Conn, error) {
+	return d.DialTimeout(network, address, connectTimeout)
+}
+
+func (d impatientDialer) DialTimeout(network, address string, timeout time.Duration) (net.Conn, error) {
+	conn, err := (&net.Dialer{Timeout: timeout}).DialContext(context.Background(), network, address)
+	if err != nil {
+		return nil, err
+	}
+	return &impatientConn{Conn: conn, silence: d.silence}, nil
+}
+
+// impatientConn gives each read and write a deadline, unless the driver has set its own.
+type impatientConn struct {
+	net.Conn
+	silence        time.Duration
+	driverDeadline bool
+}
+
+func (c *impatientConn) SetDeadline(deadline time.Time) error {
+	c.driverDeadline = !deadline.IsZero()
+	return c.Conn.SetDeadline(deadline)
+}
+
+func (c *impatientConn) Read(p []byte) (int, error) {
+	if !c.driverDeadline {
+		_ = c.SetReadDeadline(time.Now().Add(c.silence)) // a closed connection fails the read too
+	}
+	return c.Conn.Read(p)
+}
+
+func (c *impatientConn) Write(p []byte) (int, error) {
+	if !c.driverDeadline {
+		_ = c.SetWriteDeadline(time.Now().Add(c.silence))
+	}
+	return c.Conn.Write(p)
+}

@@ -1,0 +1,45 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"io"
+	"net"
+	"slices"
+
+	"github.com/lib/pq"
+)
+
+// ErrNotFound is the answer for a row that is not there.
+var ErrNotFound = sql.ErrNoRows
+
+// IsDuplicate reports whether a unique index refused the statement.
+func IsDuplicate(err error) bool {
+	refusal, ok := errors.AsType[*pq.Error](err)
+	return ok && refusal.Code == "23505"
+}
+
+// IsBadData reports whether PostgreSQL refused a value: a NUL in text, a malformed id, a size limit.
+func IsBadData(err error) bool { return inClass(err, "22", "54") }
+
+// IsUnavailable reports whether the database is away, overloaded or read-only, so that the same
+// request may succeed later.
+func IsUnavailable(err error) bool {
+	if _, ok := errors.AsType[net.Error](err); ok {
+		return true
+	}
+	for _, broken := range []error{driver.ErrBadConn, sql.ErrConnDone, io.EOF, io.ErrUnexpectedEOF, context.DeadlineExceeded} {
+		if errors.Is(err, broken) {
+			return true
+		}
+	}
+	// Connection, read-only transaction, deadlock, resources, shutdown, I/O.
+	return inClass(err, "08", "25", "40", "53", "57", "58")
+}
+
+func inClass(err error, classes ...string) bool {
+	refusal, ok := errors.AsType[*pq.Error](err)
+	return ok && slices.Contains(classes, string(refusal.Code.Class()))
+}

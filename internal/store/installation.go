@@ -1,0 +1,49 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+func (q Queries) claimFor(ctx context.Context, secretID string) error {
+	if err := q.exec(ctx, `INSERT INTO installation (secret_id) VALUES ($1) ON CONFLICT DO NOTHING`, secretID); err != nil {
+		return err
+	}
+	owner, err := one[string](ctx, q, `SELECT secret_id FROM installation`)
+	if err == nil && owner != secretID {
+		return fmt.Errorf("this database was made with master secret %s, and this process has %s: "+
+			"set SAMEKEY_SECRET_KEY to the first, or use the data folder that holds it", owner, secretID)
+	}
+	return err
+}
+
+// CheckWritable fails unless the database answers and takes writes.
+func (q Queries) CheckWritable(ctx context.Context) error {
+	readOnly, err := one[bool](ctx, q, `SELECT current_setting('transaction_read_only')::boolean`)
+	if err == nil && readOnly {
+		return errors.New("the database is read-only")
+	}
+	return err
+}
+
+// A Configuration is the text of a configuration file, numbered in the order of its changes.
+type Configuration struct {
+	Version int    `db:"version"`
+	YAML    string `db:"yaml"`
+}
+
+// Configuration returns the configuration in force.
+func (q Queries) Configuration(ctx context.Context) (Configuration, error) {
+	return one[Configuration](ctx, q, `SELECT version, yaml FROM configurations ORDER BY version DESC LIMIT 1`)
+}
+
+// LockConfiguration makes servers that start together change the configuration one at a time.
+func (tx *Tx) LockConfiguration(ctx context.Context) error {
+	return tx.exec(ctx, `SELECT pg_advisory_xact_lock($1, 0)`, lockConfiguration)
+}
+
+// AddConfiguration puts a configuration in force.
+func (tx *Tx) AddConfiguration(ctx context.Context, next Configuration) error {
+	return tx.exec(ctx, `INSERT INTO configurations (version, yaml) VALUES ($1, $2)`, next.Version, next.YAML)
+}

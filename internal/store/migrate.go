@@ -1,0 +1,81 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+	"github.com/pressly/goose/v3"
+	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
+	"github.com/riverqueue/river/rivermigrate"
+
+	"github.com/samekey/samekey/migrations"
+)
+
+// The first halves of advisory lock keys.
+const (
+	lockMigration = 0x534b_0000 + iota
+	lockReceiver
+	lockConfiguration
+)
+
+func migrate(ctx context.Context, url string) error {
+	db, err := connect(url, migrationSilenceLimit)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = db.Close() }()
+
+	// The lock lives in a transaction that is held open, because PgBouncer keeps no session.
+	turn, err := db.BeginTxx(ctx, nil)
+	if err != nil {
+		return fmt.Errorf("connect to the database: %w", err)
+	}
+	defer func() { _ = turn.Rollback() }()
+	if err := awaitTurn(ctx, turn); err != nil {
+		return fmt.Errorf("wait for another server's migration: %w", err)
+	}
+	if err := migrateSchema(ctx, db); err != nil {
+		return err
+	}
+	jobs, err := rivermigrate.New(riverdatabasesql.New(db.DB), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+	if err == nil {
+		_, err = jobs.Migrate(ctx, rivermigrate.DirectionUp, nil)
+	}
+	return err
+}
+
+// awaitTurn polls: a blocked statement would hold a snapshot that a concurrent index build waits for.
+func awaitTurn(ctx context.Context, turn *sqlx.Tx) error {
+	for {
+		var ours bool
+		if err := turn.GetContext(ctx, &ours, `SELECT pg_try_advisory_xact_lock($1, 0)`, lockMigration); err != nil || ours {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+}
+
+func migrateSchema(ctx context.Context, db *sqlx.DB) error {
+	provider, err := goose.NewProvider(goose.DialectPostgres, db.DB, migrations.Files)
+	if err != nil {
+		return err
+	}
+	stored, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return fmt.Errorf("read the schema's version: %w", err)
+	}
+	if stored > known {
+		return fmt.Errorf("the database has schema version %d, and this build knows only up to %d: run a newer Samekey", stored, known)
+	}
+	if _, err := provider.Up(ctx); err != nil {
+		return fmt.Errorf("migrate the database: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+// Package store holds all of the server's SQL, a file per subject. It keeps no session state, so
+// it works through PgBouncer in transaction mode.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
+
+	"github.com/samekey/samekey/internal/secret"
+)
+
+// maxConnections leaves room for several servers under PostgreSQL's default limit of 100.
+const maxConnections = 20
+
+// Queries are the statements that run alike inside and outside a transaction.
+type Queries struct {
+	db sqlx.ExtContext
+	// indexKey keys the hashes in indexes, which would otherwise confirm a guessed subject.
+	indexKey secret.Key
+}
+
+// A Store is a pool of connections to one database.
+type Store struct {
+	Queries
+	pool *sqlx.DB
+	jobs *river.Client[*sql.Tx]
+}
+
+// A Tx is a transaction. Code that holds one must not also wait for the pool.
+type Tx struct {
+	Queries
+	tx   *sql.Tx
+	jobs *river.Client[*sql.Tx]
+}
+
+// Open connects, brings the schema up to date, and refuses a master secret other than the one
+// that the database was made with.
+func Open(ctx context.Context, url string, master secret.Master) (*Store, error) {
+	if err := migrate(ctx, url); err != nil {
+		return nil, err
+	}
+	pool, err := connect(url, silenceLimit)
+	if err != nil {
+		return nil, err
+	}
+	pool.SetMaxOpenConns(maxConnections)
+	pool.SetMaxIdleConns(maxConnections)
+	pool.SetConnMaxIdleTime(5 * time.Minute)
+
+	s := &Store{Queries: Queries{db: pool, indexKey: master.Key("index")}, pool: pool}
+	if s.jobs, err = river.NewClient(s.JobDriver(), &river.Config{}); err == nil {
+		err = s.claimFor(ctx, master.ID())
+	}
+	if err != nil {
+		return nil, errors.Join(err, pool.Close())
+	}
+	return s, nil
+}
+
+// Close closes every connection.
+func (s *Store) Close() error { return s.pool.Close() }
+
+// JobDriver lets a River client work the jobs that [Tx.Enqueue] adds.
+func (s *Store) JobDriver() *riverdatabasesql.Driver { return riverdatabasesql.New(s.pool.DB) }
+
+// Atomically runs do in a transaction, which commits only if it returns nil.
+func (s *Store) Atomically(ctx context.Context, do func(*Tx) error) error {
+	tx, err := s.pool.BeginTxx(ctx, nil)
+	if err != nil {
+		return fmt.Errorf("begin a transaction: %w", err)
+	}
+	defer func() { _ = tx.Rollback() }()
+	if err := do(&Tx{Queries: Queries{db: tx, indexKey: s.indexKey}, tx: tx.Tx, jobs: s.jobs}); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// Enqueue adds a background job that exists only if the transaction commits.
+func (tx *Tx) Enqueue(ctx context.Context, job river.JobArgs) error {
+	_, err := tx.jobs.InsertTx(ctx, tx.tx, job, nil)
+	return err
+}
+
+func (q Queries) exec(ctx context.Context, query string, args ...any) error {
+	_, err := q.db.ExecContext(ctx, query, args...)
+	return err
+}
+
+// change runs a statement that must touch a row, and gives [ErrNotFound] if it touched none.
+func (q Queries) change(ctx context.Context, query string, args ...any) error {
+	result, err := q.db.ExecContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	touched, err := result.RowsAffected()
+	if err == nil && touched == 0 {
+		return ErrNotFound
+	}
+	return err
+}
+
+// one scans a single row, and gives [ErrNotFound] if there is none.
+func one[T any](ctx context.Context, q Queries, query string, args ...any) (T, error) {
+	var row T
+	err := sqlx.GetContext(ctx, q.db, &row, query, args...)
+	return row, err
+}
+
+func all[T any](ctx context.Context, q Queries, query string, args ...any) ([]T, error) {
+	var rows []T
+	err := sqlx.SelectContext(ctx, q.db, &rows, query, args...)
+	return rows, err
+}
