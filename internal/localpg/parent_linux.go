@@ -1,0 +1,5 @@
+package localpg
+
+import "syscall"
+
+func endWithParent(attr *syscall.SysProcAttr) { attr.Pdeathsig = fastShutdown }
