@@ -1,0 +1,9 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-eval": "error", "no-implied-eval": "error" } },
+  { files: ["static/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["examples/node/**/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
+];
