@@ -67,6 +67,7 @@ linters:
         - G115 # flags every integer conversion
         - G204 # running PostgreSQL and browsers is intended
         - G304 # so is opening the files that a user names
+        - G703 # the same, by taint analysis
         - G404 # seeded randomness is for simulations and jitter
     nolintlint:
       require-explanation: true
@@ -85,20 +86,26 @@ linters:
             - {pkg: github.com/samekey/samekey/, desc: it is not one of the layers below}
         material:
           list-mode: lax
-          files: ["**/internal/material/**", "!$test"]
+          files: ["**/internal/material/**", "**/internal/fault/**", "**/internal/secret/**", "!$test"]
           deny: *project
+          allow:
+            - github.com/samekey/samekey/internal/fault
         engine:
           list-mode: lax
           files: ["**/reconcile/**", "!$test"]
           deny: *project
           allow:
             - github.com/samekey/samekey/internal/material
+            - github.com/samekey/samekey/internal/fault
+            - github.com/samekey/samekey/internal/secret
         around-the-engine:
           list-mode: lax
           files: ["**/internal/links/**", "**/internal/simulation/**", "!$test"]
           deny: *project
           allow:
             - github.com/samekey/samekey/internal/material
+            - github.com/samekey/samekey/internal/fault
+            - github.com/samekey/samekey/internal/secret
             - github.com/samekey/samekey/reconcile
             - github.com/samekey/samekey/internal/links
             - github.com/samekey/samekey/internal/simulation
@@ -108,6 +115,8 @@ linters:
           deny: *project
           allow:
             - github.com/samekey/samekey/internal/material
+            - github.com/samekey/samekey/internal/fault
+            - github.com/samekey/samekey/internal/secret
             - github.com/samekey/samekey/reconcile
             - github.com/samekey/samekey/internal/links
             - github.com/samekey/samekey/internal/simulation
@@ -119,6 +128,8 @@ linters:
           deny: *project
           allow:
             - github.com/samekey/samekey/internal/material
+            - github.com/samekey/samekey/internal/fault
+            - github.com/samekey/samekey/internal/secret
             - github.com/samekey/samekey/reconcile
             - github.com/samekey/samekey/internal/links
             - github.com/samekey/samekey/internal/simulation
@@ -126,10 +137,12 @@ linters:
             - github.com/samekey/samekey/internal/formats
         domain:
           list-mode: lax
-          files: ["**/internal/cases/**", "**/internal/audit/**", "**/internal/auth/**", "**/internal/secret/**", "!$test"]
+          files: ["**/internal/cases/**", "**/internal/audit/**", "**/internal/auth/**", "!$test"]
           deny: *project
           allow:
             - github.com/samekey/samekey/internal/material
+            - github.com/samekey/samekey/internal/fault
+            - github.com/samekey/samekey/internal/secret
             - github.com/samekey/samekey/reconcile
             - github.com/samekey/samekey/internal/links
             - github.com/samekey/samekey/internal/simulation
@@ -139,13 +152,14 @@ linters:
             - github.com/samekey/samekey/internal/cases
             - github.com/samekey/samekey/internal/audit
             - github.com/samekey/samekey/internal/auth
-            - github.com/samekey/samekey/internal/secret
         export:
           list-mode: lax
           files: ["**/internal/export/**", "!$test"]
           deny: *project
           allow:
             - github.com/samekey/samekey/internal/material
+            - github.com/samekey/samekey/internal/fault
+            - github.com/samekey/samekey/internal/secret
             - github.com/samekey/samekey/reconcile
             - github.com/samekey/samekey/internal/links
             - github.com/samekey/samekey/internal/simulation
@@ -155,7 +169,6 @@ linters:
             - github.com/samekey/samekey/internal/cases
             - github.com/samekey/samekey/internal/audit
             - github.com/samekey/samekey/internal/auth
-            - github.com/samekey/samekey/internal/secret
         localpg:
           list-mode: lax
           files: ["**/internal/localpg/**", "!$test"]

@@ -30,7 +30,6 @@ func accountFor(clusterPath string) (account, error) {
 		if found, err := user.Lookup(name); err == nil {
 			uid, uidErr := strconv.ParseInt(found.Uid, 10, 64)
 			gid, gidErr := strconv.ParseInt(found.Gid, 10, 64)
-			//nolint:gosec // macOS writes nobody's ids as -2, meaning their 32-bit pattern.
 			return account{&syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}}, errors.Join(uidErr, gidErr)
 		}
 	}

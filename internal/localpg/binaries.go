@@ -131,6 +131,6 @@ func openToAll(cache string) error {
 			return err
 		}
 		readAndRun := info.Mode().Perm() & 0o500
-		return os.Chmod(path, info.Mode().Perm()|readAndRun>>3|readAndRun>>6)
+		return os.Chmod(path, info.Mode().Perm()|readAndRun>>3|readAndRun>>6) //nolint:gosec // Only this user can write to the cache.
 	})
 }
