@@ -18,6 +18,28 @@ const (
 	Admin    Role = "admin"
 )
 
+// Roles lists every role, from the least to the most trusted.
+var Roles = []Role{Viewer, Operator, Auditor, Admin}
+
+// Check refuses a word that is not a role.
+func (r Role) Check() error {
+	if !slices.Contains(Roles, r) {
+		return fault.Invalid.New("The role must be viewer, operator, auditor or admin.").With("field", "role")
+	}
+	return nil
+}
+
+// Within is the role with just the permissions that both r and limit have.
+func (r Role) Within(limit Role) Role {
+	switch {
+	case r == limit, limit == Admin:
+		return r
+	case r == Admin:
+		return limit
+	}
+	return Viewer
+}
+
 // A Permission is what a use case asks for. Its text completes "Your role may not …".
 type Permission string
 

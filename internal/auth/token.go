@@ -4,7 +4,38 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
+	"time"
 )
+
+// A Token is what is kept of an API token. Its text is shown once and stored only as a hash.
+type Token struct {
+	ID         string     `db:"id"`
+	Name       string     `db:"name"`
+	Role       Role       `db:"role"`
+	OwnerID    string     `db:"owner_id"`
+	Owner      string     `db:"owner"`
+	OwnerRole  Role       `db:"owner_role"`
+	CreatedAt  time.Time  `db:"created_at"`
+	ExpiresAt  *time.Time `db:"expires_at"`
+	RevokedAt  *time.Time `db:"revoked_at"`
+	LastUsedAt *time.Time `db:"last_used_at"`
+}
+
+// Status says whether the token works at a time.
+func (t Token) Status(now time.Time) Status {
+	switch {
+	case t.RevokedAt != nil:
+		return Revoked
+	case t.ExpiresAt != nil && !now.Before(*t.ExpiresAt):
+		return Expired
+	}
+	return Active
+}
+
+// Actor is the token's owner, with no right that either the token or the owner lacks.
+func (t Token) Actor() Actor {
+	return Actor{PersonID: t.OwnerID, Name: t.Owner + " (via " + t.Name + ")", Role: t.Role.Within(t.OwnerRole)}
+}
 
 // NewToken makes a random credential. The prefix tells people and secret scanners what it is.
 func NewToken(prefix string) string { return prefix + "_" + rand.Text() }
