@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/samekey/samekey/internal/auth"
 	"github.com/samekey/samekey/internal/fault"
 	"github.com/samekey/samekey/internal/secret"
 	"github.com/samekey/samekey/internal/store"
@@ -19,7 +20,9 @@ type Options struct {
 	AdminToken string
 	// PublicURL is where people reach the dashboard, without a slash at the end.
 	PublicURL string
-	Log       *slog.Logger
+	// SingleSignOn is nil where people sign in with passwords alone.
+	SingleSignOn *auth.Provider
+	Log          *slog.Logger
 	// Now stands in for the clock in tests.
 	Now func() time.Time
 }
