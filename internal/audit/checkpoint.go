@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"strconv"
@@ -18,8 +17,6 @@ type Checkpoint struct {
 	Text string
 }
 
-var emptyRoot = tlog.Hash(sha256.Sum256(nil))
-
 func (k Keys) checkpoint(size int64, root tlog.Hash) (Checkpoint, error) {
 	text, err := k.Sign(fmt.Sprintf("%s\n%d\n%s\n", k.Public.verifier.Name(), size, root))
 	return Checkpoint{size, root, text}, err
@@ -28,7 +25,7 @@ func (k Keys) checkpoint(size int64, root tlog.Hash) (Checkpoint, error) {
 // Head opens the checkpoint that the database holds, which is empty before the first entry.
 func (k Keys) Head(stored string) (Checkpoint, error) {
 	if stored == "" {
-		return k.checkpoint(0, emptyRoot)
+		return k.checkpoint(0, new(tree).root())
 	}
 	head, err := k.Public.OpenCheckpoint(stored)
 	if err != nil {

@@ -16,6 +16,7 @@ type Replay struct {
 	Problems []string
 
 	tree      tree
+	next      int64
 	decisions map[string]*loggedDecision
 	// removals are the indexes of the latest [CaseErased] and [CaseExpired] entries of each case.
 	removals map[removal]int64
@@ -40,15 +41,15 @@ func (r *Replay) Failf(format string, args ...any) {
 	r.Problems = append(r.Problems, fmt.Sprintf(format, args...))
 }
 
-// Size is the index of the next leaf.
-func (r *Replay) Size() int64 { return r.tree.size }
+// Next is the index of the leaf that is due.
+func (r *Replay) Next() int64 { return r.next }
 
 // Add takes the next leaf. Text is empty for an entry of which only the hash is known.
 func (r *Replay) Add(index int64, hash tlog.Hash, text string) {
-	if index != r.tree.size {
-		r.Failf("log entry %d is missing: the next is entry %d", r.tree.size, index)
-		r.tree.size = max(index, 0)
+	if index != r.next {
+		r.Failf("log entry %d is missing: the next is entry %d", r.next, index)
 	}
+	r.next = index + 1
 	r.tree.add(hash)
 	if text == "" {
 		return
