@@ -1,0 +1,18 @@
+receivers:
+  messagehop:
+    material: [/app, /channel, /recipient, /template, /variables, /client_reference]
+    event_id_from: /client_reference
+    retention: 72h
+    retry_horizon: 24h
+  stripe:
+    event_id_from: /metadata/event
+    subject_from: /customer
+    retry_horizon: 2d
+  resend:
+    subject_from: /to
+    retry_horizon: 1h
+  warehouse:
+    profile: sqs-fifo
+    retry_horizon: 2m
+  parcelpost:
+    profile: generic
