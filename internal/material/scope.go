@@ -1,0 +1,64 @@
+package material
+
+import (
+	"crypto/sha256"
+	"slices"
+)
+
+// A Scope says which paths of a body matter: those under Only, or all where it is empty, less
+// those under Ignore. The rest is set aside.
+type Scope struct {
+	Only   []string
+	Ignore []string
+}
+
+// A place is a path, with what the scope says of it.
+type place struct {
+	path              []byte
+	included, ignored bool
+}
+
+func (s Scope) root() place {
+	return s.enter(place{included: len(s.Only) == 0}, make([]byte, 0, 64))
+}
+
+func (s Scope) enter(parent place, path []byte) place {
+	return place{
+		path:     path,
+		included: parent.included || anyMatches(s.Only, path),
+		ignored:  parent.ignored || anyMatches(s.Ignore, path),
+	}
+}
+
+// Fingerprint is the SHA-256 of the canonical form without the paths that are set aside.
+func (s Scope) Fingerprint(v Value) [sha256.Size]byte {
+	kept, _ := s.keep(v, s.root())
+	return sha256.Sum256(kept.appendCanonical(make([]byte, 0, 512)))
+}
+
+// keep returns v without what is set aside, and whether anything was. An element that is set
+// aside leaves a gap, so that the others keep their indexes.
+func (s Scope) keep(v Value, at place) (kept Value, changed bool) {
+	if at.ignored || !at.included && len(v.children) == 0 {
+		return Value{}, true
+	}
+	for i, child := range v.children {
+		child, childChanged := s.keep(child, s.enter(at, v.pathOf(at.path, i)))
+		if !childChanged {
+			continue
+		}
+		if !changed {
+			v.children, changed = slices.Clone(v.children), true
+		}
+		v.children[i] = child
+	}
+	isAbsent := func(child Value) bool { return child.kind == absent }
+	switch {
+	case !changed:
+	case !at.included && !slices.ContainsFunc(v.children, func(child Value) bool { return !isAbsent(child) }):
+		return Value{}, true
+	case v.kind == object:
+		v.children = slices.DeleteFunc(v.children, isAbsent)
+	}
+	return v, changed
+}

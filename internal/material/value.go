@@ -1,0 +1,134 @@
+// Package material reads the content of requests, and says whether and where two of them differ.
+package material
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Value is parsed content. The zero Value is absent: there is nothing at that place.
+type Value struct {
+	kind kind
+	// name is set on the members of an object.
+	name string
+	// text is a string's content, or the canonical spelling of a number or boolean.
+	text string
+	// children are an array's elements, or an object's members in canonical order.
+	children []Value
+}
+
+type kind uint8
+
+const (
+	absent kind = iota
+	null
+	boolean
+	number
+	text
+	array
+	object
+)
+
+// Parse reads a body as JSON or as a form, as its content type says. A body of any other type,
+// or one that does not parse, is one text value.
+func Parse(body, contentType string) Value {
+	switch {
+	case IsForm(contentType):
+		if v, ok := parseForm(body); ok {
+			return v
+		}
+	case IsJSON(contentType):
+		if v, err := parseJSON(body); err == nil {
+			return v
+		}
+	}
+	return Value{kind: text, text: body}
+}
+
+// IsForm reports whether a body of this type is read as a form.
+func IsForm(contentType string) bool {
+	return mediaType(contentType) == "application/x-www-form-urlencoded"
+}
+
+// IsJSON reports whether a body of this type is read as JSON, as one without a type is.
+func IsJSON(contentType string) bool {
+	t := mediaType(contentType)
+	return t == "" || t == "application/json" || strings.HasSuffix(t, "+json")
+}
+
+func mediaType(contentType string) string {
+	t, _, _ := strings.Cut(contentType, ";")
+	return strings.ToLower(strings.TrimSpace(t))
+}
+
+// Text is a string, number or boolean as plain text. It is empty for anything else.
+func (v Value) Text() string { return v.text }
+
+// At finds the value at a JSON Pointer.
+func (v Value) At(pointer string) (Value, bool) {
+	if pointer != "" && pointer[0] != '/' {
+		return Value{}, false
+	}
+	for pointer != "" && v.kind != absent {
+		var segment string
+		segment, pointer = firstSegment(pointer)
+		v = v.child(unescape(segment))
+	}
+	return v, v.kind != absent
+}
+
+func (v Value) child(name string) Value {
+	switch v.kind {
+	case object:
+		if i, ok := slices.BinarySearchFunc(v.children, Value{name: name}, byName); ok {
+			return v.children[i]
+		}
+	case array:
+		if i, ok := arrayIndex(name); ok {
+			return v.element(i)
+		}
+	}
+	return Value{}
+}
+
+func (v Value) element(i int) Value {
+	if i < len(v.children) {
+		return v.children[i]
+	}
+	return Value{}
+}
+
+func arrayIndex(name string) (int, bool) {
+	i, err := strconv.Atoi(name)
+	return i, err == nil && i >= 0 && strconv.Itoa(i) == name
+}
+
+// Leaves yields each scalar, empty object and empty array with its pointer, in canonical order.
+func (v Value) Leaves() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) { v.leaves(nil, yield) }
+}
+
+func (v Value) leaves(path []byte, yield func(string, Value) bool) bool {
+	if len(v.children) == 0 {
+		return v.kind == absent || yield(string(path), v)
+	}
+	for i, child := range v.children {
+		if !child.leaves(v.pathOf(path, i), yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// pathOf extends v's own path to that of its i-th child.
+func (v Value) pathOf(path []byte, i int) []byte {
+	if v.kind == array {
+		return appendIndex(path, i)
+	}
+	return appendName(path, v.children[i].name)
+}
+
+// empty is true of absent, null, "", {} and [].
+func (v Value) empty() bool { return v.text == "" && len(v.children) == 0 }

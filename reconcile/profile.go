@@ -1,0 +1,120 @@
+package reconcile
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/samekey/samekey/internal/material"
+)
+
+// Outcome says how an attempt ended, reading the answer as this receiver means it.
+func (p Profile) Outcome(r *Record) Outcome {
+	matches := func(rule AnswerRule) bool {
+		return (rule.Status == 0 || rule.Status == r.Status) &&
+			(rule.Code == nil || strings.EqualFold(*rule.Code, r.ErrorCode))
+	}
+	success := r.Status/100 == 2 || r.Status == 0 && r.ResultID != ""
+	switch {
+	case r.Outcome != "":
+		return r.Outcome
+	case slices.ContainsFunc(p.InFlight, matches):
+		return OutcomeInFlight
+	case slices.ContainsFunc(p.Conflict, matches), r.Type == TypeConflict:
+		return OutcomeConflict
+	case success && r.Replayed != nil && *r.Replayed:
+		return OutcomeReplayed
+	case success:
+		return OutcomeAccepted
+	case r.Status/100 == 4 && r.Status != 408:
+		return OutcomeRejected
+	}
+	return OutcomeUnknown // A timeout or a 500 may have committed.
+}
+
+// Fingerprint is the SHA-256 of a body's canonical form, without the paths that the profile sets
+// aside. The form is that of RFC 8785, except that integers keep every digit.
+func (p Profile) Fingerprint(body Body, contentType string) Digest {
+	return p.scope().Fingerprint(material.Parse(string(body), contentType))
+}
+
+// Agree reports whether two requests may be the same one: they have no material difference, and
+// contradict each other in none of operation, event and subject. Clock readings in their material
+// are held against the requests' own times.
+func (p Profile) Agree(a, b Request) bool {
+	switch {
+	case a.contradicts(&b):
+		return false
+	case a.Material == "" || b.Material == "":
+		return !a.hashesDiffer(&b)
+	}
+	return a.sameBytes(&b) || p.scope().Alike(a.parse(), b.parse(), clockAt(a.Time, b.Time))
+}
+
+// Identity is a digest of what a request asks for. It leaves out the key and the caller, what is
+// volatile or cosmetic, and the hashes where there is material. A clock reading is left out only
+// when it is of the request's own Time, so two different appointments keep two identities.
+func (p Profile) Identity(r Request) Digest {
+	h := sha256.New()
+	fmt.Fprintf(h, "%q %q %q %q ", r.Operation, r.EventID, r.EventVersion, r.Subject)
+	if r.Material == "" {
+		fmt.Fprintf(h, "%q %q", r.CallerHash, r.ReceiverHash)
+	} else {
+		fmt.Fprintf(h, "%x", p.scope().Outline(r.parse(), clockAt(r.Time)))
+	}
+	return Digest(h.Sum(nil))
+}
+
+// Filled returns the record with a missing event id and subject taken from its own material, and a
+// missing stored event id from the stored material, where the profile says where they are.
+func (p Profile) Filled(r Record) Record {
+	r.EventID, r.Subject = p.names(&r)
+	if r.Stored != nil {
+		stored := *r.Stored
+		stored.EventID, _ = p.names(&Record{EventID: stored.EventID, Material: stored.Material, ContentType: r.ContentType})
+		r.Stored = &stored
+	}
+	return r
+}
+
+// names parses the material only if it may supply something.
+func (p *Profile) names(r *Record) (eventID, subject string) {
+	eventID, subject = r.EventID, r.Subject
+	wantEvent, wantSubject := eventID == "" && p.EventIDFrom != "", subject == "" && p.SubjectFrom != ""
+	if r.Material == "" || !wantEvent && !wantSubject {
+		return eventID, subject
+	}
+	body := material.Parse(string(r.Material), r.ContentType)
+	if wantEvent {
+		eventID = nameAt(body, p.EventIDFrom)
+	}
+	if wantSubject {
+		subject = nameAt(body, p.SubjectFrom)
+	}
+	return eventID, subject
+}
+
+// maxNameBytes holds a name taken from material to the limit of one that is reported.
+const maxNameBytes = 1024
+
+func nameAt(body material.Value, pointer string) string {
+	v, _ := body.At(pointer)
+	name := printable(v.Text())
+	if len(name) > maxNameBytes {
+		return fmt.Sprintf("%s %x", shorten(name), sha256.Sum256([]byte(name)))
+	}
+	return name
+}
+
+func (p Profile) scope() material.Scope { return material.Scope{Only: p.Material, Ignore: p.Ignore} }
+
+// clockSlack is how far a reading in a body may be from the time of its request.
+const clockSlack = 5 * time.Second
+
+func clockAt(times ...time.Time) material.Clock {
+	return func(reading time.Time) bool {
+		return slices.ContainsFunc(times, func(t time.Time) bool { return reading.Sub(t).Abs() <= clockSlack })
+	}
+}

@@ -1,0 +1,21 @@
+package reconcile
+
+import "github.com/samekey/samekey/internal/material"
+
+// contradict is true of two values that are both present and differ.
+func contradict(a, b string) bool { return a != "" && b != "" && a != b }
+
+func (r *Request) contradicts(other *Request) bool {
+	return contradict(r.Operation, other.Operation) || contradict(r.EventID, other.EventID) ||
+		contradict(r.EventVersion, other.EventVersion) || contradict(r.Subject, other.Subject)
+}
+
+func (r *Request) hashesDiffer(other *Request) bool {
+	return contradict(r.CallerHash, other.CallerHash) || contradict(r.ReceiverHash, other.ReceiverHash)
+}
+
+func (r *Request) sameBytes(other *Request) bool {
+	return r.Material == other.Material && r.ContentType == other.ContentType
+}
+
+func (r *Request) parse() material.Value { return material.Parse(string(r.Material), r.ContentType) }
