@@ -1,0 +1,107 @@
+// Conveniences on top of pages that work without them. No key here submits anything.
+
+const COPIED_FOR_MS = 1500;
+
+/** @type {Record<string, Intl.DateTimeFormatOptions>} */
+const TIME_FORMATS = {
+  minute: { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" },
+  second: { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" },
+};
+
+/** @type {Record<string, () => void>} */
+const SHORTCUTS = {
+  j: () => step(1),
+  k: () => step(-1),
+  "/": () => find("#search")?.focus(),
+  "?": showShortcuts,
+};
+
+/**
+ * @param {string} selector
+ * @returns {HTMLElement[]}
+ */
+function all(selector) {
+  return [...document.querySelectorAll(selector)].filter((element) => element instanceof HTMLElement);
+}
+
+/**
+ * @param {string} selector
+ * @returns {HTMLElement | undefined}
+ */
+function find(selector) {
+  return all(selector)[0];
+}
+
+/**
+ * Moves to the next or previous item of a list or, on a page without one, follows the link to a neighbour.
+ * @param {1 | -1} direction
+ */
+function step(direction) {
+  const items = all("[data-item]");
+  if (items.length === 0) {
+    find(direction > 0 ? "a[data-next]" : "a[data-previous]")?.click();
+    return;
+  }
+  const at = items.findIndex((item) => (item.closest("tr, li") ?? item).contains(document.activeElement));
+  items[Math.min(Math.max(at + direction, 0), items.length - 1)].focus();
+}
+
+function showShortcuts() {
+  const dialog = find("#shortcuts");
+  if (dialog instanceof HTMLDialogElement) dialog.showModal();
+}
+
+/** @param {EventTarget | null} target */
+function takesText(target) {
+  return target instanceof Element && target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  if (event.key === "Escape") all("details.menu[open]").forEach((menu) => menu.removeAttribute("open"));
+  if (event.ctrlKey || event.metaKey || event.altKey || takesText(event.target)) return;
+  if (!Object.hasOwn(SHORTCUTS, event.key)) return;
+  event.preventDefault();
+  SHORTCUTS[event.key]();
+}
+
+/** @param {HTMLElement} time */
+function showInReadersZone(time) {
+  const date = new Date(time.getAttribute("datetime") ?? "");
+  const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  time.textContent = date.toLocaleString("en", { ...TIME_FORMATS[time.dataset.local ?? ""], year });
+}
+
+/** @param {HTMLElement} button */
+async function copy(button) {
+  await navigator.clipboard.writeText(button.dataset.copy || button.previousElementSibling?.textContent || "");
+  const announcer = find("#announcer");
+  announcer?.replaceChildren("Copied");
+  button.classList.add("copied");
+  setTimeout(() => {
+    announcer?.replaceChildren();
+    button.classList.remove("copied");
+  }, COPIED_FOR_MS);
+}
+
+/** @param {HTMLElement} master a checkbox that ticks all those with the name in its data-ticks */
+function tickAll(master) {
+  if (!(master instanceof HTMLInputElement)) return;
+  for (const box of all(`input[name="${master.dataset.ticks}"]`)) {
+    if (box instanceof HTMLInputElement) box.checked = master.checked;
+  }
+}
+
+document.addEventListener("keydown", onKey);
+all("time[data-local]").forEach(showInReadersZone);
+all("[data-needs-script]").forEach((element) => (element.hidden = false));
+all("[data-ticks]").forEach((master) => master.addEventListener("change", () => tickAll(master)));
+find("[data-shortcuts]")?.addEventListener("click", showShortcuts);
+
+// Browsers offer the clipboard only over HTTPS and on localhost.
+if (window.isSecureContext) {
+  for (const button of all("[data-copy]")) {
+    button.hidden = false;
+    button.addEventListener("click", () => copy(button));
+  }
+}
