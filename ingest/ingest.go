@@ -1,0 +1,66 @@
+// Package ingest turns what callers and receivers report, by webhook or in a file, into valid and
+// redacted records. A bad record is rejected alone, and no message repeats a value from it.
+package ingest
+
+import (
+	"time"
+
+	"github.com/samekey/samekey/reconcile"
+)
+
+// Limits on one request. Past either, all of it is refused.
+const (
+	// MaxBodyBytes bounds the memory that a request can take. It is counted after gzip is undone.
+	MaxBodyBytes = 16 << 20
+	// MaxRecords keeps the transaction that stores a request short.
+	MaxRecords = 10_000
+)
+
+// Limits on one record. Past any, that record is rejected and the others are kept.
+const (
+	// MaxRecordBytes leaves room for two large bodies, and keeps their comparison quick.
+	MaxRecordBytes = 1 << 20
+	// MaxDepth is how many objects and arrays may nest, the record itself included.
+	MaxDepth = 64
+	// MaxNameBytes applies to the key and to every id and name.
+	MaxNameBytes = 1024
+)
+
+// Options say how to read records.
+type Options struct {
+	// Config gives each receiver's paths to redact.
+	Config reconcile.Config
+	// Now is the present, which a record may be ahead of by a day at most. Zero means the clock's.
+	Now time.Time
+	// RedactionKey keys the digests that replace secrets. Only those made with one key compare.
+	RedactionKey []byte
+	Binding      Binding
+}
+
+// A Binding is what a source may speak for. Its records inherit each part that is set, and one
+// that claims otherwise is rejected.
+type Binding struct {
+	Side     reconcile.Side
+	Caller   string
+	Receiver string
+}
+
+// A Batch is what was read from one request, or from one stretch of a file.
+type Batch struct {
+	// Records have their type, side and digest set, their receiver in lower case and times in UTC.
+	Records  []reconcile.Record
+	Rejected []Rejection
+}
+
+// A Rejection says why one record was left out.
+type Rejection struct {
+	// Index is the record's place in its request or file, counted from 0.
+	Index int `json:"index"`
+	// Row is its line or spreadsheet row, counted from 1. It is set for files and tables.
+	Row int `json:"row,omitzero"`
+	// Field is empty when the fault is with the record as a whole.
+	Field   string `json:"field"`
+	Message string `json:"message"`
+	// Record is the record as JSON, redacted. It is empty where it could not be parsed.
+	Record []byte `json:"-"`
+}

@@ -1,0 +1,189 @@
+package ingest
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/samekey/samekey/internal/formats"
+)
+
+var (
+	errBrokenJSON = errors.New("is not valid JSON")
+	errNotObject  = errors.New("must be a JSON object")
+	errTooLong    = fmt.Errorf("is longer than the limit (MaxRecordBytes) of %d bytes", MaxRecordBytes)
+	errTooDeep    = fmt.Errorf("nests deeper than the limit (MaxDepth) of %d levels", MaxDepth)
+)
+
+// lenient leaves it to the reader to say which field repeats a name or is not UTF-8.
+var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+
+// A jsonReader builds records from JSON objects.
+type jsonReader struct {
+	builder
+	input   bytes.Buffer
+	decoder jsontext.Decoder
+	members []member
+}
+
+// A member's name and value are JSON text, within the record being read.
+type member struct{ name, value jsontext.Value }
+
+// read adds one value to the batch, as a record or as a rejection, and returns its flaw if any.
+func (j *jsonReader) read(batch *Batch, index int, value formats.Value) *flaw {
+	flaw, parsed := j.split(value), []byte(nil)
+	if flaw == nil {
+		if flaw = j.build(); flaw == nil {
+			batch.Records = append(batch.Records, j.flat.record())
+			return nil
+		}
+		if utf8.Valid(value.Text) {
+			parsed = bytes.TrimSpace(value.Text)
+		}
+	}
+	batch.Rejected = append(batch.Rejected, j.reject(index, flaw, parsed))
+	return flaw
+}
+
+// split checks the value's syntax while finding its members.
+func (j *jsonReader) split(value formats.Value) *flaw {
+	switch {
+	case value.TooLong:
+		return &flaw{err: errTooLong}
+	case formats.DeeperThan(value.Text, MaxDepth):
+		return &flaw{err: errTooDeep}
+	}
+	j.input, j.members = *bytes.NewBuffer(value.Text), j.members[:0]
+	j.decoder.Reset(&j.input, lenient...)
+	if j.decoder.PeekKind() != '{' && jsontext.Value(value.Text).IsValid(lenient...) {
+		return &flaw{err: errNotObject}
+	}
+	err := j.splitObject(value.Text)
+	if err == nil {
+		return nil
+	}
+	// The parser's own message would quote the text.
+	offset := j.decoder.InputOffset()
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		offset = syntax.ByteOffset
+	}
+	return &flaw{err: fmt.Errorf("%w from its byte %d on", errBrokenJSON, offset+1)}
+}
+
+func (j *jsonReader) splitObject(text []byte) error {
+	next := func() (jsontext.Value, error) {
+		raw, err := j.decoder.ReadValue()
+		end := int(j.decoder.InputOffset())
+		return text[end-len(raw) : end], err
+	}
+	if j.decoder.PeekKind() != '{' {
+		return errBrokenJSON
+	}
+	_, err := j.decoder.ReadToken()
+	for err == nil && j.decoder.PeekKind() != '}' {
+		var m member
+		if m.name, err = next(); err == nil {
+			m.value, err = next()
+		}
+		j.members = append(j.members, m)
+	}
+	if err == nil {
+		_, err = j.decoder.ReadToken()
+	}
+	if err == nil && len(bytes.TrimSpace(text[j.decoder.InputOffset():])) > 0 {
+		return io.ErrUnexpectedEOF
+	}
+	return err
+}
+
+func (j *jsonReader) build() *flaw {
+	j.begin()
+	for _, m := range j.members {
+		var err error
+		if f, known := fieldNamed[string(m.plainName())]; known {
+			err = j.gatherMember(f, m.value)
+		} else {
+			err = j.keepUnknown(m)
+		}
+		if err != nil {
+			return &flaw{string(m.plainName()), err}
+		}
+	}
+	if flaw := j.checkUnknownNames(); flaw != nil {
+		return flaw
+	}
+	return j.finish()
+}
+
+func (m member) plainName() []byte {
+	if bytes.IndexByte(m.name, '\\') < 0 {
+		return m.name[1 : len(m.name)-1]
+	}
+	name, _ := jsontext.AppendUnquote(nil, m.name) // a bad name is not a field's, and is checked as unknown
+	return name
+}
+
+func (j *jsonReader) gatherMember(f field, value jsontext.Value) (err error) {
+	if j.values[f].given {
+		return errRepeated
+	}
+	start, s := len(j.text), shapeText
+	switch value.Kind() {
+	case 'n':
+	case '"':
+		j.text, err = jsontext.AppendUnquote(j.text, value)
+	case '0':
+		j.text, s = append(j.text, value...), shapeNumber
+	case 't', 'f':
+		j.text, s = append(j.text, value...), shapeBoolean
+	default:
+		j.text, s = append(j.text, value...), shapeNested
+	}
+	if err != nil || s == shapeNested && !utf8.Valid(value) {
+		return errNotUTF8
+	}
+	j.gather(f, start, s)
+	return nil
+}
+
+// keepUnknown appends a member, without white space, to those that the record keeps as they are.
+func (j *jsonReader) keepUnknown(m member) error {
+	if absent := string(m.value) == "null" || string(m.value) == `""`; absent {
+		return nil
+	}
+	start := len(j.unknown)
+	kept, err := jsontext.AppendFormat(append(j.unknown, ','), m.name)
+	if err == nil {
+		kept, err = jsontext.AppendFormat(append(kept, ':'), m.value)
+	}
+	switch {
+	case errors.Is(err, jsontext.ErrDuplicateName):
+		return errors.New("repeats a member name, which only material may")
+	case err != nil:
+		return errNotUTF8
+	case holdsEscapedNUL(kept[start:]):
+		return errNUL
+	}
+	j.unknown = kept
+	return nil
+}
+
+func (j *jsonReader) checkUnknownNames() *flaw {
+	if len(j.unknown) == 0 {
+		return nil
+	}
+	j.scratch = append(append(append(j.scratch[:0], '{'), j.unknown[len(","):]...), '}')
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError]((*jsontext.Value)(&j.scratch).Format()); ok {
+		return &flaw{syntax.JSONPointer.LastToken(), errRepeated}
+	}
+	return nil
+}
+
+func holdsEscapedNUL(text []byte) bool {
+	nul := []byte(`\u0000`)
+	return bytes.Contains(text, nul) && bytes.Contains(bytes.ReplaceAll(text, []byte(`\\`), nil), nul)
+}

@@ -1,0 +1,134 @@
+package ingest
+
+import (
+	"errors"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	// earliestYear catches zero values and numbers that are not times at all.
+	earliestYear = 2000
+	// maxAhead allows for a clock that is set to the wrong zone.
+	maxAhead = 24 * time.Hour
+	// Unix times above millisecondsFrom are in milliseconds: in seconds they would be past the year 5000.
+	millisecondsFrom = 100_000_000_000
+)
+
+var (
+	errNotATime  = errors.New("must be a time such as 2026-12-01T10:00:00Z, 2026-12-01 10:00:00+00, or Unix seconds or milliseconds")
+	errDayOrder  = errors.New("is a date like 03/04/2026, which can be read day first or month first; write it year first, as in 2026-04-03 10:00:00")
+	errDateAlone = errors.New("is a date without a time of day, so attempts cannot be put in order")
+	errZoneName  = errors.New("names its zone by an abbreviation, which several zones may share; give an offset such as +01:00")
+	errTwice     = errors.New("occurs twice or never in that time zone, because the clocks changed; give its offset, such as +01:00")
+	errTooEarly  = errors.New("is before the year 2000")
+	errTooLate   = errors.New("is more than a day ahead of the present")
+
+	dayOrMonthFirst = regexp.MustCompile(`^\d\d?[/.-]\d\d?[/.-]\d\d`)
+	zoneAbbreviated = regexp.MustCompile(`:\d\d(\.\d+)? [A-Z]{3,4}$`)
+)
+
+// The layouts of RFC 3339, PostgreSQL and MySQL. Each takes a fraction of a second too.
+var (
+	zonedLayouts = []string{
+		"2006-01-02 15:04:05Z07", "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z0700",
+		"2006-01-02 15:04:05 Z07:00", "2006-01-02 15:04:05 Z0700", "2006-01-02 15:04:05 Z07",
+		"2006-01-02 15:04:05 UTC", "2006-01-02 15:04:05 Z0700 MST", "2006-01-02 15:04Z07:00",
+	}
+	localLayouts = []string{"2006-01-02 15:04:05", "2006-01-02 15:04"}
+)
+
+// parseTime reads a time without a zone as being in zone.
+func parseTime(text string, zone *time.Location, now time.Time) (time.Time, error) {
+	t, err := parseAnyTime(strings.TrimSpace(text), zone)
+	switch t = t.UTC(); {
+	case err != nil:
+		return time.Time{}, err
+	case t.Year() < earliestYear:
+		return time.Time{}, errTooEarly
+	case t.Sub(now) > maxAhead:
+		return time.Time{}, errTooLate
+	}
+	return t, nil
+}
+
+func parseAnyTime(text string, zone *time.Location) (time.Time, error) {
+	if len(text) <= len(time.DateOnly) || text[4] != '-' {
+		return parseUnixTime(text)
+	}
+	if text[len(time.DateOnly)] == 'T' {
+		if t, err := time.Parse(time.RFC3339, text); err == nil {
+			return t, nil
+		}
+	}
+	if text = strings.ToUpper(text); len(text) > len(time.DateOnly) && text[len(time.DateOnly)] == 'T' {
+		text = strings.Replace(text, "T", " ", 1)
+	}
+	for _, layout := range zonedLayouts {
+		if t, err := time.Parse(layout, text); err == nil {
+			return t, nil
+		}
+	}
+	for _, layout := range localLayouts {
+		if t, err := time.Parse(layout, text); err == nil {
+			return inZone(t, zone)
+		}
+	}
+	return time.Time{}, whyNotATime(text)
+}
+
+// inZone finds the one instant at which the zone's clocks showed the reading, given here as UTC.
+func inZone(reading time.Time, zone *time.Location) (time.Time, error) {
+	var found time.Time
+	for _, around := range []time.Duration{-24 * time.Hour, 24 * time.Hour} {
+		_, offset := reading.Add(around).In(zone).Zone()
+		instant := reading.Add(-time.Duration(offset) * time.Second)
+		if _, actual := instant.In(zone).Zone(); actual != offset {
+			continue
+		}
+		if !found.IsZero() && !found.Equal(instant) {
+			return time.Time{}, errTwice
+		}
+		found = instant
+	}
+	if found.IsZero() && !reading.IsZero() {
+		return time.Time{}, errTwice
+	}
+	return found, nil
+}
+
+// parseUnixTime keeps clear of floating point, which would blur the fraction.
+func parseUnixTime(text string) (time.Time, error) {
+	whole, fraction, _ := strings.Cut(text, ".")
+	count, err := strconv.ParseInt(whole, 10, 64)
+	if err != nil || !allDigits(fraction) {
+		return time.Time{}, whyNotATime(text)
+	}
+	billionths, _ := strconv.Atoi((fraction + "000000000")[:9])
+	switch {
+	case count < 0:
+		return time.Time{}, errTooEarly
+	case count > millisecondsFrom:
+		return time.UnixMilli(count).Add(time.Duration(billionths / 1000)), nil
+	}
+	return time.Unix(count, int64(billionths)), nil
+}
+
+func whyNotATime(text string) error {
+	if _, err := time.Parse(time.DateOnly, text); err == nil {
+		return errDateAlone
+	}
+	switch {
+	case dayOrMonthFirst.MatchString(text):
+		return errDayOrder
+	case zoneAbbreviated.MatchString(text):
+		return errZoneName
+	}
+	return errNotATime
+}
+
+func allDigits(text string) bool {
+	return !strings.ContainsFunc(text, func(c rune) bool { return c < '0' || c > '9' })
+}

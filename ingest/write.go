@@ -1,0 +1,139 @@
+package ingest
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/samekey/samekey/internal/formats"
+	"github.com/samekey/samekey/reconcile"
+)
+
+// AppendJSON appends a record in the flat form that the webhook takes, on one line. It reads back
+// as the same record, with the same bytes of material.
+func AppendJSON(dst []byte, r *reconcile.Record) []byte {
+	return new(flatten(r)).appendJSON(dst, appendExactBody)
+}
+
+// Seal finishes a record made in code as if it had been read: it fills in the default type and
+// side, evens out letter case and time zones, and sets the digest. It neither checks nor redacts.
+func Seal(r *reconcile.Record) {
+	sealed := flatten(r)
+	sealed.normalise()
+	sealed.seal(nil)
+	sealed.Stored = nil
+	*r = sealed.record()
+}
+
+func (r *flat) normalise() {
+	r.Type = cmp.Or(r.Type, reconcile.TypeAttempt)
+	if r.Side == "" && r.Type == reconcile.TypeVerification {
+		r.Side = reconcile.SideReceiver
+	}
+	r.Side = cmp.Or(r.Side, reconcile.SideCaller)
+	r.Receiver, r.State, r.Decision = fold(r.Receiver), fold(r.State), fold(r.Decision)
+	r.Time, r.LastTime, r.stored.Time = r.Time.UTC(), r.LastTime.UTC(), r.stored.Time.UTC()
+}
+
+func fold(word string) string { return strings.ToLower(strings.TrimSpace(word)) }
+
+// seal hashes the record's canonical JSON, and returns the scratch space for the next one.
+func (r *flat) seal(scratch []byte) []byte {
+	scratch = r.appendJSON(scratch[:0], appendCanonicalBody)
+	r.Digest = sha256.Sum256(scratch)
+	return scratch
+}
+
+// A bodyWriter appends a body as a JSON object or array, or reports that it has to be a string.
+type bodyWriter func(dst []byte, body reconcile.Body) ([]byte, bool)
+
+func (r *flat) appendJSON(dst []byte, appendBody bodyWriter) []byte {
+	start := len(dst)
+	for i := range fields {
+		before := len(dst)
+		dst = append(append(append(dst, ',', '"'), fields[i].name...), '"', ':')
+		named := len(dst)
+		if dst = r.appendValue(dst, field(i), appendBody); len(dst) == named {
+			dst = dst[:before]
+		}
+	}
+	if before := len(dst); len(r.Extra) > len("{}") {
+		if extended, ok := appendBody(dst, r.Extra); ok {
+			dst = extended[:len(extended)-len("}")]
+			dst[before] = ','
+		}
+	}
+	if len(dst) == start {
+		return append(dst, "{}"...)
+	}
+	dst[start] = '{'
+	return append(dst, '}')
+}
+
+// appendValue appends nothing for a field that is absent.
+func (r *flat) appendValue(dst []byte, f field, appendBody bodyWriter) []byte {
+	switch place := fields[f].place(r).(type) {
+	case *string:
+		return appendText(dst, *place)
+	case *reconcile.RecordType:
+		return appendText(dst, string(*place))
+	case *reconcile.Side:
+		return appendText(dst, string(*place))
+	case *reconcile.Outcome:
+		return appendText(dst, string(*place))
+	case *reconcile.Body:
+		if isJSONType(r.ContentType) && isBracketed(string(*place)) {
+			if extended, ok := appendBody(dst, *place); ok {
+				return extended
+			}
+		}
+		return appendText(dst, string(*place))
+	case *time.Time:
+		if !place.IsZero() {
+			return append(place.UTC().AppendFormat(append(dst, '"'), time.RFC3339Nano), '"')
+		}
+	case *int:
+		if *place != 0 {
+			return strconv.AppendInt(dst, int64(*place), 10)
+		}
+	case **bool:
+		if *place != nil {
+			return strconv.AppendBool(dst, **place)
+		}
+	}
+	return dst
+}
+
+func appendText(dst []byte, text string) []byte {
+	if text == "" {
+		return dst
+	}
+	dst, _ = jsontext.AppendQuote(dst, text) // bytes that are not UTF-8 become U+FFFD
+	return dst
+}
+
+func appendExactBody(dst []byte, body reconcile.Body) ([]byte, bool) {
+	extended := append(dst, body...) //nolint:gocritic // dst stays as it was in case the body does not fit
+	text := jsontext.Value(extended[len(dst):])
+	return extended, !strings.ContainsAny(string(body), "\r\n") && !formats.DeeperThan(text, MaxDepth-1) && text.IsValid()
+}
+
+// canonicalForm is RFC 8785 with every digit of an integer kept.
+var canonicalForm = []jsontext.Options{jsontext.CanonicalizeRawFloats(true), jsontext.ReorderRawObjects(true)}
+
+func appendCanonicalBody(dst []byte, body reconcile.Body) ([]byte, bool) {
+	extended, err := jsontext.AppendFormat(dst, body, canonicalForm...)
+	return extended, err == nil
+}
+
+func isBracketed(text string) bool {
+	return len(text) > 1 && (text[0] == '{' && text[len(text)-1] == '}' || text[0] == '[' && text[len(text)-1] == ']')
+}
+
+func isJSONType(contentType string) bool {
+	return contentType == "" || strings.Contains(strings.ToLower(contentType), "json")
+}

@@ -1,0 +1,180 @@
+// Package config reads the configuration file, which describes receivers and how long to keep records.
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/samekey/samekey/reconcile"
+)
+
+// A File is a configuration. The zero value gives the defaults.
+type File struct {
+	Engine reconcile.Config
+	// KeepRecords is how long records are kept; zero keeps them for good.
+	KeepRecords time.Duration
+	// Approval lists, by lower-case receiver, the actions that need a second person.
+	Approval map[string][]string
+}
+
+// NeedsApproval reports whether a second person must approve this action on the receiver's cases.
+func (f File) NeedsApproval(receiver, action string) bool {
+	return slices.Contains(f.Approval[strings.ToLower(receiver)], action)
+}
+
+// Load reads the file at path. Without a path it gives the defaults.
+func Load(path string) (File, error) {
+	if path == "" {
+		return File{}, nil
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return File{}, err
+	}
+	file, err := Parse(text)
+	if err != nil {
+		return File{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return file, nil
+}
+
+// Parse reads YAML, and so JSON too. Each mistake is reported with its line.
+func Parse(text []byte) (File, error) {
+	var written settings
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(&written); err != nil && !errors.Is(err, io.EOF) {
+		return File{}, inPlainWords(err)
+	}
+	var more yaml.Node
+	switch err := decoder.Decode(&more); {
+	case err == nil && more.Content[0].Tag != "!!null":
+		return File{}, fmt.Errorf("line %d: a second document begins; put all settings in one", more.Line)
+	case err != nil && !errors.Is(err, io.EOF):
+		return File{}, inPlainWords(err)
+	}
+	return written.file()
+}
+
+type settings struct {
+	Grace       *duration                 `yaml:"grace"`
+	KeepRecords period                    `yaml:"keep_records"`
+	Receivers   map[receiverName]receiver `yaml:"receivers"`
+}
+
+type receiver struct {
+	Profile        profileName `yaml:"profile"`
+	Conflict       []rule      `yaml:"conflict"`
+	InFlight       []rule      `yaml:"in_flight"`
+	ChecksMaterial *bool       `yaml:"checks_material"`
+	Retention      period      `yaml:"retention"`
+	RetryHorizon   duration    `yaml:"retry_horizon"`
+	Material       []path      `yaml:"material"`
+	Ignore         []path      `yaml:"ignore"`
+	Redact         []path      `yaml:"redact"`
+	EventIDFrom    path        `yaml:"event_id_from"`
+	SubjectFrom    path        `yaml:"subject_from"`
+	AmountFrom     path        `yaml:"amount_from"`
+	Undone         []state     `yaml:"undone"`
+	Approval       []action    `yaml:"approval"`
+}
+
+func (s settings) file() (File, error) {
+	file := File{Engine: reconcile.Config{Receivers: map[string]reconcile.Profile{}}, Approval: map[string][]string{}}
+	if s.Grace != nil {
+		// To the engine zero is the default, and a negative grace is none.
+		file.Engine.Grace = cmp.Or(time.Duration(*s.Grace), -1)
+	}
+	if s.KeepRecords != forever {
+		file.KeepRecords = time.Duration(s.KeepRecords)
+	}
+	lines := map[string]int{}
+	for name, r := range s.Receivers {
+		if other, twice := lines[name.folded]; twice {
+			return File{}, fmt.Errorf("line %d: the receiver %q is already on line %d; letter case does not tell receivers apart",
+				max(name.line, other), name.folded, min(name.line, other))
+		}
+		lines[name.folded] = name.line
+		file.Engine.Receivers[name.folded] = r.over(reconcile.Config{}.Profile(cmp.Or(string(r.Profile), name.folded)))
+		if len(r.Approval) > 0 {
+			file.Approval[name.folded] = added(nil, r.Approval)
+		}
+	}
+	return file, nil
+}
+
+// over lays the receiver's settings over a built-in profile.
+func (r receiver) over(p reconcile.Profile) reconcile.Profile {
+	p.Fallback = false
+	if r.Conflict != nil {
+		p.Conflict = answerRules(r.Conflict)
+	}
+	if r.InFlight != nil {
+		p.InFlight = answerRules(r.InFlight)
+	}
+	if r.ChecksMaterial != nil {
+		p.ChecksMaterial = *r.ChecksMaterial
+	}
+	if r.Retention != 0 {
+		p.Retention, p.RetentionAssumed = time.Duration(r.Retention), false
+	}
+	p.RetryHorizon = cmp.Or(time.Duration(r.RetryHorizon), p.RetryHorizon)
+	p.Material = added(p.Material, r.Material)
+	p.Ignore = added(p.Ignore, r.Ignore)
+	p.Redact = added(p.Redact, r.Redact)
+	p.Undone = added(p.Undone, r.Undone)
+	p.EventIDFrom = cmp.Or(string(r.EventIDFrom), p.EventIDFrom)
+	p.SubjectFrom = cmp.Or(string(r.SubjectFrom), p.SubjectFrom)
+	p.AmountFrom = cmp.Or(string(r.AmountFrom), p.AmountFrom)
+	return p
+}
+
+func added[Text ~string](defaults []string, more []Text) []string {
+	all := slices.Clone(defaults)
+	for _, text := range more {
+		if !slices.Contains(all, string(text)) {
+			all = append(all, string(text))
+		}
+	}
+	return all
+}
+
+func answerRules(rules []rule) []reconcile.AnswerRule {
+	answers := make([]reconcile.AnswerRule, len(rules))
+	for i, r := range rules {
+		answers[i] = reconcile.AnswerRule(r)
+	}
+	return answers
+}
+
+// The YAML library's messages name Go types, which mean nothing to the file's author.
+var rewordings = []struct {
+	from *regexp.Regexp
+	to   string
+}{
+	{regexp.MustCompile(`^yaml: (unmarshal errors:\s+)?`), ""},
+	{regexp.MustCompile(`field (.*) not found in type \S+`), `unknown setting "$1"`},
+	{regexp.MustCompile(`cannot unmarshal .* into \[\]\S+`), "expected a list, such as [a, b]"},
+	{regexp.MustCompile(`cannot unmarshal .* into bool`), "expected true or false"},
+	{regexp.MustCompile(`cannot unmarshal .* into int`), "expected a whole number"},
+	{regexp.MustCompile(`cannot unmarshal .* into string`), "expected a single value"},
+	{regexp.MustCompile(`cannot unmarshal .* into .*`), `expected settings, each as "name: value"`},
+}
+
+func inPlainWords(err error) error {
+	message := err.Error()
+	for _, r := range rewordings {
+		message = r.from.ReplaceAllString(message, r.to)
+	}
+	return errors.New(message)
+}

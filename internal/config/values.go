@@ -1,0 +1,133 @@
+package config
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/samekey/samekey/internal/material"
+	"github.com/samekey/samekey/reconcile"
+)
+
+// mistake lets the decoder go on, so that a file's mistakes are all reported at once.
+func mistake(node *yaml.Node, format string, args ...any) error {
+	return &yaml.TypeError{Errors: []string{fmt.Sprintf("line %d: ", node.Line) + fmt.Sprintf(format, args...)}}
+}
+
+// A duration is written as Go writes one, and may begin with days: 90s, 24h, 1d12h.
+type duration time.Duration
+
+var daysAndRest = regexp.MustCompile(`^(?:(\d{1,5}(?:\.\d+)?)d)?(\d.*)?$`)
+
+func (d *duration) UnmarshalYAML(node *yaml.Node) error {
+	if parts := daysAndRest.FindStringSubmatch(node.Value); parts != nil && node.Value != "" {
+		hours, _ := time.ParseDuration("0" + parts[1] + "h")
+		rest, err := time.ParseDuration("0" + parts[2])
+		if *d = duration(24*hours + rest); err == nil && *d >= 0 {
+			return nil
+		}
+	}
+	return mistake(node, "%q is not a duration such as 90s, 15m, 24h or 7d", node.Value)
+}
+
+// A period is a duration longer than zero, or "forever".
+type period time.Duration
+
+const forever = period(reconcile.NoExpiry)
+
+func (p *period) UnmarshalYAML(node *yaml.Node) error {
+	if node.Value == "forever" {
+		*p = forever
+		return nil
+	}
+	if err := (*duration)(p).UnmarshalYAML(node); err != nil || *p == 0 {
+		return mistake(node, `%q is neither "forever" nor a duration above zero, such as 24h or 400d`, node.Value)
+	}
+	return nil
+}
+
+type path string
+
+func (p *path) UnmarshalYAML(node *yaml.Node) error {
+	if !strings.HasPrefix(node.Value, "/") {
+		return mistake(node, "%q is not a path; a path begins with a slash, as in /card/number", node.Value)
+	}
+	if err := material.CheckPath(node.Value); err != nil {
+		return mistake(node, "%v", err)
+	}
+	*p = path(node.Value)
+	return nil
+}
+
+type receiverName struct {
+	folded string
+	line   int
+}
+
+func (n *receiverName) UnmarshalYAML(node *yaml.Node) error {
+	if *n = (receiverName{folded(node), node.Line}); n.folded == "" {
+		return mistake(node, "a receiver needs a name")
+	}
+	return nil
+}
+
+type state string
+
+func (s *state) UnmarshalYAML(node *yaml.Node) error {
+	if *s = state(folded(node)); *s == "" {
+		return mistake(node, "a state is a word, such as disputed")
+	}
+	return nil
+}
+
+type profileName string
+
+func (p *profileName) UnmarshalYAML(node *yaml.Node) error {
+	*p = profileName(folded(node))
+	return oneOf(node, "a built-in profile", reconcile.BuiltInNames())
+}
+
+type action string
+
+func (a *action) UnmarshalYAML(node *yaml.Node) error {
+	*a = action(folded(node))
+	return oneOf(node, "an action", []string{"preserve", "reissue", "retry", "compensate", "cancel", "handled", "dismiss"})
+}
+
+func oneOf(node *yaml.Node, what string, words []string) error {
+	if !slices.Contains(words, folded(node)) {
+		return mistake(node, "%q is not %s; choose from %s", node.Value, what, strings.Join(words, ", "))
+	}
+	return nil
+}
+
+func folded(node *yaml.Node) string { return strings.ToLower(strings.TrimSpace(node.Value)) }
+
+type rule struct {
+	Status int
+	Code   *string
+}
+
+func (r *rule) UnmarshalYAML(node *yaml.Node) error {
+	type plain rule
+	if err := node.Decode((*plain)(r)); err != nil {
+		return err
+	}
+	// Decoding a node does not check for unknown names.
+	for i := 0; i < len(node.Content); i += 2 {
+		if name := node.Content[i]; name.Value != "status" && name.Value != "code" {
+			return mistake(name, "unknown setting %q; a rule has a status, a code or both", name.Value)
+		}
+	}
+	switch {
+	case r.Status == 0 && r.Code == nil:
+		return mistake(node, "a rule without a status or a code would match every answer")
+	case r.Status != 0 && (r.Status < 100 || r.Status > 599):
+		return mistake(node, "%d is not an HTTP status", r.Status)
+	}
+	return nil
+}
