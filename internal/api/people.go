@@ -16,9 +16,10 @@ func init() {
 		route{http.MethodGet, "/colleagues", handlers.listColleagues},
 		route{http.MethodGet, "/people", handlers.listPeople},
 		route{http.MethodPost, "/people", handlers.invite},
+		route{http.MethodGet, "/people/:id", onePerson((*app.App).Person)},
 		route{http.MethodPut, "/people/:id/role", handlers.changeRole},
-		route{http.MethodPost, "/people/:id/disable", changeStatus((*app.App).DisablePerson)},
-		route{http.MethodPost, "/people/:id/enable", changeStatus((*app.App).EnablePerson)},
+		route{http.MethodPost, "/people/:id/disable", onePerson((*app.App).DisablePerson)},
+		route{http.MethodPost, "/people/:id/enable", onePerson((*app.App).EnablePerson)},
 		route{http.MethodPost, "/people/:id/reset-password", handlers.resetPassword},
 	)
 }
@@ -97,9 +98,10 @@ func (h handlers) changeRole(c call) error {
 	return c.reply(http.StatusOK, memberOf(person))
 }
 
-func changeStatus(change func(*app.App, context.Context, auth.Actor, string) (auth.Person, error)) func(handlers, call) error {
+// onePerson serves a use case that takes an id, and answers with that person.
+func onePerson(useCase func(*app.App, context.Context, auth.Actor, string) (auth.Person, error)) func(handlers, call) error {
 	return func(h handlers, c call) error {
-		person, err := change(h.app, c.ctx(), c.actor, c.Param("id"))
+		person, err := useCase(h.app, c.ctx(), c.actor, c.Param("id"))
 		if err != nil {
 			return err
 		}

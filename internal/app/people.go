@@ -24,6 +24,14 @@ func (a *App) People(ctx context.Context, actor auth.Actor) ([]auth.Person, erro
 	return a.store.People(ctx)
 }
 
+// Person returns one member of the team.
+func (a *App) Person(ctx context.Context, actor auth.Actor, id string) (auth.Person, error) {
+	if err := actor.Require(auth.Manage); err != nil {
+		return auth.Person{}, err
+	}
+	return a.store.Person(ctx, id)
+}
+
 // Colleagues lists those to whom a case can be assigned: whoever may decide it, or is invited to.
 func (a *App) Colleagues(ctx context.Context, actor auth.Actor) ([]cases.Person, error) {
 	if err := actor.Require(auth.Read); err != nil {

@@ -33,8 +33,8 @@ type pendingSignIn struct {
 // A Callback is what a browser brings back from the provider.
 type Callback struct {
 	// Pending is what [App.BeginSingleSignOn] gave it to keep.
-	Pending     string
-	State, Code string
+	Pending            string
+	State, Code, Error string
 }
 
 // HasSingleSignOn reports whether a provider is set up.
@@ -60,7 +60,7 @@ func (a *App) FinishSingleSignOn(ctx context.Context, callback Callback, address
 		return "", "", fault.Unauthenticated.New("This sign-in took too long, or did not begin in this browser at %s. Try again.", a.PublicURL())
 	}
 	if callback.Code == "" {
-		return "", "", fault.Unauthenticated.New("The single sign-on provider did not sign you in.")
+		return "", "", fault.Unauthenticated.New("The single sign-on provider did not sign you in. It answered %.60q.", callback.Error)
 	}
 	identity, err := a.options.SingleSignOn.Identify(ctx, a.PublicURL()+CallbackPath, callback.Code, pending.Handshake)
 	if err != nil {

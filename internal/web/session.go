@@ -1,18 +1,52 @@
 package web
 
 import (
+	"net/http"
+	"strings"
+	"time"
+
 	"github.com/labstack/echo/v4"
 
+	"github.com/samekey/samekey/internal/app"
 	"github.com/samekey/samekey/internal/auth"
-	"github.com/samekey/samekey/internal/fault"
 )
 
 const sessionCookie = "samekey_session"
 
-func (h handlers) actor(c echo.Context) (auth.Actor, error) {
-	cookie, err := c.Cookie(sessionCookie)
+// actor says who is signed in.
+func (h handlers) actor(context echo.Context) (auth.Actor, error) {
+	c := call{Context: context, app: h.app}
+	return h.app.ActorForSession(c.ctx(), c.cookie(sessionCookie))
+}
+
+// enter ends a sign-in: it hands the browser its session, and sends it on to a page of this site.
+func (c call) enter(session, next, message string) error {
+	c.setCookie(sessionCookie, session, app.SessionLifetime)
+	return c.redirect(localPath(next, "/"), message)
+}
+
+func (c call) cookie(name string) string {
+	cookie, err := c.Cookie(c.newCookie(name).Name)
 	if err != nil {
-		return auth.Actor{}, fault.Unauthenticated.New("Sign in first.")
+		return ""
 	}
-	return h.app.ActorForSession(c.Request().Context(), cookie.Value)
+	return cookie.Value
+}
+
+func (c call) setCookie(name, value string, lifetime time.Duration) {
+	cookie := c.newCookie(name)
+	cookie.Value, cookie.MaxAge = value, int(lifetime.Seconds())
+	c.SetCookie(cookie)
+}
+
+func (c call) dropCookie(name string) { c.setCookie(name, "", -time.Second) }
+
+// newCookie goes by the public URL, since behind a TLS proxy the request itself is plain HTTP.
+// The __Host- prefix keeps a neighbouring subdomain from planting a cookie of the same name.
+func (c call) newCookie(name string) *http.Cookie {
+	secure := strings.HasPrefix(c.app.PublicURL(), "https:")
+	if secure {
+		name = "__Host-" + name
+	}
+	return &http.Cookie{Name: name, Path: "/", HttpOnly: true, Secure: secure, SameSite: http.SameSiteLaxMode} //nolint:gosec // Secure wherever there is TLS.
 }

@@ -1,0 +1,102 @@
+package page
+
+import (
+	"net/url"
+	"time"
+
+	"github.com/samekey/samekey/internal/auth"
+)
+
+// SignIn is the way in.
+type SignIn struct {
+	Email string
+	// Next is the page to go on to.
+	Next         string
+	SingleSignOn bool
+}
+
+// SingleSignOnURL begins a sign-in at the provider.
+func (s SignIn) SingleSignOnURL() string {
+	return "/sign-in/oidc?" + url.Values{"next": {s.Next}}.Encode()
+}
+
+// Welcome is where a one-time link leads.
+type Welcome struct {
+	Token string
+	// Invitee is zero on the first run, which asks for a Name and an Email instead.
+	Invitee     auth.Person
+	Name, Email string
+}
+
+// Title tells a first run, an invitation and a reset apart.
+func (w Welcome) Title() string {
+	switch {
+	case w.Invitee.ID == "":
+		return "Create the first admin"
+	case w.Invitee.Status() == auth.Invited:
+		return "Welcome to Samekey"
+	}
+	return "Choose a new password"
+}
+
+// Account is a person's own page.
+type Account struct{ Person auth.Person }
+
+// People is the team, and what was typed into the form that invites someone.
+type People struct {
+	People      []auth.Person
+	Name, Email string
+	Role        auth.Role
+}
+
+// Member is one person, as an admin sees them.
+type Member struct{ Person auth.Person }
+
+// Invitation shows a one-time link, once.
+type Invitation struct {
+	Person    auth.Person
+	URL       string
+	ExpiresAt time.Time
+}
+
+// Tokens is the API tokens, and what was typed into the form that makes one.
+type Tokens struct {
+	Tokens []auth.Token
+	Name   string
+	Role   auth.Role
+	// Days is how long the new token lasts; empty is until it is revoked.
+	Days string
+}
+
+// NewToken shows a token's text, once.
+type NewToken struct {
+	Token           auth.Token
+	Text, PublicURL string
+}
+
+// Command tries the token out.
+func (n NewToken) Command() string {
+	return "curl -H 'Authorization: Bearer " + n.Text + "' " + n.PublicURL + "/api/v1/me"
+}
+
+var roles = map[auth.Role]Label{
+	auth.Viewer:   {Text: "Viewer", Tone: Neutral, Meaning: "Reads cases, problems and scorecards."},
+	auth.Operator: {Text: "Operator", Tone: Info, Meaning: "Reads, and decides and approves cases."},
+	auth.Auditor:  {Text: "Auditor", Tone: Violet, Meaning: "Reads, sees the audit log and exports."},
+	auth.Admin:    {Text: "Admin", Tone: Warning, Meaning: "Does everything, and manages people, sources and settings."},
+}
+
+// Role names a role and says what it may do.
+func Role(role auth.Role) Label { return roles[role] }
+
+// Standing says whether a person or a token can be used.
+func Standing(status auth.Status) Label {
+	label := Label{Text: Words(status), Tone: Neutral}
+	switch status {
+	case auth.Active:
+		label.Tone = Good
+	case auth.Invited:
+		label.Tone = Info
+	}
+	return label
+}

@@ -1,0 +1,93 @@
+package web
+
+import (
+	"github.com/samekey/samekey/internal/auth"
+	"github.com/samekey/samekey/internal/page"
+)
+
+const peoplePath = "/settings/people"
+
+func init() {
+	get(peoplePath, handlers.people)
+	post(peoplePath, handlers.invite)
+	get(peoplePath+"/:id", handlers.member)
+	post(peoplePath+"/:id/role", handlers.changeRole)
+	post(peoplePath+"/:id/disable", handlers.disablePerson)
+	post(peoplePath+"/:id/enable", handlers.enablePerson)
+	post(peoplePath+"/:id/reset-password", handlers.resetPassword)
+}
+
+func (h handlers) people(c call) error {
+	people, err := h.app.People(c.ctx(), c.actor)
+	if err != nil {
+		return err
+	}
+	return c.render(page.People{People: people, Role: auth.Operator})
+}
+
+func (h handlers) invite(c call) error {
+	people, err := h.app.People(c.ctx(), c.actor)
+	if err != nil {
+		return err
+	}
+	form := page.People{People: people, Name: c.FormValue("name"), Email: c.FormValue("email"), Role: auth.Role(c.FormValue("role"))}
+	invitation, err := h.app.Invite(c.ctx(), c.actor, form.Name, form.Email, form.Role)
+	if err != nil {
+		return c.refuse(err, form)
+	}
+	return c.render(page.Invitation(invitation))
+}
+
+func (h handlers) member(c call) error {
+	person, err := h.app.Person(c.ctx(), c.actor, c.Param("id"))
+	if err != nil {
+		return err
+	}
+	return c.render(page.Member{Person: person})
+}
+
+// refuseOnMember shows a person's page again, under the reason why they were not changed.
+func (h handlers) refuseOnMember(c call, refusal error) error {
+	person, err := h.app.Person(c.ctx(), c.actor, c.Param("id"))
+	if err != nil {
+		return err
+	}
+	return c.refuse(refusal, page.Member{Person: person})
+}
+
+func (h handlers) changeRole(c call) error {
+	person, err := h.app.ChangeRole(c.ctx(), c.actor, c.Param("id"), auth.Role(c.FormValue("role")))
+	if err != nil {
+		return h.refuseOnMember(c, err)
+	}
+	next := peoplePath
+	if person.ID == c.actor.PersonID {
+		// The list may no longer be theirs to see.
+		next = "/account"
+	}
+	return c.redirect(next, person.Name+" now has the "+string(person.Role)+" role.")
+}
+
+func (h handlers) disablePerson(c call) error {
+	person, err := h.app.DisablePerson(c.ctx(), c.actor, c.Param("id"))
+	if err != nil {
+		return h.refuseOnMember(c, err)
+	}
+	return c.redirect(peoplePath, person.Name+" is disabled and signed out.")
+}
+
+func (h handlers) enablePerson(c call) error {
+	person, err := h.app.EnablePerson(c.ctx(), c.actor, c.Param("id"))
+	if err != nil {
+		return h.refuseOnMember(c, err)
+	}
+	return c.redirect(peoplePath, person.Name+" is enabled again.")
+}
+
+func (h handlers) resetPassword(c call) error {
+	invitation, err := h.app.ResetPassword(c.ctx(), c.actor, c.Param("id"))
+	if err != nil {
+		return h.refuseOnMember(c, err)
+	}
+	return c.render(page.Invitation(invitation))
+}

@@ -1,0 +1,81 @@
+package web
+
+import (
+	"net/http"
+
+	"github.com/samekey/samekey/internal/app"
+	"github.com/samekey/samekey/internal/page"
+)
+
+// handshakeCookie ties a provider's answer to the browser that went to it.
+const handshakeCookie = "samekey_handshake"
+
+func init() {
+	get("/sign-in", handlers.signInForm).public = true
+	post("/sign-in", handlers.signIn).public = true
+	get("/sign-in/oidc", handlers.beginSingleSignOn).public = true
+	get(app.CallbackPath, handlers.finishSingleSignOn).public = true
+	get(app.DemoSignInPath, handlers.signInToDemo).public = true
+	post("/sign-out", handlers.signOut).public = true
+}
+
+func (h handlers) signInPage(c call) page.SignIn {
+	return page.SignIn{Email: c.FormValue("email"), Next: localPath(c.FormValue("next"), "/"), SingleSignOn: h.app.HasSingleSignOn()}
+}
+
+func (h handlers) signInForm(c call) error {
+	form := h.signInPage(c)
+	if c.actor.Role != "" {
+		return c.redirect(form.Next, "")
+	}
+	return c.render(form)
+}
+
+func (h handlers) signIn(c call) error {
+	form := h.signInPage(c)
+	session, err := h.app.SignIn(c.ctx(), form.Email, c.FormValue("password"), c.RealIP())
+	if err != nil {
+		return c.refuse(err, form)
+	}
+	return c.enter(session, form.Next, "")
+}
+
+func (h handlers) beginSingleSignOn(c call) error {
+	form := h.signInPage(c)
+	provider, pending, err := h.app.BeginSingleSignOn(c.ctx(), form.Next)
+	if err != nil {
+		return c.refuse(err, form)
+	}
+	c.setCookie(handshakeCookie, pending, app.HandshakeLifetime)
+	return c.Redirect(http.StatusSeeOther, provider)
+}
+
+func (h handlers) finishSingleSignOn(c call) error {
+	callback := app.Callback{
+		Pending: c.cookie(handshakeCookie), State: c.QueryParam("state"), Code: c.QueryParam("code"), Error: c.QueryParam("error"),
+	}
+	c.dropCookie(handshakeCookie)
+	session, next, err := h.app.FinishSingleSignOn(c.ctx(), callback, c.RealIP())
+	if err != nil {
+		return c.refuse(err, h.signInPage(c))
+	}
+	return c.enter(session, next, "")
+}
+
+func (h handlers) signInToDemo(c call) error {
+	session, err := h.app.SignInToDemo(c.ctx(), c.QueryParam("token"), c.RealIP())
+	if err != nil {
+		return err
+	}
+	return c.enter(session, c.QueryParam("next"), "")
+}
+
+func (h handlers) signOut(c call) error {
+	if c.actor.Role != "" {
+		if err := h.app.SignOut(c.ctx(), c.cookie(sessionCookie)); err != nil {
+			return err
+		}
+	}
+	c.dropCookie(sessionCookie)
+	return c.redirect("/sign-in", "You are signed out.")
+}

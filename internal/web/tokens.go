@@ -1,0 +1,55 @@
+package web
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/samekey/samekey/internal/auth"
+	"github.com/samekey/samekey/internal/fault"
+	"github.com/samekey/samekey/internal/page"
+)
+
+const tokensPath = "/settings/tokens" //nolint:gosec // A path, not a credential.
+
+func init() {
+	get(tokensPath, handlers.tokens)
+	post(tokensPath, handlers.createToken)
+	post(tokensPath+"/:id/revoke", handlers.revokeToken)
+}
+
+func (h handlers) tokens(c call) error {
+	tokens, err := h.app.Tokens(c.ctx(), c.actor)
+	if err != nil {
+		return err
+	}
+	return c.render(page.Tokens{Tokens: tokens, Role: auth.Viewer, Days: "90"})
+}
+
+func (h handlers) createToken(c call) error {
+	tokens, err := h.app.Tokens(c.ctx(), c.actor)
+	if err != nil {
+		return err
+	}
+	form := page.Tokens{Tokens: tokens, Name: c.FormValue("name"), Role: auth.Role(c.FormValue("role")), Days: c.FormValue("days")}
+	var expiresAt *time.Time
+	if form.Days != "" {
+		days, err := strconv.ParseUint(form.Days, 10, 16)
+		if err != nil {
+			return c.refuse(fault.Invalid.New("Choose when the token expires from the list."), form)
+		}
+		expiresAt = new(h.app.Now().AddDate(0, 0, int(days)))
+	}
+	token, text, err := h.app.CreateToken(c.ctx(), c.actor, form.Name, form.Role, expiresAt)
+	if err != nil {
+		return c.refuse(err, form)
+	}
+	return c.render(page.NewToken{Token: token, Text: text, PublicURL: h.app.PublicURL()})
+}
+
+func (h handlers) revokeToken(c call) error {
+	token, err := h.app.RevokeToken(c.ctx(), c.actor, c.Param("id"))
+	if err != nil {
+		return err
+	}
+	return c.redirect(tokensPath, "The token “"+token.Name+"” is revoked.")
+}
