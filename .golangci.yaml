@@ -245,11 +245,12 @@ linters:
             - pkg: github.com/samekey/samekey/internal/demo
         kit:
           list-mode: lax
-          files: ["**/kit/**", "!$test"]
+          files: ["**/kit/*.go", "**/internal/protocol/**", "!$test"]
           deny: *project
           allow:
             - github.com/samekey/samekey/internal/material
             - github.com/samekey/samekey/reconcile
+            - github.com/samekey/samekey/internal/protocol
             - github.com/samekey/samekey/kit
         no-sql-or-http:
           files: ["**/internal/material/**", "**/reconcile/**", "**/internal/links/**", "**/internal/page/**", "!$test"]

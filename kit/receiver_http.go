@@ -1,0 +1,140 @@
+package kit
+
+import (
+	"bytes"
+	"cmp"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"strings"
+
+	"github.com/samekey/samekey/internal/protocol"
+)
+
+// maxBodyBytes bounds a body that must be held in memory to be compared.
+const maxBodyBytes = 16 << 20
+
+// errDeclined rolls back a request that its handler answered with an error status.
+var errDeclined = errors.New("kit: the handler declined the request")
+
+// Handler serves HTTP requests through handle, once for each key.
+//
+// handle writes through tx, and its answer is held back until that has committed. An answer of
+// 400 or above rolls tx back and leaves the key free. A repeat gets the first status, headers and
+// body with Idempotent-Replayed: true. Other content gets 409 idempotency_conflict, a repeat that
+// overtakes the first 409 idempotency_in_progress, and a request without a key 400.
+//
+// account names the tenant that a request is from; nil means that there is only one. Authenticate
+// requests before they get here, since a repeat is answered without calling handle.
+func (r *Receiver) Handler(account func(*http.Request) string, handle func(http.ResponseWriter, *http.Request, *sql.Tx)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		a, ok := r.read(w, request)
+		if !ok {
+			return
+		}
+		if account != nil {
+			a.Account = account(request)
+		}
+		w.Header().Set(protocol.RequestIDHeader, a.id)
+		held := &heldResponse{header: http.Header{}}
+		given, err := r.once(request.Context(), a, func(tx *sql.Tx) (answer, error) {
+			again := *request
+			again.Body = io.NopCloser(bytes.NewReader(a.Body))
+			handle(held, &again, tx)
+			return held.answer(cmp.Or(r.ResultFrom, protocol.DefaultResultFrom))
+		})
+		if err != nil && !errors.Is(err, errDeclined) {
+			r.refuse(w, request, err)
+			return
+		}
+		maps.Copy(w.Header(), given.header)
+		maps.Copy(w.Header(), held.header)
+		if given.Replayed {
+			w.Header().Set(protocol.ReplayedHeader, "true")
+		}
+		w.WriteHeader(cmp.Or(given.status, http.StatusOK))
+		_, _ = w.Write(given.Body) //nolint:gosec // the handler's own answer, under its own content type
+	})
+}
+
+func (r *Receiver) read(w http.ResponseWriter, request *http.Request) (a arrival, ok bool) {
+	name := cmp.Or(r.KeyHeader, protocol.KeyHeader)
+	key, err := protocol.Key(request.Header, name)
+	if err != nil {
+		protocol.Refuse(w, http.StatusBadRequest, protocol.CodeKeyInvalid, err.Error())
+		return a, false
+	}
+	if key == "" {
+		protocol.Refuse(w, http.StatusBadRequest, protocol.CodeKeyMissing, "Send an "+name+" header, with the same value on every retry.")
+		return a, false
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, request.Body, maxBodyBytes))
+	if tooLarge, is := errors.AsType[*http.MaxBytesError](err); is {
+		protocol.Refuse(w, http.StatusRequestEntityTooLarge, "body_too_large", fmt.Sprintf("The limit is %d bytes.", tooLarge.Limit))
+		return a, false
+	}
+	if err != nil {
+		// Not 400, which would tell the caller to give up on a request that was only cut short.
+		protocol.Refuse(w, http.StatusRequestTimeout, "body_unreadable", "The body did not arrive whole. Send it again with the same key.")
+		return a, false
+	}
+	path, query, _ := strings.Cut(targetOf(request), "?")
+	a = arrive(Request{Key: key, Operation: request.Method + " " + path, Body: body, ContentType: request.Header.Get("Content-Type")})
+	a.query = query
+	return a, true
+}
+
+// targetOf is the path and query as the caller sent them, before any router stripped a prefix.
+func targetOf(request *http.Request) string {
+	if strings.HasPrefix(request.RequestURI, "/") {
+		return request.RequestURI
+	}
+	return request.URL.RequestURI()
+}
+
+func (r *Receiver) refuse(w http.ResponseWriter, request *http.Request, err error) {
+	switch {
+	case errors.Is(err, ErrConflict):
+		protocol.Refuse(w, http.StatusConflict, protocol.CodeConflict, "This key was used for a different request. A new request needs a new key.")
+	case errors.Is(err, ErrInProgress):
+		protocol.Refuse(w, http.StatusConflict, protocol.CodeInProgress, "The first request with this key is still running. Try again with the same key.")
+	default:
+		logger(r.Logger).ErrorContext(request.Context(), "kit: could not complete a request", "error", err)
+		protocol.Refuse(w, http.StatusServiceUnavailable, "unavailable", "The request could not be completed. Try again with the same key.")
+	}
+}
+
+// A heldResponse keeps a handler's answer from the client until it is true.
+type heldResponse struct {
+	header http.Header
+	status int
+	body   []byte
+}
+
+func (h *heldResponse) Header() http.Header { return h.header }
+
+func (h *heldResponse) WriteHeader(status int) {
+	if h.status == 0 && status >= http.StatusOK {
+		h.status = status
+	}
+}
+
+func (h *heldResponse) Write(p []byte) (int, error) {
+	h.WriteHeader(http.StatusOK)
+	h.body = append(h.body, p...)
+	return len(p), nil
+}
+
+func (h *heldResponse) answer(resultFrom string) (answer, error) {
+	h.WriteHeader(http.StatusOK)
+	given := answer{Result: Result{Body: h.body}, status: h.status, header: h.header.Clone()}
+	if h.status >= http.StatusBadRequest {
+		return given, errDeclined
+	}
+	given.header.Del("Set-Cookie") // a credential is neither stored nor replayed
+	given.ID = protocol.TextAt(h.body, resultFrom)
+	return given, nil
+}

@@ -1,0 +1,37 @@
+package kit
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"errors"
+
+	"github.com/samekey/samekey/internal/protocol"
+)
+
+// Consume works through a batch from a queue, each message in a transaction of its own, so that
+// when the batch comes again only what has not committed runs. Use each message's id as its Key.
+//
+// It returns an error for each message, in order. Acknowledge those whose error is nil. One with
+// [ErrConflict] will never succeed; any other is worth redelivering.
+func (r *Receiver) Consume(ctx context.Context, batch []Request, work Work) []error {
+	failures := make([]error, len(batch))
+	for i, message := range batch {
+		_, failures[i] = r.Do(ctx, message, work)
+	}
+	return failures
+}
+
+// Task is the inbox of an agent. It takes the JSON of an A2A message, calls start with a new task
+// id, and returns that id. A message whose messageId it has seen gets the same id, and starts nothing.
+func (r *Receiver) Task(ctx context.Context, account string, message []byte, start func(ctx context.Context, tx *sql.Tx, taskID string) error) (taskID string, err error) {
+	request := Request{Account: account, Key: protocol.TextAt(message, "/messageId"), Operation: "message/send", Body: message}
+	if request.Key == "" {
+		return "", errors.New("kit: the message is not a JSON object with a messageId")
+	}
+	result, err := r.Do(ctx, request, func(ctx context.Context, tx *sql.Tx, _ Request) (Result, error) {
+		id := uuidOf("task", rand.Text())
+		return Result{ID: id}, start(ctx, tx, id)
+	})
+	return result.ID, err
+}
