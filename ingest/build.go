@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,7 +16,10 @@ import (
 // values of one record are gathered in one buffer, so that all its strings are one allocation.
 type builder struct {
 	Options
-	zone *time.Location
+	clock clock
+	// mapper and defaults are set for a file.
+	mapper   *mapper
+	defaults Binding
 
 	values  [len(fields)]gathered
 	text    []byte
@@ -47,7 +51,7 @@ func (b *builder) configure(o Options) {
 		o.Now = time.Now()
 	}
 	o.Binding.Receiver = fold(o.Binding.Receiver)
-	b.Options, b.zone = o, time.UTC
+	b.Options, b.clock = o, clock{now: o.Now, zone: time.UTC}
 }
 
 func (b *builder) begin() {
@@ -64,15 +68,17 @@ func (b *builder) gather(f field, start int, s shape) {
 func (b *builder) finish() *flaw {
 	text := string(b.text)
 	for f, value := range &b.values {
-		if value.end > value.start {
-			if err := b.set(field(f), text[value.start:value.end], value.shape); err != nil {
-				return &flaw{field(f).String(), err}
-			}
+		if value.end == value.start {
+			continue
+		}
+		if err := b.set(field(f), text[value.start:value.end], value.shape); err != nil {
+			return &flaw{field(f).String(), err}
 		}
 	}
-	if b.nestedBody && !b.rawBody && !isJSONType(b.flat.ContentType) {
+	if b.nestedBody && !b.rawBody && !material.IsJSON(b.flat.ContentType) {
 		b.flat.ContentType = "" // it says how to read a string, and there is none
 	}
+	b.defaults.fill(&b.flat.Record)
 	if flaw := b.Binding.apply(&b.flat.Record); flaw != nil {
 		return flaw
 	}
@@ -83,6 +89,13 @@ func (b *builder) finish() *flaw {
 	b.redact()
 	b.scratch = b.flat.seal(b.scratch)
 	return nil
+}
+
+func (defaults Binding) fill(r *reconcile.Record) {
+	if r.Type != reconcile.TypeVerification {
+		r.Side = cmp.Or(r.Side, defaults.Side)
+	}
+	r.Caller, r.Receiver = cmp.Or(r.Caller, defaults.Caller), cmp.Or(r.Receiver, defaults.Receiver)
 }
 
 func (binding Binding) apply(r *reconcile.Record) *flaw {

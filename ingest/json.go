@@ -28,6 +28,8 @@ type jsonReader struct {
 	input   bytes.Buffer
 	decoder jsontext.Decoder
 	members []member
+	// memberMapper is set for a file.
+	memberMapper *memberMapper
 }
 
 // A member's name and value are JSON text, within the record being read.
@@ -102,6 +104,20 @@ func (j *jsonReader) splitObject(text []byte) error {
 
 func (j *jsonReader) build() *flaw {
 	j.begin()
+	gather := j.gatherExact
+	if j.memberMapper != nil {
+		gather = j.gatherMapped
+	}
+	if flaw := gather(); flaw != nil {
+		return flaw
+	}
+	if flaw := j.checkUnknownNames(); flaw != nil {
+		return flaw
+	}
+	return j.finish()
+}
+
+func (j *jsonReader) gatherExact() *flaw {
 	for _, m := range j.members {
 		var err error
 		if f, known := fieldNamed[string(m.plainName())]; known {
@@ -113,10 +129,7 @@ func (j *jsonReader) build() *flaw {
 			return &flaw{string(m.plainName()), err}
 		}
 	}
-	if flaw := j.checkUnknownNames(); flaw != nil {
-		return flaw
-	}
-	return j.finish()
+	return nil
 }
 
 func (m member) plainName() []byte {

@@ -16,7 +16,7 @@ import (
 	"github.com/samekey/samekey/internal/formats"
 )
 
-// ReadRequest reads the body of a webhook: one JSON object, an array of them or JSON Lines,
+// ReadRequest reads the body of a webhook: one JSON object, an array of them, JSON Lines or CSV,
 // gzipped or not. An error refuses the whole request, with a message fit for its sender.
 func ReadRequest(body io.Reader, contentType, contentEncoding string, o Options) (Batch, error) {
 	mediaType, _, _ := strings.Cut(contentType, ";")
@@ -38,6 +38,7 @@ var requestFormats = map[string]func(*request) (Batch, error){
 	"application/x-ndjson": (*request).readLines,
 	"application/ndjson":   (*request).readLines,
 	"application/jsonl":    (*request).readLines,
+	"text/csv":             (*request).readTable,
 }
 
 // A request holds the buffers for reading one body. Nothing in a batch points into them.
@@ -107,6 +108,28 @@ func (r *request) readValues(values iter.Seq2[formats.Value, error], oneDocument
 		}
 		if index++; index == 1 {
 			batch.Records = slices.Grow(batch.Records, min(MaxRecords, (r.in.Buffered()+r.body.Len())/max(len(value.Text), shortestRecord)))
+		}
+	}
+	return batch, nil
+}
+
+func (r *request) readTable() (Batch, error) {
+	file, err := openFile(Mapping{}, r.json.Options, func(cut formats.Options) (formats.File, error) {
+		return formats.OpenDelimited(r.in, cut)
+	})
+	if err != nil {
+		return Batch{}, err
+	}
+	var batch Batch
+	for err := range file.rowsInto(&batch) {
+		if mapping, ok := errors.AsType[*MappingError](err); ok {
+			return Batch{}, fault.Unreadable.New("%s Name the columns after the record's fields.", mapping.Message).With("field", mapping.Field)
+		}
+		if err != nil {
+			return Batch{}, err
+		}
+		if len(batch.Records)+len(batch.Rejected) > MaxRecords {
+			return Batch{}, tooManyRecords()
 		}
 	}
 	return batch, nil

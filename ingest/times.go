@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -23,6 +24,7 @@ var (
 	errDateAlone = errors.New("is a date without a time of day, so attempts cannot be put in order")
 	errZoneName  = errors.New("names its zone by an abbreviation, which several zones may share; give an offset such as +01:00")
 	errTwice     = errors.New("occurs twice or never in that time zone, because the clocks changed; give its offset, such as +01:00")
+	errDayCount  = errors.New("looks like a spreadsheet's count of days; format the column as a date and time, year first")
 	errTooEarly  = errors.New("is before the year 2000")
 	errTooLate   = errors.New("is more than a day ahead of the present")
 
@@ -40,15 +42,29 @@ var (
 	localLayouts = []string{"2006-01-02 15:04:05", "2006-01-02 15:04"}
 )
 
-// parseTime reads a time without a zone as being in zone.
-func parseTime(text string, zone *time.Location, now time.Time) (time.Time, error) {
-	t, err := parseAnyTime(strings.TrimSpace(text), zone)
+// A clock reads the times of one request or file.
+type clock struct {
+	now time.Time
+	// zone is that of a time without one.
+	zone *time.Location
+	// dateOrder is a key of spreadsheetDates, or empty.
+	dateOrder string
+}
+
+var spreadsheetDates = map[string]string{"dmy": "2/1/", "mdy": "1/2/"}
+
+func (c clock) parse(text string) (time.Time, error) {
+	text = strings.TrimSpace(text)
+	t, err := parseAnyTime(text, c.zone)
+	if errors.Is(err, errDayOrder) && c.dateOrder != "" {
+		t, err = c.parseSpreadsheetTime(text)
+	}
 	switch t = t.UTC(); {
 	case err != nil:
 		return time.Time{}, err
 	case t.Year() < earliestYear:
 		return time.Time{}, errTooEarly
-	case t.Sub(now) > maxAhead:
+	case t.Sub(c.now) > maxAhead:
 		return time.Time{}, errTooLate
 	}
 	return t, nil
@@ -63,8 +79,9 @@ func parseAnyTime(text string, zone *time.Location) (time.Time, error) {
 			return t, nil
 		}
 	}
-	if text = strings.ToUpper(text); len(text) > len(time.DateOnly) && text[len(time.DateOnly)] == 'T' {
-		text = strings.Replace(text, "T", " ", 1)
+	text = strings.ToUpper(text)
+	if date, rest, found := strings.Cut(text, "T"); found && len(date) == len(time.DateOnly) {
+		text = date + " " + rest
 	}
 	for _, layout := range zonedLayouts {
 		if t, err := time.Parse(layout, text); err == nil {
@@ -77,6 +94,22 @@ func parseAnyTime(text string, zone *time.Location) (time.Time, error) {
 		}
 	}
 	return time.Time{}, whyNotATime(text)
+}
+
+func (c clock) parseSpreadsheetTime(text string) (time.Time, error) {
+	date, timeOfDay, found := strings.Cut(strings.ToUpper(text), " ")
+	if !found {
+		return time.Time{}, errDateAlone
+	}
+	text = strings.NewReplacer(".", "/", "-", "/", ",", "").Replace(date) + " " + timeOfDay
+	for _, year := range []string{"2006 ", "06 "} {
+		for _, layout := range []string{"15:04:05", "15:04", "3:04:05 PM", "3:04 PM"} {
+			if t, err := time.Parse(spreadsheetDates[c.dateOrder]+year+layout, text); err == nil {
+				return inZone(t, c.zone)
+			}
+		}
+	}
+	return time.Time{}, fmt.Errorf("is not a date in the order %s with a time of day", c.dateOrder)
 }
 
 // inZone finds the one instant at which the zone's clocks showed the reading, given here as UTC.
@@ -110,6 +143,8 @@ func parseUnixTime(text string) (time.Time, error) {
 	switch {
 	case count < 0:
 		return time.Time{}, errTooEarly
+	case len(whole) == len("46357"):
+		return time.Time{}, errDayCount
 	case count > millisecondsFrom:
 		return time.UnixMilli(count).Add(time.Duration(billionths / 1000)), nil
 	}

@@ -43,8 +43,13 @@ var (
 	statusField = fieldNamed["status"]
 )
 
-// set gives the record under construction one value that is not empty.
+// set gives the record under construction one value.
 func (b *builder) set(f field, text string, s shape) (err error) {
+	if b.mapper != nil {
+		if text = b.mapper.translate(f, text); text == "" {
+			return nil
+		}
+	}
 	place := fields[f].place(&b.flat)
 	if body, ok := place.(*reconcile.Body); ok {
 		if s != shapeText && s != shapeNested {
@@ -62,7 +67,7 @@ func (b *builder) set(f field, text string, s shape) (err error) {
 	case *string:
 		*place, err = parseName(text, s)
 	case *time.Time:
-		*place, err = parseTime(text, b.zone, b.Now)
+		*place, err = b.clock.parse(text)
 	case *int:
 		if *place, err = parseCount(text); f == statusField && (err != nil || !isStatus(*place)) {
 			err = errNotStatus

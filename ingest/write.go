@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/samekey/samekey/internal/formats"
+	"github.com/samekey/samekey/internal/material"
 	"github.com/samekey/samekey/reconcile"
 )
 
@@ -86,7 +87,7 @@ func (r *flat) appendValue(dst []byte, f field, appendBody bodyWriter) []byte {
 	case *reconcile.Outcome:
 		return appendText(dst, string(*place))
 	case *reconcile.Body:
-		if isJSONType(r.ContentType) && isBracketed(string(*place)) {
+		if isBracketed(string(*place)) && material.IsJSON(r.ContentType) {
 			if extended, ok := appendBody(dst, *place); ok {
 				return extended
 			}
@@ -132,8 +133,4 @@ func appendCanonicalBody(dst []byte, body reconcile.Body) ([]byte, bool) {
 
 func isBracketed(text string) bool {
 	return len(text) > 1 && (text[0] == '{' && text[len(text)-1] == '}' || text[0] == '[' && text[len(text)-1] == ']')
-}
-
-func isJSONType(contentType string) bool {
-	return contentType == "" || strings.Contains(strings.ToLower(contentType), "json")
 }

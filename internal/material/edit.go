@@ -37,7 +37,7 @@ func (e edit) apply(body string) string {
 }
 
 func looksLikeJSON(body string) bool {
-	body = strings.TrimLeft(body, " \t\r\n")
+	body = strings.TrimLeft(body, " \t\r\n\uFEFF")
 	return body != "" && (body[0] == '{' || body[0] == '[')
 }
 
@@ -50,9 +50,8 @@ func (e edit) form(out *splicer) {
 		if !found {
 			continue
 		}
-		path := strings.SplitN(strings.ReplaceAll(queryText(name), "]", ""), "[", maxEditDepth)
-		selected := false
-		for i := range path {
+		path, selected := FormSegments(queryText(name)), false
+		for i := range min(len(path), maxEditDepth) {
 			selected = selected || e.selects(path[:i+1])
 		}
 		text := queryText(value)

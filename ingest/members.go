@@ -1,0 +1,110 @@
+package ingest
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+const (
+	// maxLayouts bounds the memory spent on a file whose records all have other member names.
+	maxLayouts = 1000
+	// sampledRecords is how many records of a file give samples of its columns.
+	sampledRecords = 200
+)
+
+var errClaimedTwice = errors.New("could come from two members")
+
+// A memberMapper treats the member names of each JSON record in a file as a table's header.
+type memberMapper struct {
+	*mapper
+	// plans is keyed by a record's names in order. A file seldom has more than a few such layouts.
+	plans   map[string]plan
+	layout  []byte
+	columns []Column
+	seen    int
+}
+
+func (m *memberMapper) planFor(members []member) plan {
+	m.layout = m.layout[:0]
+	for _, member := range members {
+		m.layout = append(m.layout, member.name...)
+	}
+	p, planned := m.plans[string(m.layout)]
+	if !planned {
+		if p = m.newPlan(members); len(m.plans) < maxLayouts {
+			m.plans[string(m.layout)] = p
+		}
+	}
+	if m.seen++; !planned || m.seen <= sampledRecords {
+		m.note(members, p)
+	}
+	return p
+}
+
+// newPlan lets another spelling stand in only for a field that the record does not have under its
+// own name. A record that is plainly in the webhook's form is read as the webhook would read it.
+func (m *memberMapper) newPlan(members []member) plan {
+	var has [len(fields)]bool
+	for _, member := range members {
+		if f, exact := fieldNamed[string(member.plainName())]; exact && m.chosenFor(f.String()) == nil {
+			has[f] = true
+		}
+	}
+	native := has[fieldNamed["time"]] && has[fieldNamed["receiver"]] && has[fieldNamed["key"]]
+	p := make(plan, len(members))
+	for i, member := range members {
+		name := string(member.plainName())
+		p[i] = m.fieldsOf(name)
+		if len(p[i]) == 1 && name != p[i][0].String() && m.chosenFor(name) == nil && (native || has[p[i][0]]) {
+			p[i] = nil
+		}
+	}
+	return p
+}
+
+func (m *memberMapper) note(members []member, p plan) {
+	const maxColumns = 200
+	for i, member := range members {
+		name := string(member.plainName())
+		at := slices.IndexFunc(m.columns, func(c Column) bool { return c.Name == name })
+		if at < 0 {
+			if at = len(m.columns); at == maxColumns {
+				return
+			}
+			m.columns = append(m.columns, Column{Name: name})
+		}
+		m.columns[at].fills(p[i])
+		if text, err := jsontext.AppendUnquote(nil, member.value); err == nil {
+			m.columns[at].sample(string(text))
+		} else if member.value.Kind() != 'n' {
+			m.columns[at].sample(string(member.value))
+		}
+	}
+}
+
+// gatherMapped is [jsonReader.gatherExact] for a file.
+func (j *jsonReader) gatherMapped() *flaw {
+	for i, fields := range j.memberMapper.planFor(j.members) {
+		m := j.members[i]
+		for _, f := range fields {
+			if err := j.gatherMember(f, m.value); errors.Is(err, errRepeated) && string(m.plainName()) != f.String() {
+				return &flaw{f.String(), errClaimedTwice}
+			} else if err != nil {
+				return &flaw{f.String(), err}
+			}
+		}
+		if fields != nil {
+			continue
+		}
+		// A member that the mapping has displaced must not turn back into its field when read again.
+		if _, displaced := fieldNamed[string(m.plainName())]; displaced {
+			m.name = appendText(nil, "unmapped "+string(m.plainName()))
+		}
+		if err := j.keepUnknown(m); err != nil {
+			return &flaw{string(m.plainName()), err}
+		}
+	}
+	return nil
+}

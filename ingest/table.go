@@ -1,0 +1,177 @@
+package ingest
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/samekey/samekey/internal/formats"
+)
+
+var (
+	errCellNotUTF8 = fmt.Errorf("%w; save the file as UTF-8", errNotUTF8)
+	errRoundedID   = errors.New("is a number like 1.23E+17, whose last digits a spreadsheet has dropped; export it again with the column formatted as text")
+	errSurplus     = errors.New("has more cells than the header; a cell that holds the delimiter must be in quotation marks")
+
+	roundedNumber = regexp.MustCompile(`^\d([.,]\d+E\+?|E\+)\d\d$|^\d([.,]\d+)?e\+\d\d$`)
+)
+
+// A tableReader builds records from the rows of a table.
+type tableReader struct {
+	*builder
+	names []string
+	plan  plan
+	// labels hold the JSON that goes before and after each column's cell when it is kept as unknown.
+	labels  [][2]string
+	columns []Column
+}
+
+func newTableReader(b *builder, table *formats.Table) *tableReader {
+	t := &tableReader{builder: b}
+	taken := map[string]bool{}
+	for i, name := range table.Header.Cells {
+		name = strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(name, "\x00", ""), "\uFFFD"))
+		column := Column{Name: name}
+		for _, row := range table.Sample {
+			if i < len(row.Cells) && !isAbsent(row.Cells[i]) {
+				column.sample(row.Cells[i])
+			}
+		}
+		t.names, t.plan = append(t.names, name), append(t.plan, b.mapper.fieldsOf(name))
+		column.fills(t.plan[i])
+		t.columns, t.labels = append(t.columns, column), append(t.labels, label(i, name, taken))
+	}
+	return t
+}
+
+var toSnakeCase = strings.NewReplacer(" ", "_", "-", "_")
+
+// label spells a column's name one way, so that paths to redact find it. A name that is taken goes
+// one level down, where they still do.
+func label(index int, name string, taken map[string]bool) [2]string {
+	name = toSnakeCase.Replace(strings.ToLower(name))
+	quoted := `"` + name + `"`
+	if name != "" {
+		quoted = string(appendText(nil, name))
+	}
+	if _, isField := fieldNamed[name]; isField || taken[name] {
+		return [2]string{fmt.Sprintf(`,"column %d":{%s:`, index+1, quoted), "}"}
+	}
+	taken[name] = true
+	return [2]string{"," + quoted + ":", ""}
+}
+
+// isAbsent knows how PostgreSQL and MySQL write a null into a table of text.
+func isAbsent(cell string) bool { return cell == "" || cell == `\N` || cell == "NULL" }
+
+// check refuses a table that would be misread as a whole.
+func (t *tableReader) check() *MappingError {
+	for f := range field(len(fields)) {
+		if t.mapper.chosen[f] != "" && t.plan.columnOf(f) < 0 {
+			return &MappingError{f.String(), fmt.Sprintf("The column named for the %s is not in the file.", f), "--map " + f.String() + "=COLUMN"}
+		}
+	}
+	lacks := func(name string) bool { return t.plan.columnOf(fieldNamed[name]) < 0 }
+	_, keySettled := t.mapper.chosen[fieldNamed["key"]]
+	switch err := t.plan.checkClaims(t.names); {
+	case err != nil:
+		return err
+	case lacks("key") && !keySettled:
+		return &MappingError{"key", "No column holds the idempotency key.", "--map key=COLUMN, or --map key= if the requests had none"}
+	case lacks("time"):
+		return &MappingError{"time", "No column holds the time of the attempt.", "--map time=COLUMN"}
+	case lacks("receiver") && t.defaults.Receiver == "" && t.Binding.Receiver == "":
+		return &MappingError{"receiver", "No column names the receiver, the system that the requests went to.", "--receiver NAME, or --map receiver=COLUMN"}
+	}
+	return t.checkStatus()
+}
+
+// checkStatus catches the usual outbox, whose status is a word of its own such as "sent". Among
+// HTTP statuses, a word rejects only its row.
+func (t *tableReader) checkStatus() *MappingError {
+	i := t.plan.columnOf(statusField)
+	if i < 0 || len(t.columns[i].Samples) == 0 || slices.ContainsFunc(t.columns[i].Samples, func(cell string) bool {
+		return !strings.ContainsFunc(t.mapper.translate(statusField, cell), unicode.IsLetter)
+	}) {
+		return nil
+	}
+	return &MappingError{
+		Field:   "status",
+		Message: fmt.Sprintf("The column %q holds words, where an HTTP status is expected.", t.names[i]),
+		Flags:   fmt.Sprintf("--map outcome=%s, and for each word one such as --map-value outcome:sent=accepted", squash(t.names[i])),
+	}
+}
+
+func (t *tableReader) read(batch *Batch, index int, row formats.Row) {
+	flaw, parsed := t.gatherRow(row), []byte(nil)
+	if flaw == nil {
+		if flaw = t.finish(); flaw == nil {
+			batch.Records = append(batch.Records, t.flat.record())
+			return
+		}
+		for i, cell := range row.Cells[:min(len(row.Cells), len(t.names))] {
+			parsed = t.appendCell(parsed, i, cell)
+		}
+		parsed = append(append([]byte{'{'}, parsed[min(len(parsed), len(",")):]...), '}')
+	}
+	rejection := t.reject(index, flaw, parsed)
+	rejection.Row = row.Number
+	batch.Rejected = append(batch.Rejected, rejection)
+}
+
+func (t *tableReader) gatherRow(row formats.Row) *flaw {
+	if row.Flaw != nil {
+		return &flaw{err: row.Flaw}
+	}
+	t.begin()
+	for i, cell := range row.Cells {
+		if i >= len(t.names) {
+			if strings.TrimSpace(cell) != "" {
+				return &flaw{err: errSurplus}
+			}
+		} else if flaw := t.gatherCell(i, cell); flaw != nil {
+			return flaw
+		}
+	}
+	if len(t.text)+len(t.unknown) > MaxRecordBytes {
+		return &flaw{err: errTooLong}
+	}
+	return nil
+}
+
+func (t *tableReader) gatherCell(i int, cell string) *flaw {
+	switch {
+	case isAbsent(cell):
+		return nil
+	case t.plan[i] != nil:
+	case !utf8.ValidString(cell):
+		return &flaw{t.names[i], errCellNotUTF8}
+	case strings.IndexByte(cell, 0) >= 0:
+		return &flaw{t.names[i], errNUL}
+	default:
+		t.unknown = t.appendCell(t.unknown, i, cell)
+	}
+	for _, f := range t.plan[i] {
+		if !utf8.ValidString(cell) {
+			return &flaw{f.String(), errCellNotUTF8}
+		}
+		if len(cell) < 32 && strings.ContainsAny(cell, "+E") && roundedNumber.MatchString(cell) {
+			return &flaw{f.String(), errRoundedID}
+		}
+		start := len(t.text)
+		t.text = append(t.text, cell...)
+		t.gather(f, start, shapeText)
+	}
+	return nil
+}
+
+func (t *tableReader) appendCell(dst []byte, i int, cell string) []byte {
+	if isAbsent(cell) {
+		return dst
+	}
+	return append(appendText(append(dst, t.labels[i][0]...), cell), t.labels[i][1]...)
+}
