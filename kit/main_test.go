@@ -131,10 +131,15 @@ func eventually(t testing.TB, what string, holds func() bool) {
 }
 
 // background runs a receiver or an outbox until the test ends, or until it is stopped.
-func background(t testing.TB, run func(context.Context)) (stop func()) {
+func background(t testing.TB, run func(context.Context) error) (stop func()) {
 	ctx, cancel := context.WithCancel(t.Context())
 	done := make(chan struct{})
-	go func() { defer close(done); run(ctx) }()
+	go func() {
+		defer close(done)
+		if err := run(ctx); err != nil {
+			t.Error(err)
+		}
+	}()
 	stop = func() { cancel(); <-done }
 	t.Cleanup(stop)
 	return stop

@@ -124,16 +124,21 @@ func (r *Receiver) Do(ctx context.Context, request Request, work Work) (Result, 
 	return given.Result, nil
 }
 
-// Run reports to the dashboard and removes expired keys, until ctx ends.
-func (r *Receiver) Run(ctx context.Context) {
+// Run reports to the dashboard and removes expired keys. It returns nil when ctx ends, and an error
+// at once if the receiver is not set up properly.
+func (r *Receiver) Run(ctx context.Context) error {
+	if err := r.check(); err != nil {
+		return err
+	}
 	var tasks sync.WaitGroup
 	tasks.Go(func() { r.reporter().run(ctx) })
 	tasks.Go(func() { repeat(ctx, r.Logger, "remove expired keys", sweepPause, r.sweep) })
 	tasks.Wait()
+	return nil
 }
 
 func (r *Receiver) once(ctx context.Context, a arrival, work func(*sql.Tx) (answer, error)) (answer, error) {
-	if err := r.check(a.Request); err != nil {
+	if err := errors.Join(r.check(), a.check()); err != nil {
 		return answer{}, err
 	}
 	key := r.keyOf(a)
@@ -158,21 +163,26 @@ func (r *Receiver) once(ctx context.Context, a arrival, work func(*sql.Tx) (answ
 	return given, err
 }
 
-func (r *Receiver) check(request Request) error {
+func (r *Receiver) check() error {
 	switch {
 	case r.Name == "":
 		return errors.New("kit: the receiver has no Name")
 	case r.Horizon < 0 || r.Margin < 0:
 		return errors.New("kit: the receiver's Horizon and Margin cannot be negative")
-	case request.Key == "":
-		return errors.New("kit: the request has no key")
 	}
 	for _, path := range r.Material {
 		if err := material.CheckPath(path); err != nil {
 			return fmt.Errorf("kit: the receiver's Material: %w", err)
 		}
 	}
-	return errors.Join(protocol.CheckName("kit: the key", request.Key), protocol.CheckName("kit: the account", request.Account))
+	return nil
+}
+
+func (r Request) check() error {
+	if r.Key == "" {
+		return errors.New("kit: the request has no key")
+	}
+	return errors.Join(protocol.CheckName("kit: the key", r.Key), protocol.CheckName("kit: the account", r.Account))
 }
 
 func (r *Receiver) keyOf(a arrival) key {
