@@ -5,5 +5,6 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-eval": "error", "no-implied-eval": "error" } },
   { files: ["static/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["internal/browsertest/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
   { files: ["examples/node/**/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
 ];
