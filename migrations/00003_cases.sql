@@ -6,6 +6,8 @@ CREATE TABLE cases (
     state       text NOT NULL
         CHECK (state IN ('open', 'awaiting_approval', 'awaiting_caller', 'resolved', 'cleared')),
     version     integer NOT NULL,
+    -- Counts every write: a judgement is saved only if nothing was written since it read the case.
+    revision    integer NOT NULL,
     -- Set when two cases turned out to be one. Such a row is left out of every list and count.
     merged_into uuid REFERENCES cases,
     kind        text NOT NULL,
@@ -24,7 +26,6 @@ CREATE TABLE cases (
     last_at     timestamptz NOT NULL,
     opened_at   timestamptz NOT NULL,
     closed_at   timestamptz,
-    -- When the records behind the judgement were read: an older reading never replaces a newer.
     judged_at   timestamptz NOT NULL,
     assignee_id text NOT NULL DEFAULT '',
     assignee    text NOT NULL DEFAULT '',
@@ -44,6 +45,8 @@ CREATE TABLE findings (
     -- JSON, as bytea because material may hold a NUL.
     finding     bytea NOT NULL
 );
+
+CREATE INDEX findings_by_key ON findings USING gin (keys) WITH (fastupdate = off);
 
 -- The units whose records bear on a case, those of its reissues among them.
 CREATE TABLE case_units (
@@ -139,7 +142,7 @@ CREATE TABLE callers (
 CREATE TABLE instructions (
     id           uuid PRIMARY KEY REFERENCES decisions,
     caller       text NOT NULL,
-    status       text NOT NULL CHECK (status IN ('waiting', 'delivered', 'withdrawn', 'expired')),
+    status       text NOT NULL CHECK (status IN ('waiting', 'delivered', 'withdrawn', 'expired', 'obeyed')),
     body         bytea NOT NULL,
     created_at   timestamptz NOT NULL,
     -- Nothing is delivered from this time on.

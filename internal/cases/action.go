@@ -61,3 +61,12 @@ func (c *Case) Offered() []Action {
 func (c *Case) somethingWentThrough() bool {
 	return c.Fate == reconcile.FateSucceeded || c.SentAs != "" || len(c.Live()) > 0
 }
+
+// phrase completes "decided to …".
+func (a Action) phrase() string {
+	return map[Action]string{
+		Preserve: "preserve the original", Reissue: "issue a new event", Retry: "retry under the same key",
+		Compensate: "keep one result and reverse the rest", Cancel: "cancel the request",
+		Handled: "mark it as handled elsewhere", Dismiss: "dismiss it",
+	}[a]
+}

@@ -45,6 +45,8 @@ type Case struct {
 	State State
 	// Version changes when the judgement does and with each decision, not with one more retry.
 	Version int
+	// Revision changes with every write, so that a judgement of older evidence replaces no newer one.
+	Revision int
 	// MergedInto names the case that this one turned out to be part of.
 	MergedInto string
 
@@ -53,6 +55,7 @@ type Case struct {
 	OpenedAt time.Time
 	// ClosedAt is zero until the case is resolved or cleared.
 	ClosedAt time.Time
+	// JudgedAt is when the evidence last changed anything.
 	JudgedAt time.Time
 
 	Assignee Person
@@ -67,6 +70,8 @@ type Finding struct {
 	reconcile.Case `json:"judgement"`
 	// Raised is whether the engine still raises the case.
 	Raised bool `json:"raised"`
+	// Identity is a digest of the incoming request, the same for each of its retries.
+	Identity reconcile.Digest `json:"identity"`
 	// Attention says why a decided case is back in the queue.
 	Attention string `json:"attention,omitzero"`
 	// Superseded is set when a later version of the event went through.
@@ -97,18 +102,18 @@ type RecordRef struct {
 
 // A Person is someone who acted on a case. The name is kept as it was at the time.
 type Person struct {
-	ID   string
-	Name string
+	ID   string `json:"id"`
+	Name string `json:"name"`
 }
 
 // An Event is a line of a case's history that is neither a record nor a decision.
 type Event struct {
-	CaseID string
-	At     time.Time
-	Kind   EventKind
+	CaseID string    `json:"-"`
+	At     time.Time `json:"time"`
+	Kind   EventKind `json:"kind"`
 	// Person is empty for what Samekey did by itself.
-	Person string
-	Text   string
+	Person string `json:"person,omitzero"`
+	Text   string `json:"text"`
 }
 
 // EventKind says what an Event was.

@@ -54,10 +54,11 @@ type Decision struct {
 // A Basis is what the evidence said when a decision was made.
 type Basis struct {
 	// Verdict is the digest of the judgement that was on screen.
-	Verdict reconcile.Digest `json:"verdict"`
-	Kind    reconcile.Kind   `json:"kind"`
-	Cause   reconcile.Cause  `json:"cause"`
-	Fate    reconcile.Fate   `json:"fate"`
+	Verdict     reconcile.Digest         `json:"verdict"`
+	Recommended reconcile.Recommendation `json:"recommended"`
+	Kind        reconcile.Kind           `json:"kind"`
+	Cause       reconcile.Cause          `json:"cause"`
+	Fate        reconcile.Fate           `json:"fate"`
 	// Last is the time of the latest attempt of the original.
 	Last time.Time `json:"last"`
 	// Live lists the results and effects that were known to be live.
@@ -94,33 +95,35 @@ const (
 	Delivered InstructionStatus = "delivered"
 	Withdrawn InstructionStatus = "withdrawn"
 	Expired   InstructionStatus = "expired"
+	// Obeyed means that a ledger showed it carried out before its delivery was confirmed.
+	Obeyed InstructionStatus = "obeyed"
 )
 
 // An Instruction tells the caller of a decision, under the decision's id.
 type Instruction struct {
-	Caller    string
-	Status    InstructionStatus
-	ExpiresAt time.Time
-	NextTryAt time.Time
+	Caller    string            `json:"caller"`
+	Status    InstructionStatus `json:"status"`
+	ExpiresAt time.Time         `json:"expires_at"`
+	NextTryAt time.Time         `json:"-"`
 	// FetchedAt and DeliveredAt are zero until then.
-	FetchedAt   time.Time
-	DeliveredAt time.Time
-	Tries       []Try
+	FetchedAt   time.Time `json:"fetched_at,omitzero"`
+	DeliveredAt time.Time `json:"delivered_at,omitzero"`
+	Tries       []Try     `json:"tries"`
 }
 
 // A Try is one attempt to post an instruction to its caller.
 type Try struct {
-	At time.Time
+	At time.Time `json:"time"`
 	// Status is the endpoint's answer, or zero if none came.
-	Status int
-	Error  string
+	Status int    `json:"status,omitzero"`
+	Error  string `json:"error,omitzero"`
 	// TurnedAway is set when the endpoint refused the instruction or could not be reached.
-	TurnedAway bool
+	TurnedAway bool `json:"-"`
 }
 
 // MayHaveArrived reports whether the caller could be holding the instruction. A try that got no
 // answer counts: that is the very failure that Samekey exists for.
 func (i *Instruction) MayHaveArrived() bool {
-	return i.Status == Delivered || !i.FetchedAt.IsZero() ||
+	return i.Status == Delivered || i.Status == Obeyed || !i.FetchedAt.IsZero() ||
 		slices.ContainsFunc(i.Tries, func(try Try) bool { return !try.TurnedAway })
 }

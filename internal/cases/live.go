@@ -11,13 +11,13 @@ import (
 // A Result is something that took effect for the request that a case is about.
 type Result struct {
 	// ID names the result or effect; for a success that named none, it is the key.
-	ID     string
-	Key    string
-	Time   time.Time
-	State  string
-	Amount string
+	ID     string    `json:"id"`
+	Key    string    `json:"key,omitzero"`
+	Time   time.Time `json:"time,omitzero"`
+	State  string    `json:"state,omitzero"`
+	Amount string    `json:"amount,omitzero"`
 	// Reissued is set for a result of one of the case's own reissues.
-	Reissued bool
+	Reissued bool `json:"reissued,omitzero"`
 }
 
 // Live lists what stands for the case's request, oldest first. Two or more are a duplicate. The

@@ -76,3 +76,8 @@ func (c *Case) IssuedKeys() []string {
 	}
 	return keys
 }
+
+// sentUnder reports whether any ledger has an attempt under a key that the case issued.
+func (c *Case) sentUnder(key string) bool {
+	return slices.ContainsFunc(c.Reissued, func(send reconcile.Send) bool { return send.Request.Key == key })
+}

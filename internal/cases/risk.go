@@ -25,12 +25,6 @@ const (
 // staleAfter is the age past which a message may confuse more than it helps.
 const staleAfter = 24 * time.Hour
 
-// Circumstances are what the guards need beyond the case itself.
-type Circumstances struct {
-	Profile reconcile.Profile
-	Now     time.Time
-}
-
 var riskRules = []struct {
 	risk    Risk
 	on      []Action

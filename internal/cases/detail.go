@@ -1,0 +1,84 @@
+package cases
+
+import (
+	"time"
+
+	"github.com/samekey/samekey/internal/fault"
+	"github.com/samekey/samekey/reconcile"
+)
+
+// A Detail is a case with all that a person needs to decide it.
+type Detail struct {
+	Case
+	// Records are those of the case's evidence that are still kept, in order of time.
+	Records []StoredRecord
+	Events  []Event
+	Profile reconcile.Profile
+	// Options has an entry for each action that the case offers. A closed case has none.
+	Options []Option
+	Channel Channel
+	// Silent lists the sources that should have reported on the case, and have sent nothing since
+	// before its latest attempt.
+	Silent []SilentSource
+}
+
+// A StoredRecord is a record with where it came from.
+type StoredRecord struct {
+	reconcile.Record
+	Unit       Unit
+	Source     string
+	ReceivedAt time.Time
+	// Submission is the import or verification that brought it, or zero.
+	Submission int64
+	Voided     bool
+	// Own is set for a record of the request that a case is about, and not of its context.
+	Own bool
+}
+
+// An Option is an action as it stands on one case.
+type Option struct {
+	Action Action
+	Risks  []Risk
+	// Refusal is why the action cannot be taken now, or nil.
+	Refusal       *fault.Error
+	NeedsApproval bool
+}
+
+// Channel is how a caller learns of decisions.
+type Channel string
+
+// The channels.
+const (
+	ByWebhook Channel = "webhook"
+	ByFetch   Channel = "fetch"
+	// ByHand means that the caller is not told: the operator passes the decision on.
+	ByHand Channel = "none"
+)
+
+// A SilentSource is a source from which evidence may still be on its way.
+type SilentSource struct {
+	Name string `json:"name"`
+	// LastSeen is zero if it never reported.
+	LastSeen time.Time `json:"last_seen,omitzero"`
+}
+
+// A Lookup is what the ledgers hold on a subject, key, event, result or request.
+type Lookup struct {
+	// Sends are newest first, healthy ones included.
+	Sends []reconcile.Send
+	Cases []Case
+	// Partial is set when there was more than a look-up shows.
+	Partial bool
+}
+
+// A Verification is what an operator found on looking a request up at the receiver.
+type Verification struct {
+	// Key says which of the case's keys was looked up. It may be left out where there is only one.
+	Key      string `json:"key,omitzero"`
+	Found    bool   `json:"found"`
+	ResultID string `json:"result_id,omitzero"`
+	// Holds is the digest of the record whose material the receiver has, where the attempts differ.
+	Holds reconcile.Digest `json:"holds,omitzero"`
+	// Note says where the operator looked.
+	Note string `json:"note,omitzero"`
+}

@@ -1,0 +1,90 @@
+package cases
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/samekey/samekey/internal/fault"
+	"github.com/samekey/samekey/reconcile"
+)
+
+// Nobody, as a filter's assignee, selects the cases that are not assigned.
+const Nobody = "nobody"
+
+// A Filter selects cases. An empty field selects all.
+type Filter struct {
+	State       string
+	Kind        string
+	Cause       string
+	Recommended string
+	Receiver    string
+	Caller      string
+	Operation   string
+	Problem     string
+	// Key is matched byte for byte.
+	Key string
+	// Text is looked for, in any letter case, within the case's id, keys, event, subject and results.
+	Text string
+	// Assignee is a person's id, or [Nobody].
+	Assignee string
+}
+
+func (f *Filter) parameters() map[string]*string {
+	return map[string]*string{
+		"state": &f.State, "kind": &f.Kind, "cause": &f.Cause, "recommended": &f.Recommended,
+		"receiver": &f.Receiver, "caller": &f.Caller, "operation": &f.Operation, "problem": &f.Problem,
+		"key": &f.Key, "q": &f.Text, "assignee": &f.Assignee,
+	}
+}
+
+// ParseFilter reads a filter from a URL's query. A misspelt state or kind is refused, since an
+// empty list would read as "all is well".
+func ParseFilter(query url.Values) (Filter, error) {
+	const maxBytes = 4096
+	var f Filter
+	for name, field := range f.parameters() {
+		*field = query.Get(name)
+		if err := fault.CheckText(name, *field, maxBytes); err != nil {
+			return f, err
+		}
+	}
+	for _, word := range []*string{&f.State, &f.Kind, &f.Cause, &f.Recommended, &f.Receiver} {
+		*word = strings.ToLower(*word)
+	}
+	f.Text = strings.TrimSpace(f.Text)
+	switch {
+	case f.State != "" && !slices.Contains(States, State(f.State)):
+		return f, fault.Invalid.New("The state must be one of %v.", States).With("field", "state")
+	case f.Kind != "" && !slices.Contains(Kinds, reconcile.Kind(f.Kind)):
+		return f, fault.Invalid.New("The kind must be one of %v.", Kinds).With("field", "kind")
+	}
+	return f, nil
+}
+
+// Query is the filter as [ParseFilter] reads it.
+func (f Filter) Query() url.Values {
+	query := url.Values{}
+	for name, field := range f.parameters() {
+		if *field != "" {
+			query.Set(name, *field)
+		}
+	}
+	return query
+}
+
+// SearchText is what a filter's text is looked for in.
+func (c *Case) SearchText() string {
+	const mostSends = 100
+	words := []string{
+		c.ID, c.Receiver, c.Caller, c.Operation, c.EventID, c.Subject, c.SentAs,
+		c.Original.Request.EventID, c.Original.ResultID,
+	}
+	words = append(words, c.Keys[:min(len(c.Keys), mostSends)]...)
+	words = append(words, c.IssuedKeys()...)
+	for _, send := range slices.Concat(c.Reissued, c.Sends[:min(len(c.Sends), mostSends)]) {
+		words = append(words, send.ResultID)
+	}
+	slices.Sort(words)
+	return strings.ToLower(strings.Join(slices.Compact(words), "\n"))
+}

@@ -1,0 +1,44 @@
+package cases
+
+import (
+	"time"
+
+	"github.com/samekey/samekey/reconcile"
+)
+
+// Inquire opens a case on a send in which the engine sees no fault, such as a message that a
+// customer says never came. Its record must be in the reading.
+func Inquire(record reconcile.Digest, reading *Reading, now time.Time) (Change, bool) {
+	for _, send := range reading.Report.Sends() {
+		if send.Record != record {
+			continue
+		}
+		request := send.Request
+		raised := reconcile.Case{
+			Kind: KindInquiry, Cause: CauseInquiry,
+			Receiver: send.Receiver, Account: send.Account, Caller: request.Caller, Operation: request.Operation,
+			EventID: request.EventID, Subject: request.Subject, Amount: send.Amount,
+			Attempts: send.Attempts, First: send.First, Last: send.Last,
+			Headline: "An operator opened this case to look into a request.",
+			Summary:  "The records show nothing wrong with how this request was sent. An operator opened a case on it all the same.",
+			Advice:   "Check with the customer and the receiver before sending anything again.",
+			Repair:   "Nothing in the records calls for a repair.",
+			Incoming: request, Original: send, Records: []reconcile.Digest{record},
+		}
+		if request.Key != "" {
+			raised.Keys = []string{request.Key}
+		}
+		c := &Case{ID: NewID(), OpenedAt: now, Finding: reading.finding(raised)}
+		reading.trace(c)
+		reading.follow(c)
+		return c.concludeFrom(snapshot{}, now)
+	}
+	return Change{}, false
+}
+
+func inquiryRecommendation(fate reconcile.Fate) reconcile.Recommendation {
+	if fate == reconcile.FateUnknown {
+		return reconcile.RecommendVerify
+	}
+	return reconcile.RecommendReview
+}

@@ -1,0 +1,119 @@
+package cases
+
+import (
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/samekey/samekey/ingest"
+	"github.com/samekey/samekey/reconcile"
+)
+
+// The JSON forms in this file are those of the API and of exports, and are promised for good.
+
+type caseJSON struct {
+	ID      string `json:"id"`
+	State   State  `json:"state"`
+	Version int    `json:"version"`
+
+	reconcile.Case `json:",inline"`
+
+	Problem     string           `json:"problem"`
+	Attention   string           `json:"attention,omitzero"`
+	Assignee    *Person          `json:"assignee,omitzero"`
+	OpenedAt    time.Time        `json:"opened_at"`
+	UpdatedAt   time.Time        `json:"updated_at"`
+	ClosedAt    time.Time        `json:"closed_at,omitzero"`
+	Live        []Result         `json:"live"`
+	Reissued    []reconcile.Send `json:"reissued,omitempty"`
+	RecordCount int              `json:"record_count"`
+	Decisions   []Decision       `json:"decisions"`
+	// Records hides the engine's list of digests; only a detail has them.
+	Records []StoredRecord `json:"records,omitzero"`
+}
+
+func (c *Case) asJSON() caseJSON {
+	form := caseJSON{
+		ID: c.ID, State: c.State, Version: c.Version, Case: c.Finding.Case, Problem: ProblemOf(&c.Finding.Case),
+		Attention: c.Attention, OpenedAt: c.OpenedAt, UpdatedAt: c.JudgedAt, ClosedAt: c.ClosedAt,
+		Live: c.Live(), Reissued: c.Reissued, RecordCount: c.RecordCount, Decisions: c.Decisions,
+	}
+	form.Recommended, form.Advice = c.Advised()
+	if c.Assignee.ID != "" {
+		form.Assignee = &c.Assignee
+	}
+	return form
+}
+
+// MarshalJSON writes the case with its decisions.
+func (c Case) MarshalJSON() ([]byte, error) { return encode(c.asJSON()), nil }
+
+// MarshalJSON writes the case with its records, history and options.
+func (d Detail) MarshalJSON() ([]byte, error) {
+	form := d.asJSON()
+	form.Records = append([]StoredRecord{}, d.Records...)
+	return encode(struct {
+		caseJSON `json:",inline"`
+
+		Events  []Event        `json:"events"`
+		Options []Option       `json:"options"`
+		Channel Channel        `json:"channel"`
+		Silent  []SilentSource `json:"silent_sources"`
+	}{form, d.Events, d.Options, d.Channel, d.Silent}), nil
+}
+
+// MarshalJSON writes the record as it was reported, and under "evidence" what Samekey knows of it.
+func (r StoredRecord) MarshalJSON() ([]byte, error) {
+	type evidence struct {
+		Digest     reconcile.Digest `json:"digest"`
+		Source     string           `json:"source"`
+		ReceivedAt time.Time        `json:"received_at"`
+		Submission int64            `json:"submission,omitzero"`
+		Own        bool             `json:"own"`
+		Voided     bool             `json:"voided"`
+	}
+	return encode(struct {
+		Reported jsontext.Value `json:",inline"`
+		Evidence evidence       `json:"evidence"`
+	}{ingest.AppendJSON(nil, &r.Record), evidence{r.Digest, r.Source, r.ReceivedAt, r.Submission, r.Own, r.Voided}}), nil
+}
+
+// MarshalJSON writes the option, with the code and words of its refusal if it has one.
+func (o Option) MarshalJSON() ([]byte, error) {
+	form := struct {
+		Action        Action `json:"action"`
+		Risks         []Risk `json:"risks"`
+		NeedsApproval bool   `json:"needs_approval"`
+		Refused       string `json:"refused,omitzero"`
+		Detail        string `json:"detail,omitzero"`
+	}{Action: o.Action, Risks: o.Risks, NeedsApproval: o.NeedsApproval}
+	if o.Refusal != nil {
+		form.Refused, form.Detail = o.Refusal.Code.Name, o.Refusal.Message
+	}
+	return encode(form), nil
+}
+
+// MarshalJSON writes the decision, with its instruction's deliveries.
+func (d Decision) MarshalJSON() ([]byte, error) {
+	return encode(struct {
+		ID           string       `json:"id"`
+		CaseID       string       `json:"case_id"`
+		CaseVersion  int          `json:"case_version"`
+		Action       Action       `json:"action"`
+		Status       Status       `json:"status"`
+		Reason       string       `json:"reason"`
+		Acknowledged []Risk       `json:"acknowledged"`
+		Keep         string       `json:"keep,omitzero"`
+		Reverse      []string     `json:"reverse,omitempty"`
+		EventID      string       `json:"event_id,omitzero"`
+		Key          string       `json:"key,omitzero"`
+		DecidedBy    string       `json:"decided_by"`
+		DecidedAt    time.Time    `json:"decided_at"`
+		ReviewedBy   string       `json:"reviewed_by,omitzero"`
+		ReviewedAt   time.Time    `json:"reviewed_at,omitzero"`
+		Instruction  *Instruction `json:"instruction,omitzero"`
+	}{
+		d.ID, d.CaseID, d.CaseVersion, d.Action, d.Status, d.Reason, d.Acknowledged, d.Keep, d.Reverse,
+		d.NewEventID, d.NewKey, d.By.Name, d.At, d.Reviewer.Name, d.ReviewedAt, d.Instruction,
+	}), nil
+}

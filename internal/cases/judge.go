@@ -1,0 +1,154 @@
+package cases
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/google/uuid"
+)
+
+// A Change is a case to be saved, with the lines that it adds to its history.
+type Change struct {
+	Case   *Case
+	Events []Event
+}
+
+// Judge brings the stored cases of a group up to date with a reading of it, in place, and returns
+// those that changed and those that are new.
+func Judge(stored []Case, reading *Reading, now time.Time) []Change {
+	before := make(map[string]snapshot, len(stored))
+	for i := range stored {
+		before[stored[i].ID] = stored[i].snapshot()
+	}
+	var changes []Change
+	conclude := func(c *Case, events ...Event) {
+		reading.follow(c)
+		if change, changed := c.concludeFrom(before[c.ID], now); changed || len(events) > 0 {
+			changes = append(changes, Change{c, append(events, change.Events...)})
+		}
+	}
+
+	continued, unraised := match(stored, reading.Report.Cases)
+	for i, raised := range reading.Report.Cases {
+		if len(continued[i]) == 0 {
+			conclude(&Case{ID: NewID(), OpenedAt: now, Finding: reading.finding(raised)})
+			continue
+		}
+		kept := merge(continued[i])
+		kept.Finding = reading.finding(raised)
+		var events []Event
+		for _, other := range continued[i][1:] {
+			changes = append(changes, Change{Case: other})
+			events = append(events, kept.event(now, EventMerged, "Case "+other.ID+" turned out to be this same one, and was merged into it."))
+		}
+		conclude(kept, events...)
+	}
+	for _, c := range unraised {
+		reading.trace(c)
+		conclude(c)
+	}
+	return changes
+}
+
+// NewID makes the id of a case or a decision.
+func NewID() string { return uuid.NewString() }
+
+// A snapshot is enough of a case to tell whether it has changed. That of a new case is zero.
+type snapshot struct {
+	state     State
+	attention string
+	verdict   string
+	judgement string
+	finding   []byte
+	decisions string
+}
+
+func (c *Case) snapshot() snapshot {
+	var decisions strings.Builder
+	for _, d := range c.Decisions {
+		decisions.WriteString(string(d.Status))
+		if d.Instruction != nil {
+			decisions.WriteString(string(d.Instruction.Status))
+		}
+	}
+	judgement := fmt.Sprintf("%s, %s; recommended: %s", c.Kind, c.Cause, c.Recommended)
+	return snapshot{c.State, c.Attention, c.Verdict().String(), strings.ReplaceAll(judgement, "_", " "), c.Finding.Encode(), decisions.String()}
+}
+
+func (c *Case) concludeFrom(was snapshot, now time.Time) (change Change, changed bool) {
+	c.Settle(now)
+	is := c.snapshot()
+	if is.state == was.state && is.decisions == was.decisions && bytes.Equal(is.finding, was.finding) {
+		return Change{}, false
+	}
+	c.JudgedAt = now
+	if is.verdict != was.verdict {
+		c.Version++
+	}
+	change.Case = c
+	note := func(kind EventKind, text string) { change.Events = append(change.Events, c.event(now, kind, text)) }
+	if was.state == "" {
+		note(EventOpened, "Opened: "+is.judgement+".")
+		return change, true
+	}
+	if is.judgement != was.judgement {
+		note(EventJudged, "New evidence changed the judgement to: "+is.judgement+".")
+	}
+	if is.state != was.state || is.attention != was.attention {
+		note(EventState, c.stateChange(was.state))
+	}
+	return change, true
+}
+
+func (c *Case) stateChange(was State) string {
+	switch {
+	case c.Attention != "":
+		return "Back in the queue. " + c.Attention
+	case c.State == Cleared:
+		return "Cleared: the records no longer show a problem."
+	case was == AwaitingApproval:
+		return "The evidence changed before the proposal was approved, so it lapsed."
+	case c.State == Resolved && c.InForce().Action.AwaitsLedger():
+		return "Resolved: the ledger shows that the decision was carried out."
+	case c.State == Open:
+		return "Open again: the records show the problem once more."
+	}
+	return "The records no longer speak against the decision."
+}
+
+func (c *Case) event(now time.Time, kind EventKind, text string) Event {
+	return Event{CaseID: c.ID, At: now, Kind: kind, Text: text}
+}
+
+// Units lists the units of the case's evidence, each once.
+func (c *Case) Units() []Unit {
+	units := make([]Unit, len(c.Evidence))
+	for i, ref := range c.Evidence {
+		units[i] = ref.Unit
+	}
+	slices.Sort(units)
+	return slices.Compact(units)
+}
+
+// lenient lets a customer's material through as it is.
+var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(true))
+
+// Encode is the stored form of a finding.
+func (f *Finding) Encode() []byte { return encode(f) }
+
+// Decode reads what [Finding.Encode] wrote.
+func (f *Finding) Decode(stored []byte) error { return json.Unmarshal(stored, f, lenient) }
+
+// encode is for this package's own types, all of which have a JSON form.
+func encode(value any) []byte {
+	text, err := json.Marshal(value, lenient)
+	if err != nil {
+		panic(err)
+	}
+	return text
+}
