@@ -162,6 +162,9 @@ func (b *builder) reject(index int, f *flaw, record []byte) Rejection {
 	if name != "" {
 		rejection.Message = fmt.Sprintf("%q %v.", name, f.err)
 	}
+	if b.mapper != nil {
+		rejection.Flags = f.flags()
+	}
 	if len(record) > 0 {
 		paths := slices.Clone(b.Config.Profile("").Redact)
 		for _, profile := range b.Config.Receivers {

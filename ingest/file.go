@@ -44,6 +44,7 @@ func openFile(m Mapping, o Options, open func(formats.Options) (formats.File, er
 	}
 	b := &f.json.builder
 	b.configure(o)
+	m.Defaults.Side = reconcile.Side(fold(string(m.Defaults.Side)))
 	b.mapper, b.defaults, b.clock.zone, b.clock.dateOrder = mapper, m.Defaults, cmp.Or(m.Zone, time.UTC), m.DateOrder
 	f.json.memberMapper = &memberMapper{mapper: mapper, plans: map[string]plan{}}
 	if f.source.Table != nil {

@@ -111,7 +111,7 @@ func TestOneLedgerHoweverItWasSaved(t *testing.T) {
 			{123, ten.Add(time.Second / 4), `{"to":"Zoë; a,b"}`, 202, true, "a"},
 			{},
 			{"k2", ten.Add(time.Second)},
-			{"k3", ten.Add(-10 * time.Hour), nil, 409},
+			{"k3", "2026-12-01 00:00", nil, 409},
 		}, "Outbox"),
 	} {
 		got, err := readFile(name, content, toMessageHop)

@@ -61,6 +61,8 @@ type Rejection struct {
 	// Field is empty when the fault is with the record as a whole.
 	Field   string `json:"field"`
 	Message string `json:"message"`
+	// Flags, for a file, are the options of the command line that may settle it.
+	Flags string `json:"-"`
 	// Record is the record as JSON, redacted. It is empty where it could not be parsed.
 	Record []byte `json:"-"`
 }

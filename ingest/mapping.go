@@ -1,12 +1,14 @@
 package ingest
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 )
 
 // A Mapping says how a file differs from the record format. The zero value knows the usual spellings.
@@ -44,6 +46,23 @@ type MappingError struct {
 }
 
 func (e *MappingError) Error() string { return e.Message }
+
+// flags names the options that may settle a flaw in one of a file's records.
+func (f *flaw) flags() string {
+	switch {
+	case errors.Is(f.err, errDayOrder):
+		return "--date-order dmy or --date-order mdy to read it as it is"
+	case errors.Is(f.err, errRequired) && f.field == "receiver":
+		return "--receiver NAME, or --map receiver=COLUMN"
+	case errors.Is(f.err, errRequired), errors.Is(f.err, errClaimedTwice):
+		return "--map " + f.field + "=COLUMN if another column holds it"
+	case errors.Is(f.err, errNotStatus):
+		return "--map-value status:WORD=NUMBER, or --map outcome=COLUMN for a column of words"
+	case errors.Is(f.err, errNotAWord):
+		return "--map-value " + f.field + ":WORD=VALUE, or --map " + f.field + "= if the column means something else"
+	}
+	return ""
+}
 
 // Fields lists the names of a record's fields.
 func Fields() []string {
@@ -92,7 +111,21 @@ type mapper struct {
 	words  [len(fields)]map[string]string
 }
 
+// Check reports, as a [*MappingError], what is wrong with a mapping whatever the file.
+func (m Mapping) Check() error {
+	_, err := newMapper(m)
+	return err
+}
+
 func newMapper(m Mapping) (*mapper, error) {
+	if _, known := spreadsheetDates[m.DateOrder]; !known && m.DateOrder != "" {
+		return nil, &MappingError{Field: "time", Message: fmt.Sprintf("The order of a date is dmy or mdy, not %q.", m.DateOrder)}
+	}
+	for name, value := range map[string]string{"side": string(m.Defaults.Side), "caller": m.Defaults.Caller, "receiver": m.Defaults.Receiver} {
+		if err := checkValue(fieldNamed[name], value); err != nil {
+			return nil, err
+		}
+	}
 	checked := &mapper{chosen: map[field]string{}}
 	for name, column := range m.Columns {
 		f, err := fieldSpelled(name)
@@ -108,10 +141,27 @@ func newMapper(m Mapping) (*mapper, error) {
 		}
 		checked.words[f] = map[string]string{}
 		for from, to := range words {
+			if err := checkValue(f, to); err != nil {
+				return nil, err
+			}
 			checked.words[f][fold(from)] = to
 		}
 	}
 	return checked, nil
+}
+
+// checkValue holds a value that a mapping gives to the rules for one in a file.
+func checkValue(f field, text string) error {
+	var b builder
+	b.configure(Options{})
+	err := errNotUTF8
+	if utf8.ValidString(text) {
+		err = b.set(f, text, shapeText)
+	}
+	if err != nil && text != "" {
+		return &MappingError{Field: f.String(), Message: fmt.Sprintf("%.100q cannot be the %s, which %v.", text, f, err)}
+	}
+	return nil
 }
 
 func fieldSpelled(name string) (field, error) {

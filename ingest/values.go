@@ -28,6 +28,7 @@ var (
 	errNotABody  = errors.New("must be an object, an array, or a string that holds the raw body")
 	errNotCount  = errors.New("must be a whole number, 0 or more")
 	errNotStatus = errors.New("must be an HTTP status from 100 to 599, or 0 when no answer came")
+	errNotAWord  = errors.New("must be one of")
 	errNotTruth  = errors.New("must be true or false")
 )
 
@@ -122,5 +123,5 @@ func parseWord[Word ~string](text string, words []Word) (Word, error) {
 			return word, nil
 		}
 	}
-	return "", fmt.Errorf("must be one of %s", strings.ReplaceAll(strings.Trim(fmt.Sprint(words), "[]"), " ", ", "))
+	return "", fmt.Errorf("%w %s", errNotAWord, strings.ReplaceAll(strings.Trim(fmt.Sprint(words), "[]"), " ", ", "))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/samekey/samekey/ingest"
 	"github.com/samekey/samekey/internal/config"
 	"github.com/samekey/samekey/internal/material"
+	"github.com/samekey/samekey/internal/terminal"
 	"github.com/samekey/samekey/reconcile"
 )
 
@@ -35,7 +36,7 @@ func (c *fingerprintCommand) Run() error {
 	}
 	canonical, err := material.Canonical(body)
 	if err != nil {
-		return fmt.Errorf("%s is not JSON that has a canonical form: %s", inputName(c.File), escapeControls(err.Error()))
+		return fmt.Errorf("%s is not JSON that has a canonical form: %s", inputName(c.File), terminal.Escape(err.Error()))
 	}
 	if c.Canonical {
 		_, err = os.Stdout.Write(canonical)

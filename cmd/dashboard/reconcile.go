@@ -1,0 +1,106 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/samekey/samekey/ingest"
+	"github.com/samekey/samekey/internal/config"
+	"github.com/samekey/samekey/reconcile"
+)
+
+func init() {
+	command("reconcile", "Find the cases in files of records, and score each integration. Needs no database.", &reconcileCommand{})
+}
+
+type reconcileCommand struct {
+	ledgerFlags
+
+	JSON        bool   `help:"Print every case and the scorecard as JSON."`
+	Now         string `placeholder:"TIME" help:"Judge as of this time, such as 2026-12-01T12:00:00Z, and not the present."`
+	Config      string `placeholder:"FILE" help:"The configuration file, which describes receivers."`
+	FailOnCases bool   `help:"Exit with 1 if there is any case. Unreadable input or a rejected record always exits with 2."`
+}
+
+func (c *reconcileCommand) Run(ctx context.Context) error {
+	settings, err := config.Load(c.Config)
+	if err != nil {
+		return err
+	}
+	mapping, err := c.mapping()
+	if err != nil {
+		return err
+	}
+	now, err := c.present(mapping.Zone)
+	if err != nil {
+		return err
+	}
+	// Nothing here needs tidying up, so a signal ends it even while it waits for input.
+	defer context.AfterFunc(ctx, func() { os.Exit(exitTrouble) })()
+
+	var read evidence
+	for _, path := range c.Files {
+		read.trouble = errors.Join(read.trouble, withLedger(path, mapping, ingest.Options{Config: settings.Engine, Now: now}, read.add))
+	}
+	if read.trouble != nil && len(read.records)+len(read.rejected) == 0 {
+		return read.trouble
+	}
+	found := findings{reconcile.Reconcile(read.records, settings.Engine, now), read, settings.Engine, now}
+	write := found.writeText
+	if c.JSON {
+		write = found.writeJSON
+	}
+	if err := errors.Join(write(os.Stdout), read.trouble, read.rejected.err()); err != nil {
+		return err
+	}
+	if c.FailOnCases && len(found.Cases) > 0 {
+		return errCheckFailed
+	}
+	return nil
+}
+
+func (c *reconcileCommand) present(zone *time.Location) (time.Time, error) {
+	if c.Now == "" {
+		return time.Now(), nil
+	}
+	for _, layout := range []string{time.RFC3339, time.DateTime, time.DateOnly} {
+		if now, err := time.ParseInLocation(layout, c.Now, zone); err == nil {
+			return now, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("--now %q is not a time such as 2026-12-01T12:00:00Z", c.Now)
+}
+
+// evidence is all that could be read from the files.
+type evidence struct {
+	records  []reconcile.Record
+	rejected rejections
+	// trouble tells of the files that could not be read to their end.
+	trouble error
+}
+
+func (e *evidence) add(l ledger) error {
+	before := len(e.records)
+	for batch, err := range l.Batches(ingest.MaxRecords) {
+		if err != nil {
+			return err
+		}
+		if cap(e.records)-len(e.records) < len(batch.Records) {
+			e.records = slices.Grow(e.records, expectedAfter(len(e.records)-before+len(batch.Records), l.in))
+		}
+		e.records = append(e.records, batch.Records...)
+		e.rejected.add(l.path, batch)
+	}
+	l.describe(os.Stderr)
+	return nil
+}
+
+// expectedAfter guesses a file's records from those so far, to spare copying them as they grow.
+func expectedAfter(soFar int, in *input) int {
+	const margin, boldest = 1.1, 500
+	return int(float64(soFar) * min(margin*float64(in.size)/float64(in.position), boldest))
+}
