@@ -14,7 +14,7 @@ const (
 	Decided  = "decided"
 	Approved = "approved"
 	Rejected = "rejected"
-	// CaseErased and CaseExpired account for a case's private texts and records being gone.
+	// CaseErased accounts for a case's reasons being gone, and CaseExpired for its records.
 	CaseErased  = "case_erased"
 	CaseExpired = "case_expired"
 )

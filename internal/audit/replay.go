@@ -44,16 +44,18 @@ func (r *Replay) Failf(format string, args ...any) {
 // Next is the index of the leaf that is due.
 func (r *Replay) Next() int64 { return r.next }
 
-// Add takes the next leaf. Text is empty for an entry of which only the hash is known.
-func (r *Replay) Add(index int64, hash tlog.Hash, text string) {
+// Pass takes the next leaf by its hash alone.
+func (r *Replay) Pass(index int64, hash tlog.Hash) {
 	if index != r.next {
 		r.Failf("log entry %d is missing: the next is entry %d", r.next, index)
 	}
 	r.next = index + 1
 	r.tree.add(hash)
-	if text == "" {
-		return
-	}
+}
+
+// Add takes the next leaf.
+func (r *Replay) Add(index int64, hash tlog.Hash, text string) {
+	r.Pass(index, hash)
 	entry, err := ParseEntry(text)
 	if err != nil || entry.Index != index || tlog.RecordHash([]byte(text)) != hash {
 		r.Failf("log entry %d was changed: its text does not give its hash", index)
@@ -106,7 +108,7 @@ func (r *Replay) Hold(s Statement) {
 	}
 	slices.Sort(changed)
 	for _, name := range changed {
-		r.Failf("decision %s on case %s was changed: its %s is not what log entry %d holds", id, s.CaseID, name, logged.made.Index)
+		r.Failf("decision %s on case %s was changed: its %s differs from the log, at entry %d", id, s.CaseID, name, logged.made.Index)
 	}
 }
 
@@ -121,8 +123,8 @@ func (d *loggedDecision) facts(logSize int64) map[string]string {
 
 // removed reports whether the log accounts for the absence of a private text.
 func (r *Replay) removed(name string, made Entry) bool {
-	since := func(action string) bool { return r.removals[removal{action, made.Target}] > made.Index }
-	return since(CaseErased) || name == privateEvidence && since(CaseExpired)
+	by := map[string]string{privateReason: CaseErased, privateEvidence: CaseExpired}[name]
+	return r.removals[removal{by, made.Target}] > made.Index
 }
 
 func differingNames(a, b map[string]string) []string {
