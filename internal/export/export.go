@@ -4,7 +4,6 @@ package export
 import (
 	"bufio"
 	"io"
-	"time"
 
 	"github.com/samekey/samekey/internal/audit"
 	"github.com/samekey/samekey/internal/cases"
@@ -37,14 +36,6 @@ func FormatOf(extension string) Format {
 		}
 	}
 	return ""
-}
-
-// ContentType is the format's media type.
-func (f Format) ContentType() string { return formats[f].contentType }
-
-// FileName names a download of something, made on a day.
-func (f Format) FileName(what string, day time.Time) string {
-	return "samekey-" + what + "-" + day.Format(time.DateOnly) + formats[f].extension
 }
 
 // A Scope is what an export covers: one case, or the decisions made in a period and the undecided

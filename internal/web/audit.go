@@ -1,0 +1,66 @@
+package web
+
+import (
+	"github.com/samekey/samekey/internal/audit"
+	"github.com/samekey/samekey/internal/export"
+	"github.com/samekey/samekey/internal/fault"
+	"github.com/samekey/samekey/internal/page"
+)
+
+func init() {
+	get("/audit", handlers.auditLog)
+	get("/audit/exports", handlers.exports)
+	get("/export", handlers.export)
+}
+
+func (h handlers) auditLog(c call) error {
+	p := page.Audit{
+		Person: c.QueryParam("person"), Action: c.QueryParam("action"), Target: c.QueryParam("target"),
+		From: c.QueryParam("from"), To: c.QueryParam("to"),
+	}
+	var err error
+	if p.People, p.Actions, err = h.app.AuditChoices(c.ctx(), c.actor); err != nil {
+		return err
+	}
+	period, err := audit.ParsePeriod(p.From, p.To)
+	if err != nil {
+		return c.refuse(err, p)
+	}
+	filter := audit.Filter{Person: p.Person, Action: p.Action, Target: p.Target, Period: period}
+	entries, next, err := h.app.AuditEntries(c.ctx(), c.actor, filter, c.QueryParam("cursor"), pageSize)
+	if err != nil {
+		return err
+	}
+	p.Entries, p.Pager = entries, c.pager(next)
+	return c.render(p)
+}
+
+func (h handlers) exportsPage(c call) (page.Exports, error) {
+	head, key, err := h.app.Checkpoint(c.ctx(), c.actor)
+	return page.Exports{Format: string(export.XLSX), Checkpoint: head, PublicKey: key.String()}, err
+}
+
+func (h handlers) exports(c call) error {
+	p, err := h.exportsPage(c)
+	if err != nil {
+		return err
+	}
+	return c.render(p)
+}
+
+func (h handlers) export(c call) error {
+	format, from, to := c.QueryParam("format"), c.QueryParam("from"), c.QueryParam("to")
+	request, err := export.ParseRequest(format, from, to, c.QueryParam("case"))
+	if err == nil {
+		err = h.app.Export(c.ctx(), c.actor, request, export.Download(c.Response(), request.Format, "cases", h.app.Now()))
+	}
+	if !fault.Invalid.Is(err) && !fault.TooLarge.Is(err) {
+		return err
+	}
+	p, pageErr := h.exportsPage(c)
+	if pageErr != nil {
+		return pageErr
+	}
+	p.Format, p.From, p.To = format, from, to
+	return c.refuse(err, p)
+}
