@@ -154,7 +154,7 @@ linters:
             - github.com/samekey/samekey/internal/auth
         export:
           list-mode: lax
-          files: ["**/internal/export/**", "!$test"]
+          files: ["**/internal/export/**", "**/internal/erasure/**", "!$test"]
           deny: *project
           allow:
             - github.com/samekey/samekey/internal/material

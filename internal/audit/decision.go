@@ -69,6 +69,7 @@ func outcomeFacts(d *cases.Decision) map[string]string {
 		"decision":       d.ID,
 		"standing":       standing[d.Status],
 		"new_key":        d.NewKey,
+		"new_event_id":   d.NewEventID,
 		"reviewed_by":    d.Reviewer.Name,
 		"reviewed_by_id": d.Reviewer.ID,
 		"reviewed_at":    timeText(d.ReviewedAt),

@@ -36,7 +36,7 @@ func AuditTabs(f Frame) []Link {
 
 // IsCase reports whether an entry's target is a case, and so has a page.
 func IsCase(entry audit.Entry) bool {
-	caseActions := []string{audit.CaseErased, audit.CaseExpired, audit.Noted, "verified", "assigned", "reopened", "held", "released"}
+	caseActions := []string{audit.CaseErased, audit.CaseExpired, "noted", "verified", "assigned", "reopened", "held", "released"}
 	return uuid.Validate(entry.Target) == nil && (entry.Facts["decision"] != "" || slices.Contains(caseActions, entry.Action))
 }
 

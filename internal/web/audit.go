@@ -3,14 +3,12 @@ package web
 import (
 	"github.com/samekey/samekey/internal/audit"
 	"github.com/samekey/samekey/internal/export"
-	"github.com/samekey/samekey/internal/fault"
 	"github.com/samekey/samekey/internal/page"
 )
 
 func init() {
 	get("/audit", handlers.auditLog)
 	get("/audit/exports", handlers.exports)
-	get("/export", handlers.export)
 }
 
 func (h handlers) auditLog(c call) error {
@@ -46,21 +44,4 @@ func (h handlers) exports(c call) error {
 		return err
 	}
 	return c.render(p)
-}
-
-func (h handlers) export(c call) error {
-	format, from, to := c.QueryParam("format"), c.QueryParam("from"), c.QueryParam("to")
-	request, err := export.ParseRequest(format, from, to, c.QueryParam("case"))
-	if err == nil {
-		err = h.app.Export(c.ctx(), c.actor, request, export.Download(c.Response(), request.Format, "cases", h.app.Now()))
-	}
-	if !fault.Invalid.Is(err) && !fault.TooLarge.Is(err) {
-		return err
-	}
-	p, pageErr := h.exportsPage(c)
-	if pageErr != nil {
-		return pageErr
-	}
-	p.Format, p.From, p.To = format, from, to
-	return c.refuse(err, p)
 }
