@@ -1,6 +1,8 @@
 package page
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
@@ -56,6 +58,15 @@ func Clip(text string, limit int) string {
 		count++
 	}
 	return text
+}
+
+// Indented lays JSON out over lines, with its members in the order given. Other text stays as it is.
+func Indented(text []byte) string {
+	var indented bytes.Buffer
+	if json.Indent(&indented, text, "", "  ") != nil {
+		return string(text)
+	}
+	return indented.String()
 }
 
 // Words turns a name such as "awaiting_caller" into "Awaiting caller".

@@ -119,3 +119,8 @@ func Recommendation(recommended reconcile.Recommendation) string {
 		return Action(cases.Action(recommended)).Text
 	}
 }
+
+// Route says between which services a case's request went.
+func Route(c *cases.Case) string {
+	return Clip(cmp.Or(c.Caller, "unnamed caller"), 40) + " → " + Clip(c.Receiver, 40)
+}

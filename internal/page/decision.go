@@ -1,0 +1,113 @@
+package page
+
+import (
+	"slices"
+	"time"
+
+	"github.com/samekey/samekey/internal/cases"
+	"github.com/samekey/samekey/reconcile"
+)
+
+// Confirmation asks an operator to confirm one action on one case.
+type Confirmation struct {
+	Visit
+	// Choice is what was typed so far, and the version of the case that is on screen.
+	Choice cases.Choice
+	// IdempotencyKey makes a form that is sent twice count once.
+	IdempotencyKey string
+}
+
+// Blocked says why the action cannot be taken, or is empty.
+func (c Confirmation) Blocked() string {
+	option, offered := c.Option(c.Choice.Action)
+	switch {
+	case c.State.Closed():
+		return "This case is " + string(c.State) + ", so there is nothing left to decide."
+	case !offered:
+		return "That is not one of the things that can be done on this case."
+	case option.Refusal != nil:
+		return option.Refusal.Message
+	}
+	return ""
+}
+
+// Chosen is how the action stands on the case.
+func (c Confirmation) Chosen() cases.Option {
+	option, _ := c.Option(c.Choice.Action)
+	return option
+}
+
+// Consequence says what confirming sets in motion.
+func (c Confirmation) Consequence() string {
+	caller, receiver := c.CallerName(), c.ReceiverName()
+	switch c.Choice.Action {
+	case cases.Reissue:
+		return "Samekey tells " + caller + " to send this request to " + receiver + " as a new event, under a new key. " +
+			"The case is resolved once the records show that it went through."
+	case cases.Retry:
+		return "Samekey tells " + caller + " to send the same request under the same key. If " + receiver +
+			" already has it, it gives the earlier result back and does nothing more."
+	case cases.Compensate:
+		return "Samekey tells " + caller + " to reverse all but the one that you keep. " +
+			"The case is resolved once the records show them undone."
+	case cases.Preserve:
+		return "Nothing new goes to the customer. Samekey tells " + caller + " what became of the original, and to stop trying."
+	case cases.Cancel:
+		return "Samekey tells " + caller + " to drop this request. Anything that already went through is not undone."
+	default:
+		return "The case is resolved, with your reason on record. Nothing is sent, and nobody is told."
+	}
+}
+
+// Against names the recommendation where the action goes against a definite one, and is otherwise empty.
+func (c Confirmation) Against() string {
+	advised, why := c.Advised()
+	action := c.Choice.Action
+	if string(advised) == string(action) || advised == reconcile.RecommendReview || action == cases.Handled {
+		return ""
+	}
+	return Recommendation(advised) + ". " + why
+}
+
+// Outcome says what a decision has set in motion.
+func (v Visit) Outcome(d *cases.Decision) string {
+	phrase := decisionPhrases[d.Action]
+	switch {
+	case d.Status == cases.Proposed:
+		return "You proposed to " + phrase + ". It waits for a colleague to approve."
+	case d.Action.TellsCaller() && v.Channel != cases.ByHand:
+		return "You decided to " + phrase + ", and " + v.CallerName() + " is being told."
+	}
+	return "You decided to " + phrase + "."
+}
+
+// Verification asks what an operator found on looking a request up at the receiver.
+type Verification struct {
+	Visit
+	// Typed is the form so far, and Answered says whether found or not was chosen in it.
+	Typed    cases.Verification
+	Answered bool
+}
+
+// KeyForgotten reports whether the receiver has probably forgotten the key by now.
+func (v Verification) KeyForgotten(now time.Time) bool { return now.Sub(v.First) >= v.Profile.Retention }
+
+// Versions lists one record for each different content that was tried, if there were several.
+func (v Verification) Versions() []reconcile.Record {
+	const most = 10
+	var versions []reconcile.Record
+	seen := map[reconcile.Digest]bool{}
+	for _, r := range v.Records {
+		if r.Material == "" || r.Voided || r.Type == reconcile.TypeVerification || !slices.Contains(v.Keys, r.Key) {
+			continue
+		}
+		if fingerprint := v.Profile.Fingerprint(r.Material, r.ContentType); !seen[fingerprint] && len(versions) < most {
+			seen[fingerprint] = true
+			versions = append(versions, r.Record)
+		}
+	}
+	if len(versions) < 2 {
+		return nil
+	}
+	return versions
+}

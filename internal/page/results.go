@@ -1,0 +1,80 @@
+package page
+
+import (
+	"slices"
+
+	"github.com/samekey/samekey/internal/cases"
+	"github.com/samekey/samekey/reconcile"
+)
+
+// mostResults is how many of a request's results are set side by side.
+const mostResults = 12
+
+// A Passage is one time that the request reached, or may have reached, the receiver.
+type Passage struct {
+	cases.Result
+	Status Label
+}
+
+// Passages lists the first of those that are worth setting side by side, and counts the rest: all
+// of a duplicate's, and for any other case those beside the original.
+func (v Visit) Passages() (shown []Passage, more int) {
+	var all []Passage
+	if v.Cause == reconcile.CauseRepeatedEffect {
+		for _, result := range v.Live() {
+			all = append(all, Passage{result, Progress(reconcile.Send{Fate: reconcile.FateSucceeded, State: result.State})})
+		}
+	} else {
+		all = v.sendPassages()
+	}
+	slices.SortStableFunc(all, func(a, b Passage) int { return a.Time.Compare(b.Time) })
+	shown = all[:min(len(all), mostResults)]
+	return shown, len(all) - len(shown)
+}
+
+func (v Visit) sendPassages() []Passage {
+	sends := slices.Concat(v.Reissued, v.Sends)
+	if live := v.Live(); len(live) >= 2 && slices.ContainsFunc(live, func(r cases.Result) bool { return r.ID == v.Original.ResultID }) {
+		sends = append(sends, v.Original)
+	}
+	var passages []Passage
+	seen := map[reconcile.Digest]bool{}
+	for i, send := range sends {
+		if !seen[send.Record] {
+			seen[send.Record] = true
+			result := cases.Result{ID: send.ResultID, Key: send.Request.Key, Time: send.First, Amount: send.Amount, Reissued: i < len(v.Reissued)}
+			passages = append(passages, Passage{result, Progress(send)})
+		}
+	}
+	return passages
+}
+
+// Repeated reports whether the case is about one request that happened, or may have, several times.
+func (v Visit) Repeated() bool {
+	return v.Kind == reconcile.KindDuplicate || v.Kind == reconcile.KindPossibleDuplicate || len(v.Live()) >= 2
+}
+
+// LastWord is the latest that one side has said about the case's request, or nil.
+func (v Visit) LastWord(side reconcile.Side) *Entry {
+	for i := range slices.Backward(v.Records) {
+		r := &v.Records[i]
+		if r.Side == side && !r.Voided && r.Key == v.Incoming.Key && r.Type != reconcile.TypeState && r.Type != reconcile.TypeEffect {
+			return v.recordEntry(r)
+		}
+	}
+	return nil
+}
+
+// Received lists what the case's customer got, or may have got. An original for someone else does not count.
+func (v Visit) Received() []reconcile.Send {
+	const most = 3
+	var received []reconcile.Send
+	for _, send := range slices.Concat([]reconcile.Send{v.Original}, v.Sends, v.Reissued) {
+		theirs := send.Request.Subject == "" || v.Subject == "" || send.Request.Subject == v.Subject
+		known := slices.ContainsFunc(received, func(other reconcile.Send) bool { return other.Record == send.Record })
+		if theirs && !known && send.Fate != reconcile.FateFailed && len(received) < most {
+			received = append(received, send)
+		}
+	}
+	return received
+}
