@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -95,6 +96,18 @@ func (s shop) awaitAnswer() {
 func busy(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
 	w.Header().Set("Retry-After", "3600")
 	w.WriteHeader(http.StatusServiceUnavailable)
+}
+
+// losesFirstAnswer is a network that hangs up once, after the receiver has committed.
+func losesFirstAnswer() func(http.ResponseWriter, *http.Request, http.Handler) {
+	var lost atomic.Bool
+	return func(w http.ResponseWriter, r *http.Request, receiver http.Handler) {
+		if !lost.Swap(true) {
+			receiver.ServeHTTP(httptest.NewRecorder(), r)
+			panic(http.ErrAbortHandler)
+		}
+		receiver.ServeHTTP(w, r)
+	}
 }
 
 func TestAnEventIsEnqueuedOnce(t *testing.T) {
