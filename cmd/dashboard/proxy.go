@@ -1,0 +1,144 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/samekey/samekey/internal/config"
+	"github.com/samekey/samekey/internal/protocol"
+	"github.com/samekey/samekey/internal/proxy"
+)
+
+func init() {
+	command("proxy", "Stand in front of a receiver: report its writes, or enforce keys for it.", &proxyCommand{})
+}
+
+// proxyLedgerFlags say where a proxy keeps its keys.
+type proxyLedgerFlags struct {
+	DataDir     string `default:"samekey-proxy" placeholder:"DIR" help:"The proxy's folder, for waiting reports and its own PostgreSQL (${default})."`
+	DatabaseURL string `name:"database-url" placeholder:"URL" help:"Keep the keys in this PostgreSQL, which several proxies may share."`
+	Receiver    string `placeholder:"NAME" help:"The receiver's name, which selects its profile. In a shared database, keys are kept under it."`
+}
+
+// exchangeFlags say how a receiver's requests and answers are read.
+type exchangeFlags struct {
+	KeyHeader  string `default:"Idempotency-Key" placeholder:"NAME" help:"The header that carries the key (${default})."`
+	ResultFrom string `default:"/id" placeholder:"POINTER" help:"Where the result's id is in an answer (${default})."`
+	Config     string `placeholder:"FILE" help:"The configuration file, which describes receivers."`
+}
+
+func (f exchangeFlags) load() (config.File, error) {
+	if !httpguts.ValidHeaderFieldName(f.KeyHeader) {
+		return config.File{}, fmt.Errorf("--key-header %q is not the name of a header", f.KeyHeader)
+	}
+	if !strings.HasPrefix(f.ResultFrom, "/") {
+		return config.File{}, fmt.Errorf("--result-from %q is not a JSON Pointer such as /data/id", f.ResultFrom)
+	}
+	return config.Load(f.Config)
+}
+
+type proxyCommand struct {
+	Upstream    string `required:"" placeholder:"URL" help:"The receiver, such as http://127.0.0.1:3000."`
+	Listen      string `default:"127.0.0.1:8081" placeholder:"ADDR" help:"Where callers reach the proxy (${default})."`
+	ReportURL   string `name:"report-url" placeholder:"URL" help:"The source to report to, such as https://samekey.example/ingest/payments."`
+	ReportToken string `placeholder:"TOKEN" help:"That source's token."`
+
+	Enforce     bool          `help:"Forward each key once, and answer its repeats from a ledger."`
+	ScopeHeader string        `placeholder:"NAME" help:"The header that tells tenants apart. Without it, a key belongs to the credentials that first used it."`
+	Retention   time.Duration `default:"120h" help:"How long an answered key is honoured."`
+	Timeout     time.Duration `default:"1m" help:"How long the receiver has to answer an enforced request, or one whose client has gone."`
+
+	proxyLedgerFlags
+	exchangeFlags
+}
+
+func (c *proxyCommand) Run(ctx context.Context) (err error) {
+	options, err := c.options()
+	if err != nil {
+		return err
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	defer listener.Close()
+	front, err := proxy.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, front.Close()) }()
+
+	doing := "Observing"
+	if c.Enforce {
+		doing = "Enforcing keys for"
+	}
+	fmt.Printf("%s %s://%s at http://%s\n", doing, options.Upstream.Scheme, options.Upstream.Host, listener.Addr())
+	if c.ReportURL == "" {
+		slog.Warn("Nothing is reported: --report-url and --report-token name a dashboard's source")
+	}
+	return c.serve(ctx, listener, front)
+}
+
+func (c *proxyCommand) serve(ctx context.Context, listener net.Listener, front http.Handler) error {
+	server := &http.Server{Handler: front, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	// A request that is cut short leaves its key held, so each is given its full time.
+	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.Timeout+time.Second)
+	defer cancel()
+	if server.Shutdown(drain) != nil {
+		return server.Close()
+	}
+	return nil
+}
+
+func (c *proxyCommand) options() (o proxy.Options, err error) {
+	settings, err := c.load()
+	if err != nil {
+		return o, err
+	}
+	upstream, err := webAddress("--upstream", c.Upstream)
+	switch {
+	case err != nil:
+		return o, err
+	case upstream.User != nil:
+		return o, errors.New("--upstream cannot hold a password: callers send their own credentials")
+	case c.ScopeHeader != "" && !httpguts.ValidHeaderFieldName(c.ScopeHeader):
+		return o, fmt.Errorf("--scope-header %q is not the name of a header", c.ScopeHeader)
+	case c.Retention <= 0 || c.Timeout <= 0:
+		return o, errors.New("--retention and --timeout must be above zero")
+	case (c.ReportURL == "") != (c.ReportToken == ""):
+		return o, errors.New("reporting needs both --report-url and --report-token")
+	case c.ReportURL != "":
+		_, err = webAddress("--report-url", c.ReportURL)
+	}
+	return proxy.Options{
+		Upstream: upstream, DataDir: c.DataDir, Report: protocol.Source{URL: c.ReportURL, Token: c.ReportToken},
+		Receiver: c.Receiver, Profile: settings.Engine.Profile(strings.ToLower(c.Receiver)),
+		KeyHeader: c.KeyHeader, ResultFrom: c.ResultFrom, ScopeHeader: c.ScopeHeader,
+		Enforce: c.Enforce, DatabaseURL: c.DatabaseURL, Retention: c.Retention, Timeout: c.Timeout,
+	}, err
+}
+
+// webAddress does not repeat a bad URL, which may hold a credential.
+func webAddress(name, text string) (*url.URL, error) {
+	address, err := url.Parse(text)
+	if err != nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return nil, fmt.Errorf("%s must be a whole URL that begins with http:// or https://", name)
+	}
+	return address, nil
+}
