@@ -77,12 +77,12 @@ CREATE TABLE links (
 CREATE TABLE pending (
     id             bigint GENERATED ALWAYS AS IDENTITY,
     created_at     timestamptz NOT NULL DEFAULT now(),
+    -- The source's id, or one of the server's own lanes. Lanes take turns, so a flood delays only itself.
+    lane           integer NOT NULL,
     -- The configuration that the units' links were made with; null when they need no new ones.
     linked_version integer,
-    -- Very large groups are judged apart, so that they delay nobody else.
-    heavy          boolean NOT NULL DEFAULT false,
     units          bigint[] NOT NULL,
-    PRIMARY KEY (heavy, id)
+    PRIMARY KEY (lane, id)
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
 
 -- When the passing of time alone may change the judgement of a unit.

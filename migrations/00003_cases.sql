@@ -1,5 +1,7 @@
 -- +goose Up
 
+CREATE EXTENSION IF NOT EXISTS pg_trgm;
+
 -- What lists, counts and charts need. The customer's content is in findings.
 CREATE TABLE cases (
     id          uuid PRIMARY KEY,
@@ -47,6 +49,7 @@ CREATE TABLE findings (
 );
 
 CREATE INDEX findings_by_key ON findings USING gin (keys) WITH (fastupdate = off);
+CREATE INDEX findings_by_text ON findings USING gin (search_text gin_trgm_ops) WITH (gin_pending_list_limit = 256);
 
 -- The units whose records bear on a case, those of its reissues among them.
 CREATE TABLE case_units (

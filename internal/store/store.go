@@ -119,3 +119,22 @@ func all[T any](ctx context.Context, q Queries, query string, args ...any) ([]T,
 	err := sqlx.SelectContext(ctx, q.db, &rows, query, args...)
 	return rows, err
 }
+
+// each scans every row into the same columns and then calls visit, for results that are too large
+// or too frequent to be gathered by reflection.
+func (q Queries) each(ctx context.Context, columns []any, visit func() error, query string, args ...any) error {
+	rows, err := q.db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = rows.Close() }()
+	for rows.Next() {
+		if err := rows.Scan(columns...); err != nil {
+			return err
+		}
+		if err := visit(); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}

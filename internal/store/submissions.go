@@ -1,0 +1,63 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"github.com/samekey/samekey/internal/cases"
+)
+
+// The kinds of submission.
+const (
+	KindImport       = "import"
+	KindVerification = "verification"
+)
+
+// A Submission is an imported file or one verification: what an admin can void as a whole.
+type Submission struct {
+	ID          int64     `json:"id"`
+	Kind        string    `json:"kind"`
+	Name        string    `json:"name"`
+	SubmittedBy string    `json:"submitted_by"`
+	SubmittedAt time.Time `json:"submitted_at"`
+	VoidedBy    string    `json:"voided_by,omitzero"`
+	VoidedAt    time.Time `json:"voided_at,omitzero"`
+}
+
+// AddSubmission stores a submission and returns its id.
+func (tx *Tx) AddSubmission(ctx context.Context, s Submission) (int64, error) {
+	return one[int64](ctx, tx.Queries, `
+		INSERT INTO submissions (kind, name, submitted_by, submitted_at) VALUES ($1, $2, $3, $4) RETURNING id`,
+		s.Kind, s.Name, s.SubmittedBy, s.SubmittedAt)
+}
+
+// Submissions lists the latest of each kind, newest first.
+func (q Queries) Submissions(ctx context.Context, limit int) ([]Submission, error) {
+	var (
+		list     []Submission
+		next     Submission
+		voidedAt sql.NullTime
+	)
+	err := q.each(ctx, []any{&next.ID, &next.Kind, &next.Name, &next.SubmittedBy, &next.SubmittedAt, &next.VoidedBy, &voidedAt}, func() error {
+		next.SubmittedAt, next.VoidedAt = next.SubmittedAt.UTC(), orZero(voidedAt)
+		list = append(list, next)
+		return nil
+	}, `
+		SELECT id, kind, name, submitted_by, submitted_at, coalesce(voided_by, ''), voided_at
+		FROM unnest(ARRAY[$1::text, $2]) AS wanted, LATERAL (SELECT * FROM submissions WHERE kind = wanted ORDER BY id DESC LIMIT $3) AS latest
+		ORDER BY id DESC`, KindImport, KindVerification, limit)
+	return list, err
+}
+
+// MarkVoided notes who voided a submission.
+func (tx *Tx) MarkVoided(ctx context.Context, id int64, by string, now time.Time) error {
+	return tx.change(ctx, `UPDATE submissions SET voided_by = $2, voided_at = $3 WHERE id = $1`, id, by, now)
+}
+
+// VoidSome stops some of a submission's records from counting, and returns their units.
+func (tx *Tx) VoidSome(ctx context.Context, id int64, limit int) ([]cases.Unit, error) {
+	return all[cases.Unit](ctx, tx.Queries, `
+		UPDATE records SET voided = true
+		WHERE ctid = ANY (ARRAY(SELECT ctid FROM records WHERE submission_id = $1 AND NOT voided LIMIT $2)) RETURNING unit`, id, limit)
+}
