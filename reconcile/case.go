@@ -19,12 +19,13 @@ type Case struct {
 	Keys    []string `json:"keys"`
 	EventID string   `json:"event_id"`
 	Subject string   `json:"subject"`
-	// Amount is the number at the profile's amount path, as it was written.
+	// Amount is the number at the profile's amount path, in decimal.
 	Amount string `json:"amount,omitzero"`
 
 	// Fate is that of the original.
 	Fate Fate `json:"fate"`
-	// SentAs is the key under which the incoming request went through after all.
+	// SentAs is the key under which the incoming request went through after all, or
+	// "(no key)" if it did so without one.
 	SentAs      string       `json:"sent_as"`
 	Differences []Difference `json:"differences"`
 

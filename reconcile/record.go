@@ -112,3 +112,20 @@ func (r *Record) At() time.Time {
 	}
 	return r.LastTime
 }
+
+func (r *Record) side() Side {
+	if r.Side == SideReceiver || r.Type == TypeVerification {
+		return SideReceiver
+	}
+	return SideCaller
+}
+
+func (r *Record) fromCaller() bool { return r.side() == SideCaller }
+
+func (r *Record) aboutResult() bool { return r.Type == TypeState || r.Type == TypeEffect }
+
+func (r *Record) isAttempt() bool { return !r.aboutResult() && r.Type != TypeVerification }
+
+func (r *Record) markedReplayed() bool {
+	return r.Outcome == OutcomeReplayed || r.Replayed != nil && *r.Replayed
+}

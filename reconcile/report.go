@@ -1,6 +1,10 @@
 package reconcile
 
-import "time"
+import (
+	"cmp"
+	"slices"
+	"time"
+)
 
 // A Report is the engine's answer. It refers to the records that it was made from, which must not
 // change while it is in use. Its methods are safe for concurrent use.
@@ -10,8 +14,8 @@ type Report struct {
 	// Cases are in a stable order: worst kind first, then oldest first.
 	Cases []Case `json:"cases"`
 
-	sends    []Send
-	rechecks []Recheck
+	namespaces []*namespace
+	rechecks   []Recheck
 }
 
 // A Recheck says when time alone may change the answer about a record and those judged with it.
@@ -22,18 +26,52 @@ type Recheck struct {
 
 // Reconcile judges the records as of now. It changes none of its arguments.
 func Reconcile(records []Record, config Config, now time.Time) *Report {
-	return &Report{Records: len(records), Cases: []Case{}}
+	distinct := arrange(records)
+	report := &Report{Records: len(distinct), Cases: []Case{}}
+	for group := range runs(distinct, byNamespace) {
+		ns := newNamespace(group, config, now)
+		ns.judge()
+		report.namespaces = append(report.namespaces, ns)
+		report.Cases = append(report.Cases, ns.cases...)
+		report.rechecks = append(report.rechecks, ns.rechecks...)
+		ns.work = work{}
+	}
+	sortCases(report.Cases)
+	return report
 }
 
-// Sends lists every send, healthy ones included, in a stable order.
-func (r *Report) Sends() []Send { return r.sends }
+// Sends lists every send, healthy ones included, by receiver and account and then oldest first.
+func (r *Report) Sends() []Send {
+	var sends []Send
+	for _, ns := range r.namespaces {
+		sends = slices.Grow(sends, len(ns.sends))
+		for _, s := range ns.sends {
+			sends = append(sends, ns.describe(s))
+		}
+	}
+	return sends
+}
 
 // Rechecks lists the moments after now at which to judge again. A settled key has none.
-func (r *Report) Rechecks() []Recheck { return r.rechecks }
+func (r *Report) Rechecks() []Recheck { return slices.Clone(r.rechecks) }
 
 // Scorecard measures each pair of caller and receiver, in order of caller and then receiver.
 func (r *Report) Scorecard() []Score {
 	var scoring Scoring
 	scoring.Add(r)
 	return scoring.Scorecard()
+}
+
+var worstFirst = []Kind{KindDuplicate, KindSwallowed, KindConflict, KindPossibleDuplicate, KindUnconfirmed}
+
+func sortCases(cases []Case) {
+	slices.SortFunc(cases, func(a, b Case) int {
+		if order := cmp.Or(slices.Index(worstFirst, a.Kind)-slices.Index(worstFirst, b.Kind), a.First.Compare(b.First)); order != 0 {
+			return order
+		}
+		return cmp.Or(
+			cmp.Compare(a.Receiver, b.Receiver), cmp.Compare(a.Account, b.Account), slices.Compare(a.Keys, b.Keys),
+			cmp.Compare(a.Cause, b.Cause), slices.CompareFunc(a.Records, b.Records, compareDigests),
+		)
+	})
 }

@@ -1,0 +1,126 @@
+package reconcile
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"time"
+)
+
+// arrange drops repeats and sorts by namespace, key and time. Everything after it may rely on that
+// order, which is how the order of arrival comes to mean nothing.
+func arrange(records []Record) []*Record {
+	arranged := make([]*Record, len(records))
+	for i := range records {
+		arranged[i] = withDigest(&records[i])
+	}
+	slices.SortFunc(arranged, func(a, b *Record) int {
+		if order := byNamespace(a, b); order != 0 {
+			return order
+		}
+		if order := byKey(a, b); order != 0 {
+			return order
+		}
+		return byTime(a, b)
+	})
+	return slices.CompactFunc(arranged, func(a, b *Record) bool { return a.Digest == b.Digest })
+}
+
+func withDigest(r *Record) *Record {
+	if r.Digest != (Digest{}) {
+		return r
+	}
+	var stored Stored
+	if r.Stored != nil {
+		stored = *r.Stored
+	}
+	text := make([]byte, 0, 1024)
+	for _, field := range [...]string{
+		string(cmp.Or(r.Type, TypeAttempt)), string(r.side()), r.Receiver, r.Caller, r.Account, r.Operation, r.Key,
+		r.EventID, r.EventVersion, r.Subject, string(r.Material), r.ContentType, r.MaterialHash, r.ErrorCode,
+		string(r.Outcome), r.RequestID, r.ResultID, r.State, r.Decision, r.Stage, r.EffectID, r.ID, r.Build, string(r.Extra),
+		string(stored.Material), stored.Hash, stored.ResultID, stored.EventID, stored.EventVersion,
+	} {
+		text = append(append(text, byte(len(field)>>24), byte(len(field)>>16), byte(len(field)>>8), byte(len(field))), field...)
+	}
+	for _, t := range [...]time.Time{r.Time, r.LastTime, stored.Time} {
+		text = t.UTC().AppendFormat(text, time.RFC3339Nano)
+	}
+	digested := *r
+	digested.Digest = sha256.Sum256(fmt.Append(text, r.Status, r.Attempts, r.Replayed != nil, r.markedReplayed()))
+	return &digested
+}
+
+func byNamespace(a, b *Record) int {
+	if a.Receiver != b.Receiver {
+		return strings.Compare(a.Receiver, b.Receiver)
+	}
+	return strings.Compare(a.Account, b.Account)
+}
+
+// byKey puts states and effects first, by result, since they belong to no key.
+func byKey(a, b *Record) int {
+	switch aboutA, aboutB := a.aboutResult(), b.aboutResult(); {
+	case aboutA && aboutB:
+		return strings.Compare(a.ResultID, b.ResultID)
+	case aboutA:
+		return -1
+	case aboutB:
+		return 1
+	}
+	return strings.Compare(a.Key, b.Key)
+}
+
+func byTime(a, b *Record) int {
+	if order := a.At().Compare(b.At()); order != 0 {
+		return order
+	}
+	return compareDigests(a.Digest, b.Digest)
+}
+
+func compareDigests(a, b Digest) int { return bytes.Compare(a[:], b[:]) }
+
+// runs yields each stretch of neighbours that compare equal.
+func runs[T any](sorted []T, compare func(a, b T) int) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		for start, end := 0, 1; start < len(sorted); end++ {
+			if end < len(sorted) && compare(sorted[start], sorted[end]) == 0 {
+				continue
+			}
+			if !yield(sorted[start:end:end]) {
+				return
+			}
+			start = end
+		}
+	}
+}
+
+// keylessGroups divides the records that have no key: by result, else by request, else singly.
+// A request id leads to a result where another record gives both.
+func keylessGroups(records []*Record) [][]*Record {
+	resultOf := map[string]string{}
+	for _, r := range records {
+		if r.RequestID != "" && resultOf[r.RequestID] == "" {
+			resultOf[r.RequestID] = r.ResultID
+		}
+	}
+	type standIn struct{ result, request string }
+	var groups [][]*Record
+	position := map[standIn]int{}
+	for _, r := range records {
+		name := standIn{result: cmp.Or(r.ResultID, resultOf[r.RequestID])}
+		if name.result == "" {
+			name.request = r.RequestID
+		}
+		if i, known := position[name]; known && name != (standIn{}) {
+			groups[i] = append(groups[i], r)
+		} else {
+			position[name], groups = len(groups), append(groups, []*Record{r})
+		}
+	}
+	return groups
+}

@@ -1,0 +1,178 @@
+package reconcile
+
+import (
+	"encoding/binary"
+	"slices"
+	"time"
+
+	"github.com/samekey/samekey/internal/material"
+)
+
+// A request is a [Request] with what the rules need to know of its surroundings.
+type request struct {
+	Request
+
+	ledger *ledger
+	result string
+	live   bool
+}
+
+// facets is a set of the things that a request may say.
+type facets uint16
+
+const (
+	onOperation facets = 1 << iota
+	onEvent
+	onVersion
+	onSubject
+	onCallerHash
+	onReceiverHash
+	onKey
+	onResult
+	onMaterial
+	// onFingerprint asks for material that is more than alike.
+	onFingerprint
+	// onLive is never compared. It files live sends apart, so that unknown ones cannot bury them.
+	onLive
+
+	onNames   = onOperation | onEvent | onVersion | onSubject
+	onHashes  = onCallerHash | onReceiverHash
+	agreement = onNames | onMaterial | onHashes
+)
+
+// texts are the facets that compare as plain text, in the order of their bits.
+func (r *request) texts() [8]string {
+	return [...]string{r.Operation, r.EventID, r.EventVersion, r.Subject, r.CallerHash, r.ReceiverHash, r.Key, r.result}
+}
+
+func (r *request) facets() facets {
+	var has facets
+	for i, text := range r.texts() {
+		if text != "" {
+			has |= 1 << i
+		}
+	}
+	if r.Material != "" {
+		has |= onMaterial | onFingerprint
+	}
+	if r.live {
+		has |= onLive
+	}
+	return has
+}
+
+// shared is what two requests can be compared on: a missing value contradicts nothing, and hashes
+// count only where material cannot be compared.
+func (f facets) shared(other facets) facets {
+	if f &= other; f&onMaterial != 0 {
+		return f &^ onHashes
+	}
+	return f
+}
+
+func (f facets) sameEvent() bool  { return f&onEvent != 0 }
+func (f facets) comparable() bool { return f&(onMaterial|onHashes) != 0 }
+
+func (ns *namespace) agree(a, b *request) bool {
+	return ns.match(a, b, (a.facets() & agreement).shared(b.facets()))
+}
+
+// match compares two requests on facets that both have. It parses only bodies whose bytes differ.
+func (ns *namespace) match(a, b *request, on facets) bool {
+	others := b.texts()
+	for i, text := range a.texts() {
+		if on&(1<<i) != 0 && text != others[i] {
+			return false
+		}
+	}
+	switch {
+	case on&onMaterial == 0 || a.sameBytes(&b.Request):
+		return true
+	case on&onFingerprint != 0:
+		return ns.contentTerm(a, on) == ns.contentTerm(b, on)
+	}
+	return ns.profile.scope().Alike(ns.parsed(a), ns.parsed(b), clockOf(a, b))
+}
+
+// contentTerm is equal for any two requests in the namespace whose material matches.
+func (ns *namespace) contentTerm(r *request, on facets) uint64 {
+	body := ns.bodies.get(r.Material, r.ContentType)
+	if on&onFingerprint != 0 {
+		sum := ns.profile.scope().Fingerprint(body.value)
+		return binary.BigEndian.Uint64(sum[:])
+	}
+	if body.outline == 0 {
+		sum := ns.profile.scope().Outline(body.value, ns.timeline.near)
+		body.outline = binary.BigEndian.Uint64(sum[:])
+	}
+	return body.outline
+}
+
+// differences is empty, and not nil, where there are none or either side has no material.
+func (ns *namespace) differences(stored, incoming *request) []Difference {
+	differences := []Difference{}
+	if stored.Material == "" || incoming.Material == "" || stored.sameBytes(&incoming.Request) {
+		return differences
+	}
+	for _, d := range ns.profile.scope().Differences(ns.parsed(stored), ns.parsed(incoming), clockOf(stored, incoming)) {
+		differences = append(differences, Difference{printable(d.Path), Class(d.Class), d.A.Canonical(), d.B.Canonical()})
+	}
+	return differences
+}
+
+func (ns *namespace) parsed(r *request) material.Value {
+	return ns.bodies.get(r.Material, r.ContentType).value
+}
+
+// A bodyCache keeps the bodies that were parsed last, most recent first. Keeping them all would
+// take several times the memory of the records.
+type bodyCache []*parsedBody
+
+const cachedBodies = 2 * scanLimit
+
+type parsedBody struct {
+	body        Body
+	contentType string
+	value       material.Value
+	outline     uint64
+}
+
+func (c *bodyCache) get(body Body, contentType string) *parsedBody {
+	i := slices.IndexFunc(*c, func(p *parsedBody) bool { return p.body == body && p.contentType == contentType })
+	if i < 0 {
+		i = min(len(*c), cachedBodies-1)
+		*c = append((*c)[:i], &parsedBody{body: body, contentType: contentType, value: material.Parse(string(body), contentType)})
+	}
+	found := (*c)[i]
+	copy((*c)[1:], (*c)[:i])
+	(*c)[0] = found
+	return found
+}
+
+// A timeline is some records, and can tell whether a time was the present for one of them.
+type timeline struct {
+	records []*Record
+	// millis is sorted, and made when first needed.
+	millis []int64
+}
+
+func (t *timeline) near(reading time.Time) bool {
+	if t.millis == nil {
+		for _, r := range t.records {
+			t.millis = append(t.millis, r.Time.UnixMilli())
+			if !r.LastTime.IsZero() {
+				t.millis = append(t.millis, r.LastTime.UnixMilli())
+			}
+			if r.Stored != nil {
+				t.millis = append(t.millis, r.Stored.Time.UnixMilli())
+			}
+		}
+		slices.Sort(t.millis)
+	}
+	i, _ := slices.BinarySearch(t.millis, reading.Add(-clockSlack).UnixMilli())
+	return i < len(t.millis) && t.millis[i] <= reading.Add(clockSlack).UnixMilli()
+}
+
+func clockOf(a, b *request) material.Clock {
+	return func(reading time.Time) bool { return a.ledger.near(reading) || b.ledger.near(reading) }
+}

@@ -1,0 +1,96 @@
+package reconcile
+
+import "slices"
+
+// duplicateCauses explains a duplicate or a possible duplicate.
+var duplicateCauses = []rule[twins]{
+	{
+		when:   func(t twins) bool { return t.keyless },
+		advise: adviseOnTwins,
+		wording: wording{
+			cause:    CauseNoKey,
+			headline: "A request $tookEffect because it was sent without a key.",
+			summary:  "At least one try carried no idempotency key, so $receiver could not tell that it was a repeat.",
+			repair:   "Send a key with every attempt, including those made by a queue, a proxy or an SDK's own retries.",
+		},
+	},
+	{
+		when:   func(t twins) bool { return t.keysDiffer },
+		advise: adviseOnTwins,
+		wording: wording{
+			cause:    CauseKeyPerAttempt,
+			headline: "A request $tookEffect because it was sent again under a new key.",
+			summary:  "The tries carried different keys, so to $receiver each was a new request.",
+			repair:   "Make the key once for each business event, store it before the first attempt, and use it for every retry, even after a restart.",
+		},
+	},
+	{
+		when:   func(t twins) bool { return t.gap > t.retention },
+		advise: adviseOnTwins,
+		wording: wording{
+			cause:    CauseKeyExpired,
+			headline: "A request $tookEffect because it was repeated after its key had expired.",
+			summary:  "The repeat came $gap after the first, and $receiver remembers a key for $retention.",
+			repair:   "Stop automatic retries and replays before $retention is up. After that, look for the result before sending again.",
+		},
+	},
+	{
+		when:   func(t twins) bool { return t.gap <= window },
+		advise: adviseOnTwins,
+		wording: wording{
+			cause:    CauseRace,
+			headline: "A request $tookEffect because two tries arrived at the same moment.",
+			summary:  "Both tries had the same key, but $receiver started on the second before it had noted the first.",
+			repair:   "The receiver must claim the key atomically, with a unique index, before it does the work. Until it does, let only one worker send each key at a time.",
+		},
+	},
+	{
+		when:   otherwise[twins],
+		advise: adviseOnTwins,
+		wording: wording{
+			cause:    CauseKeyIgnored,
+			headline: "A request $tookEffect although it kept the same key.",
+			summary:  "The repeat came $gap after the first with the same key, and $receiver treated it as new.",
+			repair:   "Check that the key reaches the receiver in the header or field that it reads, that this operation supports keys, and that they are really kept for $retention.",
+		},
+	},
+}
+
+func adviseOnTwins(f *finding) advice {
+	switch {
+	case f.kind == KindDuplicate:
+		return advice{RecommendCompensate, "Keep one result and reverse the rest. Where that cannot be done, tell the customer."}
+	case f.someFateIsUnknown():
+		return advice{RecommendVerify, "Look up the unanswered try at $receiver. If it went through as well, one result has to be reversed."}
+	}
+	return advice{RecommendReview, "Compare the results at $receiver. Reverse one if they are the same request, and keep them if they are not."}
+}
+
+func (f *finding) someFateIsUnknown() bool {
+	return slices.ContainsFunc(f.sends, func(s *send) bool { return s.fate == FateUnknown })
+}
+
+// whatWouldSettleIt ends the summary of a possible duplicate.
+func (f *finding) whatWouldSettleIt() string {
+	switch {
+	case f.someFateIsUnknown():
+		return "No record shows whether every try went through; a look-up at $receiver would settle it."
+	case f.differs(ClassMaterial):
+		return "They differ in $fields, so one may be a deliberate correction; an event_version in the ledger would settle it."
+	case slices.ContainsFunc(f.sends, func(s *send) bool { return s.Material == "" }):
+		return "The records do not show whether they had the same content and recipient; a subject or a material_hash in the ledger would settle it."
+	}
+	return "They may also be separate requests that look the same; an event_id in the ledger would settle it."
+}
+
+var repeatedEffect = rule[[]Effect]{
+	when: func(standing []Effect) bool { return len(standing) >= 2 },
+	advise: always(RecommendCompensate,
+		"Keep one occurrence of the step and reverse the rest. The request itself must not be sent again."),
+	wording: wording{
+		cause:    CauseRepeatedEffect,
+		headline: "A request was accepted once, but its $stage step ran $times.",
+		summary:  "There is one result at $receiver, $result, but the $stage step that follows from it ran $times. The key protects only the request, not what comes after.",
+		repair:   "Make the $stage step idempotent itself: record the result id and the stage under a unique index, in the same transaction as the step's work.",
+	},
+}

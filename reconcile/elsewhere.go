@@ -1,0 +1,110 @@
+package reconcile
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"time"
+)
+
+// withoutKey stands where the key of a send is wanted and it had none.
+const withoutKey = "(no key)"
+
+// A search is a query among the standing sends, perhaps for those of a certain time.
+type search struct {
+	query
+
+	// from and until bound when the other send began, unless they are zero.
+	from, until time.Time
+	otherLedger bool
+}
+
+func ofSameEvent(r *request) search {
+	return search{query: query{r, agreement, facets.sameEvent}}
+}
+
+func underSameKey(r *request, given func(facets) bool) search {
+	return search{query: query{r, agreement | onKey, given}}
+}
+
+// likelyTwins finds what a ledger without event ids can show of a retry under a new key: the very
+// same content, sent soon after an attempt that left the caller waiting.
+func (ns *namespace) likelyTwins(r *request, t tally) search {
+	lacksEvent := func(shared facets) bool { return shared&onMaterial != 0 && !shared.sameEvent() }
+	return search{query{r, agreement | onFingerprint, lacksEvent}, t.first, t.waitingSince.Add(ns.grace), true}
+}
+
+// narrow cuts candidates, which are in order of time, to the time of the search.
+func (ns *namespace) narrow(s *search, candidates []int32) []int32 {
+	if s.until.IsZero() {
+		return candidates
+	}
+	from := sort.Search(len(candidates), func(i int) bool { return !ns.standing[candidates[i]].began.Before(s.from) })
+	until := sort.Search(len(candidates), func(i int) bool { return ns.standing[candidates[i]].began.After(s.until) })
+	return candidates[from:max(from, until)]
+}
+
+func (ns *namespace) finds(s *search, i int32) bool {
+	if other := ns.standing[i]; s.otherLedger && (other.ledger == s.ledger || contradict(other.Caller, s.Caller)) {
+		return false
+	}
+	return ns.standingIndex.matches(s.query, i)
+}
+
+// findOtherSends looks for the incoming request having been sent again, as another send than the
+// one that it is held against. It keeps the first few live ones, and the first few unknown ones.
+func (ns *namespace) findOtherSends(f *finding) {
+	searches := []search{ofSameEvent(&f.incoming), underSameKey(&f.incoming, facets.comparable)}
+	if tries := ns.tally(mergeByTime(f.records, f.related)); !tries.waitingSince.IsZero() && !ns.callerHasItsResult(f) {
+		searches = append(searches, ns.likelyTwins(&f.incoming, tries))
+	}
+	var found []int32
+	for _, s := range searches {
+		found = append(found, ns.firstFew(&s, f.original)...)
+	}
+	slices.Sort(found)
+	kept := map[Fate]int{}
+	for _, i := range slices.Compact(found) {
+		other := ns.standing[i]
+		if kept[other.fate]++; kept[other.fate] <= scanLimit {
+			f.sends = append(f.sends, other)
+		}
+		if other.live && f.sentAs == "" {
+			f.sentAs = cmp.Or(other.Key, withoutKey)
+		}
+	}
+}
+
+// callerHasItsResult is true of a mere repeat of a request that the caller saw succeed.
+func (ns *namespace) callerHasItsResult(f *finding) bool {
+	return f.original.live && f.original.Material != "" && ns.describeOnce(f.original).CallerOutcome.Success() &&
+		ns.agree(&f.original.request, &f.incoming)
+}
+
+// firstFew returns the earliest matches from each list of candidates.
+func (ns *namespace) firstFew(s *search, except *send) []int32 {
+	var found []int32
+	for candidates := range ns.standingIndex.candidates(s.query) {
+		enough := len(found) + scanLimit
+		for _, i := range ns.narrow(s, candidates) {
+			if other := ns.standing[i]; other != except && !other.sameResult(except) && ns.finds(s, i) {
+				if found = append(found, i); len(found) == enough {
+					break
+				}
+			}
+		}
+	}
+	return found
+}
+
+// sentElsewhere casts a wider net than findOtherSends, since it only ever holds advice back.
+func (ns *namespace) sentElsewhere(s *send) bool {
+	eitherWay := func(shared facets) bool { return shared.sameEvent() || shared.comparable() }
+	return len(ns.firstFew(&search{query: query{&s.request, agreement, eitherWay}}, s)) > 0
+}
+
+func mergeByTime(lists ...[]*Record) []*Record {
+	merged := slices.Concat(lists...)
+	slices.SortFunc(merged, byTime)
+	return merged
+}

@@ -1,0 +1,196 @@
+package reconcile
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+)
+
+// A rule is one row of a table of causes. The first row whose evidence is there gives the cause.
+type rule[Evidence any] struct {
+	when   func(Evidence) bool
+	advise func(*finding) advice
+	wording
+}
+
+// wording is what is said of a cause. Its $names are filled in by [finding.say].
+type wording struct {
+	cause                     Cause
+	headline, summary, repair string
+}
+
+// advice is a recommendation and the reason for it.
+type advice struct {
+	recommended Recommendation
+	why         string
+}
+
+func always(recommended Recommendation, why string) func(*finding) advice {
+	return func(*finding) advice { return advice{recommended, why} }
+}
+
+func otherwise[Evidence any](Evidence) bool { return true }
+
+func firstRule[Evidence any](table []rule[Evidence], evidence Evidence) *rule[Evidence] {
+	for i := range table {
+		if table[i].when(evidence) {
+			return &table[i]
+		}
+	}
+	return nil
+}
+
+// A finding is a case in the making.
+type finding struct {
+	ns   *namespace
+	kind Kind
+	*wording
+	advice
+
+	incoming    request
+	original    *send
+	differences []Difference
+	// sends are a duplicate's own, and for the other kinds the other sends of the incoming request.
+	sends  []*send
+	sentAs string
+
+	// records are the case's own. related are other attempts under its key that bear on it.
+	records, related []*Record
+	tally
+
+	// answers and their rule are those of an unconfirmed key.
+	answers *answers
+	rule    *rule[*answers]
+
+	stage   string
+	effects []Effect
+}
+
+func (f *finding) isDuplicate() bool {
+	return f.kind == KindDuplicate || f.kind == KindPossibleDuplicate
+}
+
+// raise makes a case of the finding, and notes which keys and requests it speaks for.
+func (ns *namespace) raise(f *finding) {
+	about := []*request{&f.incoming}
+	if f.isDuplicate() {
+		for _, s := range f.sends {
+			about = append(about, &s.request)
+		}
+	}
+	keys, caller := []string{}, ""
+	for _, r := range about {
+		if r.Key != "" {
+			keys = append(keys, r.Key)
+		}
+		caller = cmp.Or(caller, r.Caller)
+		t := r.ledger.troubled()
+		t.inCase, t.covered = true, append(t.covered, r)
+	}
+	slices.Sort(keys)
+	if f.differences == nil {
+		f.differences = ns.differences(&f.original.request, &f.incoming)
+	}
+	ns.cases = append(ns.cases, Case{
+		Kind: f.kind, Cause: f.cause, Recommended: f.recommended,
+		Receiver: ns.receiver, Account: ns.account, Caller: cmp.Or(caller, f.original.Caller),
+		Operation: cmp.Or(f.incoming.Operation, f.original.Operation), Keys: slices.Compact(keys),
+		EventID: f.incoming.EventID, Subject: f.incoming.Subject, Amount: ns.amount(&f.incoming.Request),
+		Fate: f.original.fate, SentAs: f.sentAs, Differences: f.differences,
+		Attempts: f.attempts, First: f.first, Last: f.last, Builds: builds(f.records),
+		Headline: f.say(f.headline), Summary: f.say(f.wholeSummary()), Advice: f.say(f.why), Repair: f.say(f.wholeRepair()),
+		GenericProfile: ns.profile.Fallback,
+		Incoming:       f.incoming.Request, Original: ns.describeOnce(f.original), Sends: ns.describeSends(f.sends),
+		Stage: f.stage, Effects: f.effects, Cancelled: f.cancelled,
+		Records: digests(f.records), Context: digests(f.context()),
+	})
+}
+
+// contextEnds is how many records are sampled from each end of a list of context.
+const contextEnds = 5
+
+func (f *finding) context() []*Record {
+	context := slices.Clone(ends(f.related))
+	for _, s := range append([]*send{f.original}, ends(f.sends)...) {
+		context = append(context, s.source)
+		context = append(context, ends(s.records)...)
+		context = append(context, ends(s.ledger.troubled().verifications)...)
+		context = append(context, ends(f.ns.aftermath[s.result])...)
+	}
+	slices.SortFunc(context, byTime)
+	return slices.DeleteFunc(slices.Compact(context), func(r *Record) bool {
+		_, own := slices.BinarySearchFunc(f.records, r, byTime)
+		return own
+	})
+}
+
+func ends[T any](list []T) []T {
+	if len(list) <= 2*contextEnds {
+		return list
+	}
+	return slices.Concat(list[:contextEnds], list[len(list)-contextEnds:])
+}
+
+func digests(records []*Record) []Digest {
+	digests := make([]Digest, len(records))
+	for i, r := range records {
+		digests[i] = r.Digest
+	}
+	return digests
+}
+
+func builds(records []*Record) []string {
+	var builds []string
+	for _, r := range records {
+		if r.Build != "" {
+			builds = append(builds, r.Build)
+		}
+	}
+	slices.Sort(builds)
+	return slices.Clone(slices.Compact(builds))
+}
+
+// describeOnce remembers its answer, since thousands of cases may be held against one original.
+func (ns *namespace) describeOnce(s *send) Send {
+	described, known := ns.described[s]
+	if !known {
+		if ns.described == nil {
+			ns.described = map[*send]Send{}
+		}
+		described = ns.describe(s)
+		ns.described[s] = described
+	}
+	return described
+}
+
+func (ns *namespace) describeSends(sends []*send) []Send {
+	var described []Send
+	for _, s := range sends {
+		described = append(described, ns.describeOnce(s))
+	}
+	return described
+}
+
+func (ns *namespace) describe(s *send) Send {
+	t := ns.tally(s.records)
+	if len(s.records) == 0 {
+		t.first, t.last = s.began.UTC(), s.began.UTC()
+	}
+	return Send{
+		Receiver: ns.receiver, Account: ns.account, Request: s.Request,
+		Fate: s.fate, ResultID: s.result, State: s.state, Amount: ns.amount(&s.Request),
+		Attempts: t.attempts, First: t.first, Last: t.last, CallerOutcome: t.callerOutcome, Record: s.source.Digest,
+	}
+}
+
+var decimal = regexp.MustCompile(`^-?\d{1,30}(\.\d{1,30})?$`)
+
+func (ns *namespace) amount(r *Request) string {
+	if ns.profile.AmountFrom == "" || r.Material == "" {
+		return ""
+	}
+	if v, _ := r.parse().At(ns.profile.AmountFrom); decimal.MatchString(v.Text()) {
+		return v.Text()
+	}
+	return ""
+}

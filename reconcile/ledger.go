@@ -1,0 +1,152 @@
+package reconcile
+
+import (
+	"slices"
+	"time"
+)
+
+// A ledger is the records of one key, or of one send without a key, in order of time.
+type ledger struct {
+	timeline
+
+	// first is the earliest of its sends, if it has any.
+	first   *send
+	several bool
+	trouble *trouble
+}
+
+// trouble is kept apart because nearly every ledger has none.
+type trouble struct {
+	verifications []*Record
+	inCase        bool
+	// covered are the requests that some case is about.
+	covered []*request
+}
+
+func (l *ledger) troubled() *trouble {
+	if l.trouble == nil {
+		l.trouble = new(trouble)
+	}
+	return l.trouble
+}
+
+// An entry is a record as the rules read it: with its outcome, and its blanks filled.
+type entry struct {
+	request
+
+	record  *Record
+	outcome Outcome
+	// held is the send that the record is held against, and agrees whether it asks for the same.
+	held   *send
+	agrees bool
+}
+
+func (e *entry) is(outcomes ...Outcome) bool { return slices.Contains(outcomes, e.outcome) }
+
+func (e *entry) isVerification() bool { return e.record.Type == TypeVerification }
+
+// A reader applies the rules that need only one ledger. It reuses its memory for the next, so
+// nothing may keep an entry.
+type reader struct {
+	ns      *namespace
+	ledger  *ledger
+	entries []*entry
+	answers answers
+
+	storage []entry
+	spare   []*entry
+}
+
+func (r *reader) read(records []*Record) {
+	r.ledger = &ledger{timeline: timeline{records: records}}
+	r.ns.ledgers = append(r.ns.ledgers, r.ledger)
+	if !couldBeASend(records) {
+		return
+	}
+	r.enter(records)
+	r.fillFromSameRequest()
+	r.fillEvents()
+	r.findSends()
+
+	if !r.findReuse() {
+		r.findUnconfirmed()
+	}
+	r.findSharedKey()
+}
+
+// couldBeASend is false of a look-up that found nothing of which nothing else is known, and of a
+// receiver's record with no key or id, which may be any caller's attempt seen again.
+func couldBeASend(records []*Record) bool {
+	if r := records[0]; r.Key == "" && r.ResultID == "" && r.RequestID == "" && !r.fromCaller() {
+		return false
+	}
+	return slices.ContainsFunc(records, func(r *Record) bool { return r.isAttempt() || r.Outcome != OutcomeRejected })
+}
+
+func (r *reader) enter(records []*Record) {
+	r.storage = slices.Grow(r.storage[:0], len(records))[:len(records)]
+	r.entries = slices.Grow(r.entries[:0], len(records))
+	for i, record := range records {
+		e := &r.storage[i]
+		*e = entry{record: record, outcome: r.ns.profile.Outcome(record)}
+		e.ledger, e.Request = r.ledger, Request{
+			Key: record.Key, Caller: record.Caller, Operation: record.Operation,
+			EventID: record.EventID, EventVersion: record.EventVersion, Subject: record.Subject,
+			Material: record.Material, ContentType: record.ContentType, Time: record.Time.UTC(),
+		}
+		e.setHash(record.side(), record.MaterialHash)
+		r.ns.fillFromMaterial(&e.request)
+
+		if record.Stored != nil && record.Stored.ResultID != "" {
+			e.result = record.Stored.ResultID
+		} else if e.outcome.Success() {
+			e.result = record.ResultID
+		}
+		if e.isVerification() {
+			r.ledger.troubled().verifications = append(r.ledger.troubled().verifications, record)
+		}
+		r.entries = append(r.entries, e)
+	}
+}
+
+// A tally sums up the attempts of one request.
+type tally struct {
+	attempts    int
+	first, last time.Time
+	// callerOutcome is a success if the caller ever saw one, else its latest answer.
+	callerOutcome Outcome
+	// waitingSince is the caller's latest attempt, when it has had no definite answer to any.
+	waitingSince time.Time
+	cancelled    bool
+}
+
+// tally counts an attempt once even when both sides report it, by believing the side that saw more.
+func (ns *namespace) tally(records []*Record) tally {
+	var t tally
+	var byCaller, byReceiver int
+	answered := false
+	for _, r := range records {
+		if t.first.IsZero() || r.Time.Before(t.first) {
+			t.first = r.Time.UTC()
+		}
+		t.last = r.At().UTC()
+		switch {
+		case !r.isAttempt():
+		case !r.fromCaller():
+			byReceiver += max(1, r.Attempts)
+		default:
+			byCaller += max(1, r.Attempts)
+			outcome := ns.profile.Outcome(r)
+			if !t.callerOutcome.Success() {
+				t.callerOutcome = outcome
+			}
+			answered = answered || outcome.Success() || outcome == OutcomeRejected
+			t.waitingSince = r.At()
+		}
+	}
+	if answered {
+		t.waitingSince = time.Time{}
+	}
+	t.attempts, t.cancelled = max(byCaller, byReceiver), cancelled(records)
+	return t
+}

@@ -1,0 +1,112 @@
+package reconcile
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// window is how close two moments are when they count as concurrent.
+const window = 2 * time.Second
+
+// A namespace holds the records of one receiver and account. No other record bears on them.
+type namespace struct {
+	receiver, account string
+	profile           Profile
+	grace             time.Duration
+	now               time.Time
+
+	ledgers []*ledger
+	// sends are in order of time once every ledger is read.
+	sends   []*send
+	twinned []twinning
+	work
+}
+
+// work is what a namespace needs only while it is judged.
+type work struct {
+	timeline timeline
+	bodies   bodyCache
+	reader   reader
+	// aftermath holds the states and effects of each result.
+	aftermath map[string][]*Record
+	// standing are the live and unknown sends; standingIndex has their requests in the same order.
+	standing      []*send
+	standingIndex index
+
+	// What the ledgers suggest, one by one. The other keys have yet to have their say.
+	reused      []*finding
+	unconfirmed []*finding
+	shared      []sharedKey
+
+	described map[*send]Send
+	cases     []Case
+	rechecks  []Recheck
+}
+
+func newNamespace(records []*Record, config Config, now time.Time) *namespace {
+	ns := &namespace{
+		receiver: records[0].Receiver, account: records[0].Account,
+		profile: config.Profile(records[0].Receiver),
+		grace:   max(0, cmp.Or(config.Grace, DefaultGrace)), now: now,
+	}
+	ns.timeline.records = records
+	ns.reader.ns, ns.standingIndex.ns = ns, ns
+	return ns
+}
+
+// judge reads each key by itself, and then applies the rules that look across keys. Unconfirmed
+// requests come last, since they are only for keys that are in no other case.
+func (ns *namespace) judge() {
+	for records := range runs(ns.timeline.records, byKey) {
+		switch first := records[0]; {
+		case first.aboutResult():
+			ns.keepAftermath(first.ResultID, records)
+		case first.Key != "":
+			ns.reader.read(records)
+		default:
+			for _, group := range keylessGroups(records) {
+				ns.reader.read(group)
+			}
+		}
+	}
+	ns.indexStandingSends()
+
+	ns.raiseReusedKeys()
+	ns.raiseDuplicates()
+	ns.raiseRepeatedEffects()
+	ns.raiseUnconfirmed()
+	ns.raiseSharedKeys()
+}
+
+func (ns *namespace) keepAftermath(result string, records []*Record) {
+	if ns.aftermath == nil {
+		ns.aftermath = map[string][]*Record{}
+	}
+	if result != "" {
+		ns.aftermath[result] = records
+	}
+}
+
+func (ns *namespace) indexStandingSends() {
+	slices.SortFunc(ns.sends, bySendTime)
+	for _, s := range ns.sends {
+		if s.fate == FateSucceeded || s.fate == FateUnknown {
+			ns.standing = append(ns.standing, s)
+			ns.standingIndex.add(&s.request)
+		}
+	}
+}
+
+// reached reports whether a moment has come. If not, it asks for the record to be judged again then.
+func (ns *namespace) reached(moment time.Time, r *Record) bool {
+	if ns.now.Before(moment) {
+		ns.rechecks = append(ns.rechecks, Recheck{r.Digest, moment.UTC()})
+		return false
+	}
+	return true
+}
+
+func (ns *namespace) graceIsOver(latestAttempt *Record) bool {
+	return ns.reached(latestAttempt.At().Add(ns.grace), latestAttempt)
+}

@@ -1,0 +1,101 @@
+package reconcile
+
+import "slices"
+
+// A gathering sorts records, taken in order of time, into the requests that they are tries of.
+// Each joins the first request that it matches and fills that request's blanks, or starts a new one.
+type gathering struct {
+	index
+
+	on     facets
+	groups []*gathered
+}
+
+type gathered struct {
+	request
+
+	entries []*entry
+	related []*Record
+}
+
+func (g *gathering) take(e *entry) {
+	if i := g.first(query{request: &e.request, on: g.on}); i >= 0 {
+		g.fill(i, &e.request)
+		g.groups[i].entries = append(g.groups[i].entries, e)
+		return
+	}
+	group := &gathered{request: e.request, entries: []*entry{e}}
+	g.groups = append(g.groups, group)
+	g.add(&group.request)
+}
+
+// relate notes a record as a further try of the first request that it matches.
+func (g *gathering) relate(e *entry) {
+	if i := g.first(query{request: &e.request, on: g.on}); i >= 0 {
+		g.groups[i].related = append(g.groups[i].related, e.record)
+	}
+}
+
+func (g *gathered) finding(ns *namespace, kind Kind) *finding {
+	f := &finding{ns: ns, kind: kind, incoming: g.request, original: g.entries[0].held, related: g.related}
+	for _, e := range g.entries {
+		f.records = append(f.records, e.record)
+	}
+	f.tally = ns.tally(f.records)
+	return f
+}
+
+// reuse says whether the receiver refused the record, or answered it with another request's result.
+func (e *entry) reuse() Kind {
+	switch {
+	case !e.record.isAttempt():
+		return ""
+	case e.is(OutcomeConflict):
+		return KindConflict
+	case e.outcome.Success() && !e.agrees && (e.result != "" || e.record.markedReplayed()):
+		return KindSwallowed
+	}
+	return ""
+}
+
+// findReuse reports whether the ledger has a conflict or a swallowed request.
+func (r *reader) findReuse() bool {
+	if !slices.ContainsFunc(r.entries, func(e *entry) bool { return e.reuse() != "" }) {
+		return false
+	}
+	for _, kind := range []Kind{KindConflict, KindSwallowed} {
+		// Hashes are left out: one that covers a timestamp would make a case of every retry.
+		requests := gathering{index: index{ns: r.ns}, on: onNames | onMaterial}
+		for _, e := range r.entries {
+			if e.reuse() == kind {
+				requests.take(e)
+			}
+		}
+		for _, e := range r.entries {
+			if e.reuse() != kind && !e.agrees && e.record.isAttempt() {
+				requests.relate(e)
+			}
+		}
+		for _, group := range requests.groups {
+			r.ns.reused = append(r.ns.reused, group.finding(r.ns, kind))
+		}
+	}
+	return true
+}
+
+func (ns *namespace) raiseReusedKeys() {
+	for _, f := range ns.reused {
+		f.differences = ns.differences(&f.original.request, &f.incoming)
+		ns.findOtherSends(f)
+		row := firstRule(reuseCauses, f)
+		f.wording, f.advice = &row.wording, row.advise(f)
+		if override := firstRule(reuseOverrides, f); override != nil {
+			f.advice = override.advise(f)
+		}
+		ns.raise(f)
+	}
+}
+
+func (f *finding) differs(class Class) bool {
+	return slices.ContainsFunc(f.differences, func(d Difference) bool { return d.Class == class })
+}
