@@ -3,9 +3,8 @@ package export
 import (
 	"time"
 
-	"golang.org/x/mod/sumdb/tlog"
-
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/mod/sumdb/tlog"
 
 	"github.com/samekey/samekey/reconcile"
 )
@@ -57,5 +56,7 @@ type Record struct {
 	Source     string           `json:"source"`
 	ReceivedAt time.Time        `json:"received_at"`
 	Voided     bool             `json:"voided,omitzero"`
-	Reported   jsontext.Value   `json:"record"`
+	// Erased is set where the digest is that of the record before its content was erased.
+	Erased   bool           `json:"erased,omitzero"`
+	Reported jsontext.Value `json:"record"`
 }
