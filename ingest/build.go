@@ -29,6 +29,8 @@ type builder struct {
 	// rawBody and nestedBody say how the record's bodies were given: as strings, or as JSON.
 	rawBody, nestedBody bool
 	scratch             []byte
+
+	forRecords, forRejections material.Redactor
 }
 
 // gathered is where a field's value lies in the builder's text.
@@ -145,12 +147,21 @@ func checkRequired(r *reconcile.Record) *flaw {
 
 func (b *builder) redact() {
 	r := &b.flat
-	redactor := material.Redactor{Paths: b.Config.Profile(r.Receiver).Redact, Key: b.RedactionKey}
+	redactor := b.redactorOf(&b.forRecords, b.Config.Profile(r.Receiver).Redact)
 	r.Material = reconcile.Body(redactor.Body(string(r.Material)))
 	r.stored.Material = reconcile.Body(redactor.Body(string(r.stored.Material)))
 	if len(b.unknown) > 0 {
 		r.Extra = reconcile.Body(redactor.Anywhere("{" + string(b.unknown[len(","):]) + "}"))
 	}
+}
+
+// redactorOf prepares a redactor only when the paths are not those of the last.
+func (b *builder) redactorOf(last *material.Redactor, paths []string) *material.Redactor {
+	if !slices.Equal(last.Paths, paths) {
+		*last = material.Redactor{Paths: slices.Clone(paths)}.Prepared()
+	}
+	last.Key = b.RedactionKey
+	return last
 }
 
 // reject describes a flaw. The record, if given, is redacted for every receiver at once, since the
@@ -171,8 +182,7 @@ func (b *builder) reject(index int, f *flaw, record []byte) Rejection {
 			paths = append(paths, profile.Redact...)
 		}
 		slices.Sort(paths)
-		redactor := material.Redactor{Paths: slices.Compact(paths), Key: b.RedactionKey}
-		rejection.Record = []byte(redactor.Anywhere(string(record)))
+		rejection.Record = []byte(b.redactorOf(&b.forRejections, slices.Compact(paths)).Anywhere(string(record)))
 	}
 	return rejection
 }

@@ -19,7 +19,7 @@ func init() {
 }
 
 type fingerprintCommand struct {
-	File      string `arg:"" env:"-" help:"The body, or - for standard input."`
+	File      string `arg:"" help:"The body, or - for standard input."`
 	Canonical bool   `help:"Print the whole body's canonical bytes (RFC 8785, with every digit of an integer kept)."`
 	Receiver  string `placeholder:"NAME" help:"Leave out the paths that this receiver's profile sets aside, not just the usual ones."`
 	Config    string `placeholder:"FILE" help:"The configuration file, which describes receivers."`

@@ -16,7 +16,7 @@ import (
 
 // ledgerFlags name files of records, and say how they differ from the record format.
 type ledgerFlags struct {
-	Files []string `arg:"" name:"file" env:"-" help:"JSON, JSON Lines, CSV, TSV or xlsx, gzipped or not; - is standard input."`
+	Files []string `arg:"" name:"file" help:"JSON, JSON Lines, CSV, TSV or xlsx, gzipped or not; - is standard input."`
 
 	Map       []string `group:"Reading files" sep:"none" placeholder:"FIELD=COLUMN" help:"The column that holds a field. Repeat it for others; leave COLUMN out to say that none does."`
 	MapValue  []string `group:"Reading files" sep:"none" placeholder:"FIELD:WORD=VALUE" help:"What one of a column's words means, as in outcome:sent=accepted. Repeat it for others."`

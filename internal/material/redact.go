@@ -28,30 +28,47 @@ type Redactor struct {
 	// Paths match in any letter case.
 	Paths []string
 	Key   []byte
+
+	prepared *preparedPaths
+}
+
+type preparedPaths struct {
+	sieve
+	// rooted patterns match from the top of a body, and floating ones from any depth.
+	rooted, floating [][]string
+}
+
+// Prepared does once what each call would otherwise repeat. The paths must not change afterwards.
+func (r Redactor) Prepared() Redactor {
+	if r.prepared == nil {
+		p := new(preparedPaths)
+		for _, path := range r.Paths {
+			p.add(lastName(path))
+			p.rooted, p.floating = append(p.rooted, editPattern(path)), append(p.floating, editPattern("/**"+path))
+		}
+		r.prepared = p
+	}
+	return r
 }
 
 // Body redacts a JSON or form body.
 func (r Redactor) Body(body string) string {
-	if !r.mayFindIn(body) {
+	if r = r.Prepared(); !r.prepared.passes(body) {
 		return body
 	}
-	return r.edit("", nil).apply(body)
+	return r.edit(r.prepared.rooted, nil).apply(body)
 }
 
 // Anywhere redacts JSON of unknown shape, in which a body may lie at any depth or inside a string.
 func (r Redactor) Anywhere(document string) string {
-	if !r.mayFindIn(document) {
+	if r = r.Prepared(); !r.prepared.passes(document) {
 		return document
 	}
-	return r.edit("/**", r.edit("/**", nil).apply).apply(document)
+	return r.edit(r.prepared.floating, r.edit(r.prepared.floating, nil).apply).apply(document)
 }
 
-// edit looks for the paths below root, and passes the text of other values to inside, if given.
-func (r Redactor) edit(root string, inside func(string) string) edit {
-	patterns := make([][]string, len(r.Paths))
-	for i, path := range r.Paths {
-		patterns[i] = editPattern(root + path)
-	}
+// edit looks for the patterns, and passes the text of other values to inside, if given.
+func (r Redactor) edit(patterns [][]string, inside func(string) string) edit {
 	return edit{
 		selects: func(path []string) bool {
 			return slices.ContainsFunc(patterns, func(p []string) bool { return reaches(p, path, strings.EqualFold) })
@@ -62,7 +79,7 @@ func (r Redactor) edit(root string, inside func(string) string) edit {
 				return text
 			case selected, path == nil && r.namesASecret(text):
 				return r.digest(text)
-			case inside != nil && r.mayFindIn(text):
+			case inside != nil && r.prepared.passes(text):
 				return inside(text)
 			}
 			return text
@@ -87,31 +104,6 @@ func (r Redactor) digest(text string) string {
 	mac := hmac.New(sha256.New, r.Key)
 	mac.Write([]byte(text))
 	return redactedPrefix + hex.EncodeToString(mac.Sum(nil)[:redactedBytes])
-}
-
-// mayFindIn spares most bodies a parse: a secret's name has to occur in them, unless it is escaped.
-func (r Redactor) mayFindIn(body string) bool {
-	if body == "" {
-		return false
-	}
-	if strings.Contains(body, `\u`) || strings.Contains(body, "%") {
-		return true
-	}
-	body = strings.ToLower(body)
-	return slices.ContainsFunc(r.Paths, func(path string) bool {
-		name := lastName(path)
-		return !isPlainName(name) || strings.Contains(body, name)
-	})
-}
-
-// isPlainName is false for array indexes, and for names that a body may spell in other ways.
-func isPlainName(name string) bool {
-	for _, c := range []byte(name) {
-		if letter := c | 0x20; (letter < 'a' || letter > 'z') && c != '_' && c != '-' {
-			return false
-		}
-	}
-	return true
 }
 
 // Outgoing prepares a stored body for an instruction. It is unedited but for the new event id,

@@ -68,6 +68,19 @@ func TestSecretsAreFoundWhereverABodyLies(t *testing.T) {
 	}
 }
 
+func TestNoSpellingOfANameSlipsThroughTheSieve(t *testing.T) {
+	t.Parallel()
+	r := material.Redactor{Paths: []string{"/**/api_key", "/**/cvc"}}.Prepared()
+	for _, document := range []string{
+		`{"API_Key":"hunter2"}`, `{"api\u005Fkey":"hunter2"}`, `{"a":"100%","\u0043vc":"hunter2"}`, `a=%&c%76c=hunter2`,
+		`{"body":"c%76c=hunter2"}`, `{"body":"c\u002576c=hunter2"}`, `{"body":"c%\u00376c=hunter2"}`, `{"body":"{\"c\\u0076c\":\"hunter2\"}"}`,
+	} {
+		if got := r.Anywhere(document); strings.Contains(got, "hunter2") {
+			t.Errorf("the secret is left in %s", got)
+		}
+	}
+}
+
 func TestOutgoingNeverCarriesADigest(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {

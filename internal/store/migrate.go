@@ -19,6 +19,7 @@ const (
 	lockMigration = 0x534b_0000 + iota
 	lockReceiver
 	lockConfiguration
+	lockProblems
 )
 
 func migrate(ctx context.Context, url string) error {
