@@ -67,6 +67,12 @@ func (p Profile) Identity(r Request) Digest {
 	return Digest(h.Sum(nil))
 }
 
+// Outline is equal for any two bodies that may be alike, whenever they were sent. It finds the few
+// that are worth comparing among many.
+func (p Profile) Outline(body Body, contentType string) Digest {
+	return p.scope().Outline(material.Parse(string(body), contentType), func(time.Time) bool { return true })
+}
+
 // Filled returns the record with a missing event id and subject taken from its own material, and a
 // missing stored event id from the stored material, where the profile says where they are.
 func (p Profile) Filled(r Record) Record {

@@ -1,6 +1,10 @@
 package links
 
-import "github.com/samekey/samekey/reconcile"
+import (
+	"slices"
+
+	"github.com/samekey/samekey/reconcile"
+)
 
 // A Link is something that a unit mentions, by which others find it.
 type Link struct {
@@ -19,6 +23,15 @@ const (
 	Request Sort = "request"
 )
 
+// Equal content matters only to a unit in trouble, and only where one of the two names no event.
+// Healthy units with equal content therefore stay apart, however many there are.
+const (
+	content              Sort = "content"
+	contentWithoutEvent  Sort = "content without event"
+	troubled             Sort = "troubled"
+	troubledWithoutEvent Sort = "troubled without event"
+)
+
 // Meets reports whether a seek finds a stored link.
 func (l Link) Meets(stored Link) bool {
 	return l.Sort == stored.Sort && l.Receiver == stored.Receiver && l.Account == stored.Account && l.Term == stored.Term &&
@@ -27,28 +40,102 @@ func (l Link) Meets(stored Link) bool {
 
 // Offered lists the links to store with a record.
 func Offered(r *reconcile.Record, p *reconcile.Profile) []Link {
-	filled := p.Filled(*r)
+	return named(new(p.Filled(*r)))
+}
+
+func named(r *reconcile.Record) []Link {
 	links := make([]Link, 0, 4)
 	add := func(sort Sort, term, subject string) {
 		if term != "" {
 			links = append(links, Link{sort, r.Receiver, r.Account, term, subject})
 		}
 	}
-	add(Subject, filled.Subject, "")
-	add(Event, filled.EventID, filled.Subject)
+	add(Subject, r.Subject, "")
+	add(Event, r.EventID, r.Subject)
 	add(Result, r.ResultID, "")
 	add(Request, r.RequestID, "")
+	if r.Stored != nil {
+		add(Event, r.Stored.EventID, "")
+		add(Result, r.Stored.ResultID, "")
+	}
 	return links
 }
 
-// Around lists what a unit looks for, and the further links to store for it before it looks.
+// Around lists what a unit looks for, and the further links to store for it before it looks. Both
+// lists may have repeats.
 func Around(unit []reconcile.Record, p *reconcile.Profile) (posts, seeks []Link) {
+	inTrouble := !wentThroughAtOnce(unit, p)
+	var terms contentTerms
 	for i := range unit {
-		for _, link := range Offered(&unit[i], p) {
-			if link.Sort == Event || link.Sort == Result {
-				seeks = append(seeks, link)
+		r := new(p.Filled(unit[i]))
+		seeks = append(seeks, slices.DeleteFunc(named(r), func(l Link) bool {
+			return l.Sort == Subject || l.Sort == Request && r.Key != ""
+		})...)
+
+		relate := func(body reconcile.Body, hash, eventID, subject string) {
+			post, seek := contentSorts(eventID != "", inTrouble)
+			for _, term := range terms.of(body, r.ContentType, hash, p) {
+				for _, sort := range post {
+					posts = append(posts, Link{sort, r.Receiver, r.Account, term, subject})
+				}
+				for _, sort := range seek {
+					seeks = append(seeks, Link{sort, r.Receiver, r.Account, term, subject})
+				}
 			}
 		}
+		relate(r.Material, r.MaterialHash, r.EventID, r.Subject)
+		if r.Stored != nil {
+			relate(r.Stored.Material, r.Stored.Hash, r.Stored.EventID, "")
+		}
 	}
-	return nil, seeks
+	return posts, seeks
+}
+
+func contentSorts(namesEvent, inTrouble bool) (post, seek []Sort) {
+	switch {
+	case namesEvent && inTrouble:
+		return []Sort{content, troubled}, []Sort{contentWithoutEvent}
+	case namesEvent:
+		return []Sort{content}, []Sort{troubledWithoutEvent}
+	case inTrouble:
+		return []Sort{contentWithoutEvent, troubledWithoutEvent}, []Sort{content, contentWithoutEvent}
+	}
+	return []Sort{contentWithoutEvent}, []Sort{troubled, troubledWithoutEvent}
+}
+
+// wentThroughAtOnce is true of one accepted attempt, as told by either side or both.
+func wentThroughAtOnce(unit []reconcile.Record, p *reconcile.Profile) bool {
+	var byCaller, byReceiver int
+	for i := range unit {
+		switch r := &unit[i]; {
+		case r.Type == reconcile.TypeState || r.Type == reconcile.TypeEffect:
+		case r.Type == reconcile.TypeVerification || p.Outcome(r) != reconcile.OutcomeAccepted:
+			return false
+		case r.Side == reconcile.SideReceiver:
+			byReceiver += max(1, r.Attempts)
+		default:
+			byCaller += max(1, r.Attempts)
+		}
+	}
+	return byCaller <= 1 && byReceiver <= 1
+}
+
+// contentTerms remembers the last body that it parsed, since retries repeat it.
+type contentTerms struct {
+	body              reconcile.Body
+	contentType, term string
+}
+
+func (c *contentTerms) of(body reconcile.Body, contentType, hash string, p *reconcile.Profile) []string {
+	var terms []string
+	if hash != "" {
+		terms = append(terms, "hash "+hash)
+	}
+	if body == "" {
+		return terms
+	}
+	if body != c.body || contentType != c.contentType {
+		*c = contentTerms{body, contentType, "outline " + p.Outline(body, contentType).String()}
+	}
+	return append(terms, c.term)
 }
