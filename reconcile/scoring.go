@@ -1,11 +1,190 @@
 package reconcile
 
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
 // Scoring adds up the scorecards of groups of records that do not bear on each other, so that a
 // ledger of any size can be scored in pieces. The zero value is ready to use.
-type Scoring struct{}
+type Scoring struct{ counts map[pairing]*counts }
+
+type pairing struct{ caller, receiver string }
+
+// counts is a score before it is graded.
+type counts struct {
+	Score
+
+	profile      Profile
+	operations   map[string]OperationCoverage
+	longestRetry time.Duration
+	expiredKeys  int
+}
+
+func (s *Scoring) of(caller string, ns *namespace) *counts {
+	pair := pairing{caller, ns.receiver}
+	if s.counts == nil {
+		s.counts = map[pairing]*counts{}
+	}
+	if s.counts[pair] == nil {
+		s.counts[pair] = &counts{
+			Score: Score{Caller: caller, Receiver: ns.receiver}, profile: ns.profile, operations: map[string]OperationCoverage{},
+		}
+	}
+	return s.counts[pair]
+}
 
 // Add counts one group's report.
-func (s *Scoring) Add(report *Report) {}
+func (s *Scoring) Add(report *Report) {
+	namespaces := map[[2]string]*namespace{}
+	for _, ns := range report.namespaces {
+		namespaces[[2]string{ns.receiver, ns.account}] = ns
+		for _, l := range ns.ledgers {
+			s.countAttempts(ns, l.records)
+		}
+		s.countSends(ns)
+		s.countRetriedEvents(ns)
+		for _, twins := range ns.twinned {
+			s.countTwins(ns, twins)
+		}
+	}
+	for i := range report.Cases {
+		c := &report.Cases[i]
+		s.of(c.Caller, namespaces[[2]string{c.Receiver, c.Account}]).countCase(c)
+	}
+}
+
+// countAttempts believes, as a tally does, the side that saw more.
+func (s *Scoring) countAttempts(ns *namespace, records []*Record) {
+	var caller, operation string
+	for _, r := range records {
+		caller, operation = cmp.Or(caller, r.Caller), cmp.Or(operation, r.Operation)
+	}
+	type use struct{ caller, operation string }
+	seen := make(map[use][2]int, 1)
+	for _, r := range records {
+		if !r.isAttempt() {
+			continue
+		}
+		u := use{cmp.Or(r.Caller, caller), cmp.Or(r.Operation, operation)}
+		sides := seen[u]
+		if r.fromCaller() {
+			sides[0] += max(1, r.Attempts)
+		} else {
+			sides[1] += max(1, r.Attempts)
+		}
+		seen[u] = sides
+	}
+	for u, sides := range seen {
+		operations := s.of(u.caller, ns).operations
+		coverage := operations[u.operation]
+		coverage.Operation, coverage.Attempts = u.operation, coverage.Attempts+max(sides[0], sides[1])
+		if records[0].Key != "" {
+			coverage.Keyed += max(sides[0], sides[1])
+		}
+		operations[u.operation] = coverage
+	}
+}
+
+func (s *Scoring) countSends(ns *namespace) {
+	firstLive := map[*ledger]*send{}
+	for _, sent := range ns.sends {
+		c := s.of(sent.Caller, ns)
+		if sent.live && sent.EventID != "" && sent.facets().comparable() {
+			c.DuplicateEffects.Checked++
+		}
+		if sent.Key == "" {
+			continue
+		}
+		if t := ns.tally(sent.records); t.attempts > 1 {
+			c.longestRetry = max(c.longestRetry, t.last.Sub(t.first))
+		}
+		if sent.EventID != "" && sent.ledger.first == sent {
+			c.BusinessIdentity.Keys++
+			if strings.Contains(sent.Key, sent.EventID) {
+				c.BusinessIdentity.KeysNamingEvent++
+			}
+		}
+		if !sent.live || !sent.ledger.several {
+			continue
+		}
+		if first := firstLive[sent.ledger]; first == nil {
+			firstLive[sent.ledger] = sent
+		} else if !ns.profile.Agree(first.Request, sent.Request) {
+			c.ChangedPayloads.ExecutedAgain++
+		}
+	}
+}
+
+func (s *Scoring) countRetriedEvents(ns *namespace) {
+	type event struct{ caller, operation, id, version, subject string }
+	type tries struct {
+		attempts int
+		key      string
+	}
+	events := map[event]tries{}
+	for _, sent := range ns.sends {
+		if sent.EventID == "" {
+			continue
+		}
+		e := event{sent.Caller, sent.Operation, sent.EventID, sent.EventVersion, sent.Subject}
+		t, seen := events[e]
+		if !seen {
+			t.key = sent.Key
+		} else if t.key != sent.Key {
+			t.key = ""
+		}
+		t.attempts += max(1, ns.tally(sent.records).attempts)
+		events[e] = t
+	}
+	for e, t := range events {
+		if t.attempts < 2 {
+			continue
+		}
+		identity := &s.of(e.caller, ns).BusinessIdentity
+		if identity.RetriedEvents++; t.key != "" {
+			identity.KeptOneKey++
+		}
+	}
+}
+
+func (s *Scoring) countTwins(ns *namespace, twins twinning) {
+	var caller string
+	for _, sent := range slices.Backward(twins.sends) {
+		caller = cmp.Or(caller, sent.Caller)
+	}
+	if effects := &s.of(caller, ns).DuplicateEffects; twins.kind == KindDuplicate {
+		effects.Extra += liveResults(twins.sends) - 1
+	} else {
+		effects.Possible++
+	}
+}
+
+func (c *counts) countCase(found *Case) {
+	switch {
+	case found.Cause == CauseRepeatedEffect:
+		standing := slices.DeleteFunc(slices.Clone(found.Effects), func(e Effect) bool { return slices.Contains(c.profile.Undone, e.State) })
+		c.DuplicateEffects.Extra += max(0, len(standing)-1)
+	case found.Cause == CauseKeyExpired:
+		c.expiredKeys++
+		c.longestRetry = max(c.longestRetry, found.Last.Sub(found.First))
+	case found.Kind == KindConflict:
+		c.ChangedPayloads.Refused++
+	case found.Kind == KindSwallowed && !c.profile.Agree(found.Original.Request, found.Incoming):
+		c.ChangedPayloads.Swallowed++
+	}
+}
 
 // Scorecard grades what was added, in order of caller and then receiver.
-func (s *Scoring) Scorecard() []Score { return []Score{} }
+func (s *Scoring) Scorecard() []Score {
+	scores := make([]Score, 0, len(s.counts))
+	for _, pair := range slices.SortedFunc(maps.Keys(s.counts), func(a, b pairing) int {
+		return cmp.Or(strings.Compare(a.caller, b.caller), strings.Compare(a.receiver, b.receiver))
+	}) {
+		scores = append(scores, s.counts[pair].graded())
+	}
+	return scores
+}

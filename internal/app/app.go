@@ -6,10 +6,12 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/samekey/samekey/internal/auth"
 	"github.com/samekey/samekey/internal/fault"
+	"github.com/samekey/samekey/internal/judge"
 	"github.com/samekey/samekey/internal/secret"
 	"github.com/samekey/samekey/internal/store"
 )
@@ -33,6 +35,9 @@ type App struct {
 	master  secret.Master
 	options Options
 	log     *slog.Logger
+
+	settings  atomic.Pointer[cachedSettings]
+	scorecard scorecardCache
 }
 
 // New makes an App.
@@ -63,6 +68,9 @@ func (a *App) Explain(err error) *fault.Error {
 	switch {
 	case errors.Is(err, store.ErrNotFound):
 		return fault.NotFound.New("There is nothing here by that name or id.")
+	case errors.Is(err, judge.ErrUnjudged):
+		a.log.Warn("could not judge before acting", "error", err)
+		return fault.Unavailable.New("The case could not be checked against the latest records, so nothing was done. Try again shortly.")
 	case store.IsBadData(err):
 		return fault.Invalid.New("A value in the request is malformed, or holds a NUL character.")
 	case store.IsUnavailable(err), errors.Is(err, context.Canceled):

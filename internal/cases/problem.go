@@ -20,6 +20,9 @@ var contentCauses = map[reconcile.Cause]reconcile.Class{
 	reconcile.CauseContentChanged:     reconcile.ClassMaterial,
 }
 
+// AboutContent reports whether the problems of a cause are told apart by the paths that changed.
+func AboutContent(cause reconcile.Cause) bool { return contentCauses[cause] != "" }
+
 // ProblemOf identifies the bug behind a case: all the customers that it hit have the same one.
 func ProblemOf(c *reconcile.Case) string {
 	parts := append([]string{c.Caller, c.Receiver, c.Operation, string(c.Kind), string(c.Cause), c.Stage}, ChangedPaths(c)...)

@@ -63,3 +63,9 @@ func (c *Case) newRisk(d *Decision) string {
 	}
 	return ""
 }
+
+// MaySend reports whether a decision's instruction may still go to the caller.
+func (c *Case) MaySend(d *Decision) bool {
+	return d.Status == InForce && d.Instruction != nil && c.undermined(d) == "" &&
+		(!d.Action.AwaitsLedger() || c.progress(d) == unanswered)
+}

@@ -60,7 +60,7 @@ func (q Queries) ChannelTo(ctx context.Context, caller string) (cases.Channel, e
 	return one[cases.Channel](ctx, q, `
 		SELECT CASE
 			WHEN EXISTS (SELECT FROM callers WHERE name = $1 AND webhook_url <> '' AND NOT gone) THEN $2
-			WHEN EXISTS (SELECT FROM sources WHERE caller = $1 AND caller <> '' AND NOT disabled) THEN $3
+			WHEN EXISTS (SELECT FROM sources WHERE caller = $1 AND caller <> '' AND side <> 'receiver' AND NOT disabled) THEN $3
 			ELSE $4 END`, caller, cases.ByWebhook, cases.ByFetch, cases.ByHand)
 }
 

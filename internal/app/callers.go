@@ -1,0 +1,60 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/samekey/samekey/ingest"
+	"github.com/samekey/samekey/internal/audit"
+	"github.com/samekey/samekey/internal/auth"
+	"github.com/samekey/samekey/internal/delivery"
+	"github.com/samekey/samekey/internal/fault"
+	"github.com/samekey/samekey/internal/store"
+)
+
+// Callers lists the callers that an admin has set up.
+func (a *App) Callers(ctx context.Context, actor auth.Actor) ([]store.Caller, error) {
+	if err := actor.Require(auth.Manage); err != nil {
+		return nil, err
+	}
+	return a.store.Callers(ctx)
+}
+
+// SetCaller says where a caller's instructions are posted, or with an empty URL that they are not.
+// It returns the caller's signing secret, which stays the same from one call to the next.
+func (a *App) SetCaller(ctx context.Context, actor auth.Actor, name, webhookURL string) (secret string, err error) {
+	name, webhookURL = strings.TrimSpace(name), strings.TrimSpace(webhookURL)
+	event := audit.Event{Action: "caller_set", Target: name, Facts: map[string]string{"host": delivery.Host(webhookURL)}}
+	err = a.manage(ctx, actor, event, func(tx *store.Tx) error {
+		if err := cmp.Or(fault.RequireText("name", name, ingest.MaxNameBytes), checkWebhookURL("webhook_url", webhookURL)); err != nil {
+			return err
+		}
+		sealed, err := tx.SaveCaller(ctx, name, webhookURL, a.sealingKey().Seal(auth.NewSigningSecret()), a.Now())
+		if err != nil {
+			return err
+		}
+		secret, err = a.sealingKey().Open(sealed)
+		return err
+	})
+	return secret, err
+}
+
+func checkWebhookURL(field, address string) error {
+	if address == "" {
+		return nil
+	}
+	if err := delivery.CheckURL(address); err != nil {
+		return fault.Invalid.New("The webhook URL %s.", err).With("field", field)
+	}
+	return fault.CheckText(field, address, 2*ingest.MaxNameBytes)
+}
+
+// RotateCaller gives a caller a new signing secret. Both sign during the overlap.
+func (a *App) RotateCaller(ctx context.Context, actor auth.Actor, name string, overlap time.Duration) (string, error) {
+	secret := auth.NewSigningSecret()
+	return secret, a.rotate(ctx, actor, "caller_rotated", name, overlap, func(tx *store.Tx, oldUntil time.Time) error {
+		return tx.RotateCaller(ctx, name, a.sealingKey().Seal(secret), oldUntil)
+	})
+}

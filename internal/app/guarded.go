@@ -1,0 +1,116 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/samekey/samekey/internal/cases"
+	"github.com/samekey/samekey/internal/store"
+)
+
+// A heldCase is a case that is up to date with every committed record, and that nobody else can write.
+type heldCase struct {
+	*cases.Case
+
+	tx      *store.Tx
+	current Configuration
+	in      cases.Circumstances
+}
+
+// withCase judges a case afresh, then runs change under its lock.
+func (a *App) withCase(ctx context.Context, id string, change func(heldCase) error) error {
+	current, err := a.configured(ctx)
+	if err != nil {
+		return err
+	}
+	if err := a.refresh(ctx, current, id); err != nil {
+		return err
+	}
+	return a.store.Atomically(ctx, func(tx *store.Tx) error {
+		ids, err := tx.LockCases(ctx, id)
+		if err != nil {
+			return err
+		}
+		if err := tx.HoldInstructions(ctx, ids[0]); err != nil {
+			return err
+		}
+		c, err := tx.Case(ctx, ids[0])
+		if err != nil {
+			return err
+		}
+		in, err := a.circumstances(ctx, tx.Queries, &c, current)
+		if err != nil {
+			return err
+		}
+		return change(heldCase{&c, tx, current, in})
+	})
+}
+
+// refresh judges cases by all committed records, and with them the keys of any reissue of their
+// requests, since whether that failed decides whether another may follow.
+func (a *App) refresh(ctx context.Context, current Configuration, ids ...string) error {
+	list, err := a.store.Cases(ctx, ids)
+	if err != nil {
+		return err
+	}
+	var units []cases.Unit
+	for i := range list {
+		c := &list[i]
+		issues, err := a.store.ReissuesNear(ctx, c)
+		if err != nil {
+			return err
+		}
+		units = append(units, a.store.UnitsOf(c)...)
+		for _, issue := range issues {
+			units = append(units, a.store.UnitOfKey(c.Receiver, c.Account, issue.Key))
+		}
+	}
+	if len(units) == 0 {
+		return nil
+	}
+	return a.judge(current).Refresh(ctx, units)
+}
+
+func (a *App) circumstances(ctx context.Context, q store.Queries, c *cases.Case, current Configuration) (in cases.Circumstances, err error) {
+	in = cases.Circumstances{Profile: current.File.Engine.Profile(c.Receiver), Now: a.Now()}
+	if in.Earlier, err = earlierIssues(ctx, q, c, in); err != nil {
+		return in, err
+	}
+	if in.Parent, err = q.CaseThatIssued(ctx, c.Incoming.Key); err != nil {
+		return in, err
+	}
+	if in.Parent == c.ID {
+		in.Parent = ""
+	}
+	if c.Offers(cases.Retry) {
+		in.IgnoresKeys, err = q.IgnoresKeys(ctx, c.Receiver, c.Operation)
+	}
+	return in, err
+}
+
+func earlierIssues(ctx context.Context, q store.Queries, c *cases.Case, in cases.Circumstances) ([]cases.Issue, error) {
+	issues, err := q.ReissuesNear(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	issues = slices.DeleteFunc(issues, func(issue cases.Issue) bool {
+		return issue.CaseID != c.ID && !in.Profile.Agree(issue.Replaces, c.Incoming)
+	})
+	for i, issue := range issues {
+		issuer := *c
+		if issue.CaseID != c.ID {
+			if issuer, err = q.Case(ctx, issue.CaseID); err != nil && !errors.Is(err, store.ErrNotFound) {
+				return nil, err
+			}
+		}
+		issues[i].Failed = issuer.Failed(issue.Key)
+	}
+	return issues, nil
+}
+
+// save stores the case as a person's action has left it.
+func (h heldCase) save(ctx context.Context, events ...cases.Event) error {
+	h.Settle(h.in.Now)
+	return h.tx.SaveCases(ctx, cases.Change{Case: h.Case, Events: events})
+}

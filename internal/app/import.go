@@ -1,0 +1,104 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/samekey/samekey/ingest"
+	"github.com/samekey/samekey/internal/audit"
+	"github.com/samekey/samekey/internal/auth"
+	"github.com/samekey/samekey/internal/cases"
+	"github.com/samekey/samekey/internal/fault"
+	"github.com/samekey/samekey/internal/store"
+)
+
+const importBatch = 2000
+
+// Imported counts what became of a file's records.
+type Imported struct {
+	// Submission is what an admin voids to take the import back. It is zero if nothing was valid.
+	Submission int64 `json:"submission,omitzero"`
+	Accepted   int   `json:"accepted"`
+	Duplicates int   `json:"duplicates"`
+	Rejected   int   `json:"rejected"`
+}
+
+// Import stores a file's records a batch at a time, and tells each batch's rejections to progress.
+// What was stored before an error stays, and importing the file again adds only the rest.
+func (a *App) Import(ctx context.Context, actor auth.Actor, name string, file *ingest.File, progress func(Imported, []ingest.Rejection)) (Imported, error) {
+	var sum Imported
+	if err := actor.Require(auth.Manage); err != nil {
+		return sum, err
+	}
+	for batch, err := range file.Batches(importBatch) {
+		if err != nil {
+			return sum, err
+		}
+		if len(batch.Records) > 0 {
+			if err := a.importBatch(ctx, actor, name, batch, &sum); err != nil {
+				return sum, err
+			}
+		}
+		sum.Rejected += len(batch.Rejected)
+		progress(sum, batch.Rejected)
+	}
+	return sum, nil
+}
+
+func (a *App) importBatch(ctx context.Context, actor auth.Actor, name string, batch ingest.Batch, sum *Imported) error {
+	if sum.Submission == 0 {
+		name = strings.ToValidUTF8(strings.ReplaceAll(name, "\x00", ""), "?")
+		err := a.manage(ctx, actor, audit.Event{Action: "imported", Target: name}, func(tx *store.Tx) (err error) {
+			sum.Submission, err = tx.AddSubmission(ctx, store.Submission{Kind: store.KindImport, Name: name, SubmittedBy: actor.Name, SubmittedAt: a.Now()})
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	duplicates, err := a.addRecords(ctx, store.Arrivals{
+		Records: batch.Records, Sources: slices.Repeat([]int32{store.SourceImport}, len(batch.Records)), Submission: sum.Submission,
+	})
+	for _, duplicate := range duplicates {
+		if duplicate {
+			sum.Duplicates++
+		} else {
+			sum.Accepted++
+		}
+	}
+	return err
+}
+
+// Submissions lists the latest imports and verifications.
+func (a *App) Submissions(ctx context.Context, actor auth.Actor) ([]store.Submission, error) {
+	if err := actor.Require(auth.Manage); err != nil {
+		return nil, err
+	}
+	return a.store.Submissions(ctx, 100)
+}
+
+// Void stops the records of an import or a verification from counting, until they arrive again.
+func (a *App) Void(ctx context.Context, actor auth.Actor, submission int64, reason string) error {
+	reason = strings.TrimSpace(reason)
+	if err := cmp.Or(actor.Require(auth.Manage), fault.RequireText("reason", reason, cases.MaxTextBytes)); err != nil {
+		return err
+	}
+	event := audit.Event{Action: "voided", Target: "submission " + strconv.FormatInt(submission, 10), Private: map[string]string{"reason": reason}}
+	return a.manage(ctx, actor, event, func(tx *store.Tx) error {
+		if err := tx.MarkVoided(ctx, submission, actor.Name, a.Now()); err != nil {
+			return err
+		}
+		for {
+			units, err := tx.VoidSome(ctx, submission, 20_000)
+			if err != nil || len(units) == 0 {
+				return err
+			}
+			if err := tx.AddPending(ctx, store.LaneRejudge, units...); err != nil {
+				return err
+			}
+		}
+	})
+}

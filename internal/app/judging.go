@@ -1,0 +1,63 @@
+package app
+
+import (
+	"context"
+
+	"github.com/samekey/samekey/internal/auth"
+	"github.com/samekey/samekey/internal/judge"
+	"github.com/samekey/samekey/internal/store"
+)
+
+func (a *App) judge(by Configuration) judge.Judge {
+	return judge.Judge{Store: a.store, Config: by.File.Engine, Now: a.Now()}
+}
+
+// JudgePending judges some of the work in the heavy lane, or else in the others, and reports
+// whether there was any. The work stays pending unless all of it was done.
+func (a *App) JudgePending(ctx context.Context, heavy bool) (bool, error) {
+	if waiting, err := a.store.HasPending(ctx, heavy); err != nil || !waiting {
+		return false, err
+	}
+	var claim store.Claim
+	err := a.store.Atomically(ctx, func(tx *store.Tx) (err error) {
+		if claim, err = tx.ClaimPending(ctx, heavy); err != nil || len(claim.Units) == 0 {
+			return err
+		}
+		current, err := a.configured(ctx)
+		if err == nil && current.Version != claim.ConfigVersion {
+			current, err = a.readConfiguration(ctx, tx.Queries)
+		}
+		if err != nil {
+			return err
+		}
+		return a.judge(current).Work(ctx, claim, heavy)
+	})
+	return len(claim.Units) > 0, err
+}
+
+// QueueDue turns some of what time alone has changed into pending work, and reports whether there was any.
+func (a *App) QueueDue(ctx context.Context) (bool, error) {
+	return a.store.QueueDueRechecks(ctx, a.Now())
+}
+
+// RetrySetAside queues what could not be judged before, which a newer Samekey may manage.
+func (a *App) RetrySetAside(ctx context.Context) error { return a.store.QueueSetAside(ctx) }
+
+// Status says how much is stored, and how far judging is behind.
+func (a *App) Status(ctx context.Context, actor auth.Actor) (store.Status, error) {
+	if err := actor.Require(auth.Read); err != nil {
+		return store.Status{}, err
+	}
+	return a.store.Status(ctx, a.Now())
+}
+
+// Ready reports why records cannot be stored, or nil.
+func (a *App) Ready(ctx context.Context) error { return a.store.CheckWritable(ctx) }
+
+// SetAside lists the keys that could not be judged.
+func (a *App) SetAside(ctx context.Context, actor auth.Actor) ([]store.SetAside, error) {
+	if err := actor.Require(auth.Manage); err != nil {
+		return nil, err
+	}
+	return a.store.SetAside(ctx, 100)
+}

@@ -1,0 +1,126 @@
+package app
+
+import (
+	"context"
+	"crypto/subtle"
+	"errors"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/samekey/samekey/ingest"
+	"github.com/samekey/samekey/internal/auth"
+	"github.com/samekey/samekey/internal/fault"
+	"github.com/samekey/samekey/internal/store"
+	"github.com/samekey/samekey/reconcile"
+)
+
+const (
+	rejectionsPerSource = 1000
+	rejectionsKeptFor   = 30 * 24 * time.Hour
+)
+
+// A Sender is a source, with what proves that a request comes from it.
+type Sender struct {
+	ID      int32
+	Binding ingest.Binding
+	// Secrets are the signing secrets in force.
+	Secrets     []string
+	tokenHashes [][]byte
+}
+
+// Owns reports whether a token is one of the source's.
+func (s Sender) Owns(token string) bool {
+	hash, owned := auth.HashToken(token), 0
+	for _, known := range s.tokenHashes {
+		owned |= subtle.ConstantTimeCompare(hash, known)
+	}
+	return owned == 1
+}
+
+// Sender finds a source by name. An unknown or disabled one has no credentials, so that it cannot
+// be told from a wrong token.
+func (a *App) Sender(ctx context.Context, name string) (Sender, error) {
+	if !sourceName.MatchString(name) {
+		return Sender{}, nil
+	}
+	keys, err := a.store.SourceKeys(ctx, name)
+	if errors.Is(err, store.ErrNotFound) {
+		return Sender{}, nil
+	} else if err != nil {
+		return Sender{}, err
+	}
+	sender := Sender{ID: keys.ID, Binding: ingest.Binding{Side: keys.Side, Caller: keys.Caller, Receiver: keys.Receiver}}
+	sender.tokenHashes = [][]byte{keys.TokenHash}
+	sealed := [][]byte{keys.SigningSecret}
+	if a.Now().Before(keys.PreviousValidUntil.Time) {
+		sender.tokenHashes, sealed = append(sender.tokenHashes, keys.PreviousTokenHash), append(sealed, keys.PreviousSecret)
+	}
+	sender.Secrets, err = a.unseal(sealed...)
+	return sender, err
+}
+
+func (a *App) unseal(sealed ...[]byte) ([]string, error) {
+	var secrets []string
+	for _, box := range sealed {
+		if box == nil {
+			continue
+		}
+		secret, err := a.sealingKey().Open(box)
+		if err != nil {
+			return nil, err
+		}
+		secrets = append(secrets, secret)
+	}
+	return secrets, nil
+}
+
+// ReadingOptions says how to read records that are to be stored here.
+func (a *App) ReadingOptions(ctx context.Context, binding ingest.Binding) (ingest.Options, error) {
+	current, err := a.configured(ctx)
+	return ingest.Options{Config: current.File.Engine, Now: a.Now(), RedactionKey: a.master.Key("redaction"), Binding: binding}, err
+}
+
+// Receive commits records, each from its source, and says of each whether it was there already.
+func (a *App) Receive(ctx context.Context, records []reconcile.Record, sources []int32) (duplicate []bool, err error) {
+	return a.addRecords(ctx, store.Arrivals{Records: records, Sources: sources})
+}
+
+func (a *App) addRecords(ctx context.Context, arrivals store.Arrivals) (duplicate []bool, err error) {
+	current, err := a.configured(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.withoutErased(ctx, arrivals.Records); err != nil {
+		return nil, err
+	}
+	arrivals.Config, arrivals.ConfigVersion = current.File.Engine, current.Version
+	return a.store.AddRecords(ctx, arrivals)
+}
+
+// NoteRejected keeps the first of a request's bad records for an admin to see.
+func (a *App) NoteRejected(ctx context.Context, source int32, rejected []ingest.Rejection) error {
+	return a.store.AddRejections(ctx, source, rejected[:min(len(rejected), rejectionsPerSource/10)], rejectionsPerSource)
+}
+
+// Rejections lists bad records, newest first, and the cursor of the next page.
+func (a *App) Rejections(ctx context.Context, actor auth.Actor, cursor string, limit int) (list []store.Rejection, next string, err error) {
+	if err := actor.Require(auth.Manage); err != nil {
+		return nil, "", err
+	}
+	before := int64(math.MaxInt64)
+	if cursor != "" {
+		if before, err = strconv.ParseInt(cursor, 10, 64); err != nil {
+			return nil, "", fault.Invalid.New("The cursor is not one that this list gave.").With("field", "cursor")
+		}
+	}
+	if list, err = a.store.Rejections(ctx, before, limit+1); len(list) > limit {
+		list, next = list[:limit], strconv.FormatInt(list[limit-1].ID, 10)
+	}
+	return list, next, err
+}
+
+// DropOldRejections forgets bad records that nobody looked at in a month.
+func (a *App) DropOldRejections(ctx context.Context) error {
+	return a.store.DropRejections(ctx, a.Now().Add(-rejectionsKeptFor))
+}

@@ -1,0 +1,85 @@
+package app
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/samekey/samekey/internal/auth"
+	"github.com/samekey/samekey/internal/cases"
+	"github.com/samekey/samekey/reconcile"
+)
+
+const (
+	// scorecardPatience is how long a request waits for a count before it is given the last one.
+	scorecardPatience = 5 * time.Second
+	// A count reads every record, so the next waits for this many times as long as it took.
+	scorecardRest = 10
+	quickCount    = time.Second
+)
+
+// A Scorecard grades each pair of caller and receiver, from all records as they were at one time.
+type Scorecard struct {
+	Scores []reconcile.Score `json:"scorecard"`
+	// CountedAt is zero until the first count is done.
+	CountedAt time.Time `json:"counted_at,omitzero"`
+	// Counting is set while a newer one is on its way.
+	Counting bool `json:"counting"`
+}
+
+type scorecardCache struct {
+	sync.Mutex
+
+	latest    Scorecard
+	err       error
+	restUntil time.Time
+	// counting is closed when the count under way ends, and nil while there is none.
+	counting chan struct{}
+}
+
+// Scorecard returns a fresh scorecard where counting is quick, and otherwise the latest.
+func (a *App) Scorecard(ctx context.Context, actor auth.Actor) (Scorecard, error) {
+	if err := actor.Require(auth.Read); err != nil {
+		return Scorecard{}, err
+	}
+	cache := &a.scorecard
+	cache.Lock()
+	if cache.counting == nil && time.Now().After(cache.restUntil) {
+		cache.counting = make(chan struct{})
+		go a.countScorecard(context.WithoutCancel(ctx))
+	}
+	counting := cache.counting
+	cache.Unlock()
+
+	if counting != nil {
+		select {
+		case <-counting:
+		case <-time.After(scorecardPatience):
+		}
+	}
+	cache.Lock()
+	defer cache.Unlock()
+	latest := cache.latest
+	latest.Counting = cache.counting != nil
+	return latest, cache.err
+}
+
+func (a *App) countScorecard(ctx context.Context) {
+	began, at := time.Now(), a.Now()
+	var scoring reconcile.Scoring
+	current, err := a.configured(ctx)
+	if err == nil {
+		err = a.judge(current).Survey(ctx, func(reading *cases.Reading) { scoring.Add(reading.Report) })
+	}
+	cache := &a.scorecard
+	cache.Lock()
+	defer cache.Unlock()
+	if cache.err = err; err == nil {
+		cache.latest = Scorecard{Scores: scoring.Scorecard(), CountedAt: at}
+		if took := time.Since(began); took > quickCount {
+			cache.restUntil = time.Now().Add(scorecardRest * took)
+		}
+	}
+	close(cache.counting)
+	cache.counting = nil
+}
