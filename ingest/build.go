@@ -123,7 +123,9 @@ func inherit[Name ~string](field string, claimed *Name, bound Name) *flaw {
 
 func checkRequired(r *reconcile.Record) *flaw {
 	isState, isEffect, isVerification := r.Type == reconcile.TypeState, r.Type == reconcile.TypeEffect, r.Type == reconcile.TypeVerification
-	missing := func(field string) *flaw { return &flaw{field, fmt.Errorf("%w when the type is %s", errRequired, r.Type)} }
+	missing := func(field string) *flaw {
+		return &flaw{field, fmt.Errorf("%w when the type is %s", errRequired, r.Type)}
+	}
 	switch {
 	case r.Time.IsZero():
 		return &flaw{"time", errRequired}

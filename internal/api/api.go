@@ -34,6 +34,43 @@ type route struct {
 
 var routes []route
 
+// Mount adds the API. Every route needs a token.
+func Mount(e *echo.Echo, application *app.App) {
+	h, group := handlers{application}, e.Group(Prefix, Problems(application))
+	for _, r := range routes {
+		group.Add(r.method, r.path, func(c echo.Context) error {
+			actor, err := application.ActorForToken(c.Request().Context(), BearerToken(c.Request()))
+			if err != nil {
+				return err
+			}
+			return r.handle(h, call{c, actor})
+		})
+	}
+}
+
+// Problems answers the errors of the routes that it wraps with problem documents.
+func Problems(application *app.App) echo.MiddlewareFunc {
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			header := c.Response().Header()
+			header.Set(echo.HeaderCacheControl, "no-store")
+			header.Set(echo.HeaderXContentTypeOptions, "nosniff")
+			err := next(c)
+			if err == nil {
+				return nil
+			}
+			refusal := Refusal(application, err)
+			if c.Response().Committed {
+				// Breaking the connection is the only way left to say that a download is not whole.
+				panic(http.ErrAbortHandler)
+			}
+			header.Del(echo.HeaderContentDisposition)
+			header.Del(echo.HeaderContentType)
+			return ReplyProblem(c, refusal)
+		}
+	}
+}
+
 // BearerToken is the credential in a request's Authorization header, if any.
 func BearerToken(request *http.Request) string {
 	scheme, token, _ := strings.Cut(request.Header.Get(echo.HeaderAuthorization), " ")

@@ -42,8 +42,10 @@ func (c call) read(into any) error {
 	return fault.Unreadable.New("The body must be one JSON object.")
 }
 
-// limit is the page size that a list was asked for.
-func (c call) limit() (int, error) {
+func (c call) limit() (int, error) { return Limit(c) }
+
+// Limit is the page size that a list was asked for.
+func Limit(c echo.Context) (int, error) {
 	text := c.QueryParam("limit")
 	if text == "" {
 		return defaultLimit, nil
@@ -56,6 +58,31 @@ func (c call) limit() (int, error) {
 }
 
 func (c call) reply(status int, body any) error { return Reply(c, status, body) }
+
+// answer replies with what a use case gave, unless it failed.
+func (c call) answer(status int, body any, err error) error {
+	if err != nil {
+		return err
+	}
+	return c.reply(status, body)
+}
+
+// done replies to a use case that gives nothing.
+func (c call) done(err error) error {
+	if err != nil {
+		return err
+	}
+	return c.NoContent(http.StatusNoContent)
+}
+
+// replyPage answers with one page of a list, and the cursor of the next if there is one.
+func (c call) replyPage(name string, items any, next string, err error) error {
+	page := map[string]any{name: items}
+	if next != "" {
+		page["next"] = next
+	}
+	return c.answer(http.StatusOK, page, err)
+}
 
 // Reply answers with JSON.
 func Reply(c echo.Context, status int, body any) error {

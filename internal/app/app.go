@@ -80,3 +80,6 @@ func (a *App) Explain(err error) *fault.Error {
 	a.log.Error("request failed", "error", err)
 	return fault.Internal.New("Something went wrong in Samekey. The server's log has the cause.")
 }
+
+// IsUnavailable reports whether an error means that the database is away, so that trying later may work.
+func IsUnavailable(err error) bool { return store.IsUnavailable(err) }

@@ -73,11 +73,11 @@ func (a *App) assignee(ctx context.Context, actor auth.Actor, personID string) (
 	if err != nil {
 		return cases.Person{}, err
 	}
-	i := slices.IndexFunc(colleagues, func(p auth.Person) bool { return p.ID == personID })
+	i := slices.IndexFunc(colleagues, func(p cases.Person) bool { return p.ID == personID })
 	if i < 0 {
 		return cases.Person{}, fault.Invalid.New("Cases can only be assigned to someone who may decide them.").With("field", "assignee")
 	}
-	return cases.Person{ID: personID, Name: colleagues[i].Name}, nil
+	return colleagues[i], nil
 }
 
 // Reopen takes back the decision on a resolved case.

@@ -130,7 +130,9 @@ func (a *App) Acknowledge(ctx context.Context, sender Sender, id string) error {
 }
 
 // speaksForCaller is false of a receiver's own reporter, even one that only ever hears from one caller.
-func (s Sender) speaksForCaller() bool { return s.Binding.Caller != "" && s.Binding.Side != reconcile.SideReceiver }
+func (s Sender) speaksForCaller() bool {
+	return s.Binding.Caller != "" && s.Binding.Side != reconcile.SideReceiver
+}
 
 // ExpireInstructions gives up on those that are past their time.
 func (a *App) ExpireInstructions(ctx context.Context) error {

@@ -128,4 +128,5 @@ const (
 	EventNote     EventKind = "note"
 	EventAssigned EventKind = "assigned"
 	EventReopened EventKind = "reopened"
+	EventVerified EventKind = "verified"
 )

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/samekey/samekey/reconcile"
 )
@@ -177,4 +179,14 @@ func inPlainWords(err error) error {
 		message = r.from.ReplaceAllString(message, r.to)
 	}
 	return errors.New(message)
+}
+
+// Read gives a file's text in UTF-8, as it is stored and shown.
+func Read(path string) (string, error) {
+	saved, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), saved)
+	return string(text), err
 }

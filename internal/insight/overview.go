@@ -57,7 +57,9 @@ func TrendStart(now, latest time.Time) time.Time {
 }
 
 // FirstOfDays is the start of the [TrendDays] that end with the day of last.
-func FirstOfDays(last time.Time) time.Time { return last.UTC().Truncate(day).Add(-(TrendDays - 1) * day) }
+func FirstOfDays(last time.Time) time.Time {
+	return last.UTC().Truncate(day).Add(-(TrendDays - 1) * day)
+}
 
 // EmptyTrend has a day without cases for each of the [TrendDays] from start.
 func EmptyTrend(start time.Time) []Day {

@@ -90,7 +90,9 @@ type Verification struct {
 }
 
 // KeyForgotten reports whether the receiver has probably forgotten the key by now.
-func (v Verification) KeyForgotten(now time.Time) bool { return now.Sub(v.First) >= v.Profile.Retention }
+func (v Verification) KeyForgotten(now time.Time) bool {
+	return now.Sub(v.First) >= v.Profile.Retention
+}
 
 // Versions lists one record for each different content that was tried, if there were several.
 func (v Verification) Versions() []reconcile.Record {

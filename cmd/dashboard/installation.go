@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"github.com/samekey/samekey/internal/app"
+	"github.com/samekey/samekey/internal/localpg"
+	"github.com/samekey/samekey/internal/secret"
+	"github.com/samekey/samekey/internal/store"
+)
+
+// installationFlags say where Samekey keeps its data. Commands can use it while a server runs.
+type installationFlags struct {
+	DataDir     string `group:"Data" default:"samekey-data" type:"path" placeholder:"DIR" help:"The folder for the master secret and the private PostgreSQL; ./samekey-data by default."`
+	DatabaseURL string `group:"Data" placeholder:"URL" help:"A PostgreSQL of your own, in place of the private one."`
+	SecretKey   string `group:"Data" placeholder:"TEXT" help:"The master secret, in place of the data folder's. Servers that share a database share it. Give it by its variable."`
+
+	disposable bool
+}
+
+// withApp runs use on the installation, making it first if there is none.
+func (f *installationFlags) withApp(ctx context.Context, options app.Options, use func(*app.App) error) (err error) {
+	master, err := f.master()
+	if err != nil {
+		return err
+	}
+	url := f.DatabaseURL
+	if url == "" {
+		database, err := localpg.Start(ctx, f.DataDir, localpg.Options{Disposable: f.disposable, Log: options.Log})
+		if err != nil {
+			return err
+		}
+		defer stopDatabase(database, options.Log)
+		url = database.URL()
+	}
+	db, err := store.Open(ctx, url, master)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+	return use(app.New(db, master, options))
+}
+
+func stopDatabase(database *localpg.Server, log *slog.Logger) {
+	if err := database.Stop(); err != nil {
+		log.Error("could not stop the private PostgreSQL", "error", err)
+	}
+}
+
+// withExisting is for commands that would give a misleading answer on a new, empty installation.
+func (f *installationFlags) withExisting(ctx context.Context, use func(*app.App) error) error {
+	if _, err := os.Stat(f.DataDir); f.DatabaseURL == "" && err != nil {
+		return fmt.Errorf("there is no Samekey data in %s; give --data-dir or --database-url", f.DataDir)
+	}
+	return f.withApp(ctx, app.Options{Log: quietLog()}, use)
+}
+
+func quietLog() *slog.Logger {
+	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+}
+
+func (f *installationFlags) master() (secret.Master, error) {
+	if f.SecretKey != "" {
+		return secret.New(f.SecretKey)
+	}
+	return secret.FromFolder(filepath.Clean(f.DataDir))
+}

@@ -1,0 +1,136 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/netip"
+	"os"
+	"strings"
+
+	"github.com/samekey/samekey/internal/app"
+	"github.com/samekey/samekey/internal/auth"
+	"github.com/samekey/samekey/internal/config"
+	"github.com/samekey/samekey/internal/secret"
+	"github.com/samekey/samekey/internal/server"
+)
+
+func init() { command("serve", "Run the ingest webhook, the API and the pages.", &serveCommand{}) }
+
+type listenFlags struct {
+	Listen     string `default:"127.0.0.1:8080" placeholder:"ADDR" help:"The address to listen on; 127.0.0.1:8080 by default."`
+	PublicURL  string `placeholder:"URL" help:"Where people reach the dashboard, if that is not the address above. With https, cookies are marked secure."`
+	AdminToken string `placeholder:"TOKEN" help:"An API token with the admin role, for provisioning. Give it by its variable."`
+}
+
+type serveCommand struct {
+	listenFlags
+	installationFlags
+	signInFlags
+
+	Config         string   `type:"path" placeholder:"FILE" help:"The configuration to put in force. Without it, the one from the last start stays."`
+	TrustedProxies []string `placeholder:"CIDR" help:"The proxies whose X-Forwarded-For is believed."`
+	Judges         int      `default:"2" help:"How many groups of records to judge at once, up to 4. With 0, this server does no background work."`
+	LogFormat      string   `default:"text" enum:"text,json" help:"The form of the log on standard error: text or json."`
+}
+
+// open listens before anything slow is done, so that a port in use is reported at once.
+func (f *listenFlags) open(ctx context.Context) (net.Listener, app.Options, error) {
+	options := app.Options{AdminToken: strings.TrimSpace(f.AdminToken), PublicURL: strings.TrimRight(f.PublicURL, "/")}
+	if f.PublicURL != "" {
+		address, err := webAddress("--public-url", options.PublicURL)
+		if err != nil {
+			return nil, options, err
+		}
+		if address.Path != "" || address.RawQuery != "" {
+			return nil, options, errors.New("--public-url cannot have a path: give Samekey a host of its own")
+		}
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", f.Listen)
+	if err != nil {
+		return nil, options, fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	if bound := listener.Addr().(*net.TCPAddr); f.PublicURL == "" {
+		if options.PublicURL = "http://" + bound.String(); bound.IP.IsUnspecified() {
+			options.PublicURL = fmt.Sprintf("http://localhost:%d", bound.Port)
+		}
+	}
+	return listener, options, nil
+}
+
+func (c *serveCommand) Run(ctx context.Context) error {
+	running, err := c.serverOptions()
+	if err != nil {
+		return err
+	}
+	if _, err := config.Load(c.Config); err != nil {
+		return err
+	}
+	listener, options, err := c.open(ctx)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	if options.SingleSignOn, err = c.provider(); err != nil {
+		return err
+	}
+	if options.Log = slog.New(slog.NewTextHandler(os.Stderr, nil)); c.LogFormat == "json" {
+		options.Log = slog.New(slog.NewJSONHandler(os.Stderr, nil))
+	}
+	if c.AdminToken != "" && len(options.AdminToken) < secret.MinLength {
+		options.Log.Warn("the admin token is short enough to be guessed")
+	}
+	return c.withApp(ctx, options, func(application *app.App) error {
+		if err := configure(ctx, application, c.Config); err != nil {
+			return err
+		}
+		if err := application.RetrySetAside(ctx); err != nil {
+			return err
+		}
+		link, err := application.FirstRunLink(ctx)
+		if err != nil {
+			return err
+		}
+		fmt.Println("Samekey is at", options.PublicURL)
+		if link != "" {
+			fmt.Println("Create the first admin with this one-time link:", link)
+		}
+		return server.Serve(ctx, listener, application, running)
+	})
+}
+
+func (c *serveCommand) serverOptions() (server.Options, error) {
+	// Each judge holds up to two of the pool's connections.
+	const mostJudges = 4
+	options := server.Options{Judges: c.Judges}
+	if c.Judges < 0 || c.Judges > mostJudges {
+		return options, fmt.Errorf("--judges must be from 0 to %d; for more, run more servers", mostJudges)
+	}
+	for _, text := range c.TrustedProxies {
+		if address, err := netip.ParseAddr(text); err == nil {
+			text = netip.PrefixFrom(address, address.BitLen()).String()
+		}
+		_, network, err := net.ParseCIDR(text)
+		if err != nil {
+			return options, fmt.Errorf("--trusted-proxies takes addresses or networks such as 10.0.0.0/8, not %q", text)
+		}
+		options.TrustedProxies = append(options.TrustedProxies, network)
+	}
+	return options, nil
+}
+
+func configure(ctx context.Context, application *app.App, path string) error {
+	if path == "" {
+		return nil
+	}
+	text, err := config.Read(path)
+	if err != nil {
+		return err
+	}
+	if err := application.Configure(ctx, auth.CommandLine, text); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}

@@ -1,0 +1,125 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/samekey/samekey/internal/cases"
+	"github.com/samekey/samekey/reconcile"
+)
+
+func init() {
+	routes = append(routes,
+		route{http.MethodGet, "/cases", handlers.listCases},
+		route{http.MethodPost, "/cases", handlers.openInquiry},
+		route{http.MethodGet, "/cases/:id", handlers.showCase},
+		route{http.MethodPost, "/cases/:id/decisions", handlers.decide},
+		route{http.MethodPost, "/cases/:id/verifications", handlers.verify},
+		route{http.MethodPost, "/cases/:id/notes", handlers.addNote},
+		route{http.MethodPut, "/cases/:id/assignee", handlers.assign},
+		route{http.MethodPost, "/cases/:id/reopen", handlers.reopen},
+		route{http.MethodPost, "/decisions/:id/approve", handlers.approve},
+		route{http.MethodPost, "/decisions/:id/reject", handlers.reject},
+		route{http.MethodPost, "/decisions/:id/send", handlers.sendAgain},
+	)
+}
+
+func (h handlers) listCases(c call) error {
+	limit, err := c.limit()
+	if err != nil {
+		return err
+	}
+	filter, err := cases.ParseFilter(c.QueryParams())
+	if err != nil {
+		return err
+	}
+	list, next, err := h.app.Cases(c.ctx(), c.actor, filter, c.QueryParam("cursor"), limit)
+	return c.replyPage("cases", list, next, err)
+}
+
+func (h handlers) showCase(c call) error {
+	detail, err := h.app.Case(c.ctx(), c.actor, c.Param("id"))
+	return c.answer(http.StatusOK, &detail, err)
+}
+
+func (h handlers) openInquiry(c call) error {
+	var body struct {
+		Query  string           `json:"q"`
+		Record reconcile.Digest `json:"record"`
+	}
+	if err := c.read(&body); err != nil {
+		return err
+	}
+	id, err := h.app.OpenInquiry(c.ctx(), c.actor, body.Query, body.Record)
+	if err != nil {
+		return err
+	}
+	detail, err := h.app.Case(c.ctx(), c.actor, id)
+	return c.answer(http.StatusCreated, &detail, err)
+}
+
+func (h handlers) decide(c call) error {
+	var choice cases.Choice
+	if err := c.read(&choice); err != nil {
+		return err
+	}
+	decision, err := h.app.Decide(c.ctx(), c.actor, c.Param("id"), c.Request().Header.Get("Idempotency-Key"), choice)
+	return c.answer(http.StatusCreated, &decision, err)
+}
+
+func (h handlers) approve(c call) error {
+	decision, err := h.app.Approve(c.ctx(), c.actor, c.Param("id"))
+	return c.answer(http.StatusOK, &decision, err)
+}
+
+func (h handlers) reject(c call) error {
+	decision, err := h.app.Reject(c.ctx(), c.actor, c.Param("id"))
+	return c.answer(http.StatusOK, &decision, err)
+}
+
+func (h handlers) sendAgain(c call) error {
+	_, err := h.app.SendAgain(c.ctx(), c.actor, c.Param("id"))
+	return c.done(err)
+}
+
+func (h handlers) verify(c call) error {
+	var found cases.Verification
+	if err := c.read(&found); err != nil {
+		return err
+	}
+	if err := h.app.Verify(c.ctx(), c.actor, c.Param("id"), found); err != nil {
+		return err
+	}
+	return h.showCase(c)
+}
+
+func (h handlers) addNote(c call) error {
+	var body struct {
+		Text string `json:"text"`
+	}
+	if err := c.read(&body); err != nil {
+		return err
+	}
+	return c.done(h.app.AddNote(c.ctx(), c.actor, c.Param("id"), body.Text))
+}
+
+func (h handlers) assign(c call) error {
+	var body struct {
+		PersonID string `json:"person_id"`
+	}
+	if err := c.read(&body); err != nil {
+		return err
+	}
+	return c.done(h.app.Assign(c.ctx(), c.actor, []string{c.Param("id")}, body.PersonID))
+}
+
+type reasoned struct {
+	Reason string `json:"reason"`
+}
+
+func (h handlers) reopen(c call) error {
+	var body reasoned
+	if err := c.read(&body); err != nil {
+		return err
+	}
+	return c.done(h.app.Reopen(c.ctx(), c.actor, c.Param("id"), body.Reason))
+}

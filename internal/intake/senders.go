@@ -1,0 +1,65 @@
+package intake
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"github.com/samekey/samekey/internal/app"
+	"github.com/samekey/samekey/internal/fault"
+)
+
+var errUnauthenticated = fault.Unauthenticated.New(
+	"The source is unknown, or the request has neither its token nor a valid signature made in the last five minutes.")
+
+// trustFor is how long a change to a source's credentials may take to be noticed.
+const trustFor = 250 * time.Millisecond
+
+// senders spares the database a query for each request. It remembers only sources that exist.
+type senders struct {
+	app   *app.App
+	known sync.Map
+}
+
+type knownSender struct {
+	app.Sender
+
+	readAt time.Time
+}
+
+func (s *senders) find(ctx context.Context, name string) (app.Sender, error) {
+	if known, ok := s.known.Load(name); ok && time.Since(known.(knownSender).readAt) < trustFor {
+		return known.(knownSender).Sender, nil
+	}
+	readAt := time.Now()
+	sender, err := s.app.Sender(ctx, name)
+	if err == nil && sender.ID != 0 {
+		s.known.Store(name, knownSender{sender, readAt})
+	}
+	return sender, err
+}
+
+// signatureHeaders gives a request's signature under the standard's names, or is nil.
+func signatureHeaders(header http.Header) http.Header {
+	for _, prefix := range []string{"webhook-", "svix-"} {
+		if signature := header.Get(prefix + "signature"); signature != "" {
+			standard := http.Header{}
+			standard.Set(standardwebhooks.HeaderWebhookID, header.Get(prefix+"id"))
+			standard.Set(standardwebhooks.HeaderWebhookTimestamp, header.Get(prefix+"timestamp"))
+			standard.Set(standardwebhooks.HeaderWebhookSignature, signature)
+			return standard
+		}
+	}
+	return nil
+}
+
+func signedBy(sender app.Sender, header http.Header, body []byte) bool {
+	return slices.ContainsFunc(sender.Secrets, func(secret string) bool {
+		verifier, err := standardwebhooks.NewWebhook(secret)
+		return err == nil && verifier.Verify(body, signatureHeaders(header)) == nil
+	})
+}

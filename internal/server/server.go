@@ -1,0 +1,94 @@
+// Package server puts the webhook, the API, the pages and the background work together.
+package server
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/samekey/samekey/internal/api"
+	"github.com/samekey/samekey/internal/app"
+	"github.com/samekey/samekey/internal/intake"
+	"github.com/samekey/samekey/internal/web"
+	"github.com/samekey/samekey/internal/worker"
+)
+
+const (
+	drainTimeout = 20 * time.Second
+	readyTimeout = 2 * time.Second
+)
+
+// Options say how a server runs.
+type Options struct {
+	// TrustedProxies may say, in X-Forwarded-For, where a request came from.
+	TrustedProxies []*net.IPNet
+	// Judges is how many groups are judged at once. With none the server does no background work.
+	Judges int
+}
+
+// Router has every route of the dashboard.
+func Router(application *app.App, options Options) *echo.Echo {
+	e := echo.New()
+	e.IPExtractor = clientAddress(options.TrustedProxies)
+	measured := newMetrics(application)
+	e.Use(measured.timeRequests)
+
+	problems := api.Problems(application)
+	e.GET("/healthz", func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") })
+	e.GET("/readyz", func(c echo.Context) error {
+		ctx, cancel := context.WithTimeout(c.Request().Context(), readyTimeout)
+		defer cancel()
+		if application.Ready(ctx) != nil {
+			return c.String(http.StatusServiceUnavailable, "the database cannot store records\n")
+		}
+		return c.String(http.StatusOK, "ready\n")
+	})
+	e.GET("/metrics", measured.serve, problems)
+	intake.Mount(e, application).Count = measured.countRecords
+	api.Mount(e, application)
+	web.Mount(e, application)
+	return e
+}
+
+func clientAddress(proxies []*net.IPNet) echo.IPExtractor {
+	if len(proxies) == 0 {
+		return echo.ExtractIPDirect()
+	}
+	trusted := []echo.TrustOption{echo.TrustLoopback(false), echo.TrustLinkLocal(false), echo.TrustPrivateNet(false)}
+	for _, network := range proxies {
+		trusted = append(trusted, echo.TrustIPRange(network))
+	}
+	return echo.ExtractIPFromXFFHeader(trusted...)
+}
+
+// Serve runs until ctx ends. It then answers the requests under way, and stops the background work.
+func Serve(ctx context.Context, listener net.Listener, application *app.App, options Options) error {
+	ctx, stop := context.WithCancel(ctx)
+	var background sync.WaitGroup
+	defer background.Wait()
+	defer stop()
+	if options.Judges > 0 {
+		background.Go(func() { worker.Run(ctx, application, options.Judges) })
+	}
+
+	server := &http.Server{
+		Handler: Router(application, options), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+	}
+	background.Go(func() {
+		<-ctx.Done()
+		draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+		defer cancel()
+		if server.Shutdown(draining) != nil {
+			_ = server.Close()
+		}
+	})
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
