@@ -6,10 +6,12 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"math"
 	"sync/atomic"
 	"time"
 
 	"github.com/samekey/samekey/internal/auth"
+	"github.com/samekey/samekey/internal/cases"
 	"github.com/samekey/samekey/internal/fault"
 	"github.com/samekey/samekey/internal/judge"
 	"github.com/samekey/samekey/internal/secret"
@@ -38,6 +40,8 @@ type App struct {
 
 	settings  atomic.Pointer[cachedSettings]
 	scorecard scorecardCache
+	// retained is how far through the units this round of retention has got.
+	retained cases.Unit
 }
 
 // New makes an App.
@@ -48,7 +52,7 @@ func New(db *store.Store, master secret.Master, options Options) *App {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	return &App{store: db, master: master, options: options, log: options.Log}
+	return &App{store: db, master: master, options: options, log: options.Log, retained: math.MinInt64}
 }
 
 // Now is the present, at the precision that PostgreSQL keeps.

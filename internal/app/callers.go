@@ -14,6 +14,8 @@ import (
 	"github.com/samekey/samekey/internal/store"
 )
 
+const maxURLBytes = 2048
+
 // Callers lists the callers that an admin has set up.
 func (a *App) Callers(ctx context.Context, actor auth.Actor) ([]store.Caller, error) {
 	if err := actor.Require(auth.Manage); err != nil {
@@ -48,7 +50,7 @@ func checkWebhookURL(field, address string) error {
 	if err := delivery.CheckURL(address); err != nil {
 		return fault.Invalid.New("The webhook URL %s.", err).With("field", field)
 	}
-	return fault.CheckText(field, address, 2*ingest.MaxNameBytes)
+	return fault.CheckText(field, address, maxURLBytes)
 }
 
 // RotateCaller gives a caller a new signing secret. Both sign during the overlap.

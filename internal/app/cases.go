@@ -23,6 +23,9 @@ func (a *App) CountCases(ctx context.Context, actor auth.Actor, filter cases.Fil
 	if err := actor.Require(auth.Read); err != nil {
 		return 0, err
 	}
+	if filter == (cases.Filter{State: filter.State, Kind: filter.Kind}) {
+		return a.store.TalliedCases(ctx, filter.State, filter.Kind)
+	}
 	return a.store.CountCases(ctx, filter)
 }
 
@@ -53,6 +56,9 @@ func (a *App) Case(ctx context.Context, actor auth.Actor, id string) (detail cas
 			return err
 		}
 		if detail.Events, err = q.Events(ctx, c.ID); err != nil {
+			return err
+		}
+		if detail.Hold, err = q.HoldOn(ctx, c.ID); err != nil {
 			return err
 		}
 		if detail.Channel, err = q.ChannelTo(ctx, c.Caller); err != nil || c.State.Closed() {

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/samekey/samekey/internal/auth"
@@ -60,4 +61,16 @@ func (a *App) SetAside(ctx context.Context, actor auth.Actor) ([]store.SetAside,
 		return nil, err
 	}
 	return a.store.SetAside(ctx, 100)
+}
+
+// CatchUp judges until nothing is due, for a command that runs with no server beside it.
+func (a *App) CatchUp(ctx context.Context) error {
+	for {
+		due, errDue := a.QueueDue(ctx)
+		light, errLight := a.JudgePending(ctx, false)
+		heavy, errHeavy := a.JudgePending(ctx, true)
+		if err := cmp.Or(errDue, errLight, errHeavy); err != nil || !due && !light && !heavy {
+			return err
+		}
+	}
 }

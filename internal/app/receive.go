@@ -41,7 +41,7 @@ func (s Sender) Owns(token string) bool {
 // Sender finds a source by name. An unknown or disabled one has no credentials, so that it cannot
 // be told from a wrong token.
 func (a *App) Sender(ctx context.Context, name string) (Sender, error) {
-	if !sourceName.MatchString(name) {
+	if !plainName.MatchString(name) {
 		return Sender{}, nil
 	}
 	keys, err := a.store.SourceKeys(ctx, name)
@@ -91,7 +91,7 @@ func (a *App) addRecords(ctx context.Context, arrivals store.Arrivals) (duplicat
 	if err != nil {
 		return nil, err
 	}
-	if err := a.withoutErased(ctx, arrivals.Records); err != nil {
+	if err := a.withoutErased(ctx, current, arrivals.Records); err != nil {
 		return nil, err
 	}
 	arrivals.Config, arrivals.ConfigVersion = current.File.Engine, current.Version
@@ -120,7 +120,7 @@ func (a *App) Rejections(ctx context.Context, actor auth.Actor, cursor string, l
 	return list, next, err
 }
 
-// DropOldRejections forgets bad records that nobody looked at in a month.
-func (a *App) DropOldRejections(ctx context.Context) error {
-	return a.store.DropRejections(ctx, a.Now().Add(-rejectionsKeptFor))
+// Tidy forgets bad records after a month, and bulk decisions that were never started after a day.
+func (a *App) Tidy(ctx context.Context) error {
+	return errors.Join(a.store.DropRejections(ctx, a.Now().Add(-rejectionsKeptFor)), a.store.DropBulkDrafts(ctx, a.Now().Add(-24*time.Hour)))
 }

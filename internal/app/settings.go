@@ -20,6 +20,9 @@ type Configuration struct {
 	Version int
 	YAML    string
 	File    config.File
+
+	// anyErased spares ingest a query until the first erasure.
+	anyErased bool
 }
 
 type cachedSettings struct {
@@ -28,9 +31,11 @@ type cachedSettings struct {
 	readAt time.Time
 }
 
-// configured may be a second behind another server's change, which the version on pending work makes up for.
+// settingsLag is how far a server may be behind another's change. The version on pending work makes up for it.
+const settingsLag = time.Second
+
 func (a *App) configured(ctx context.Context) (Configuration, error) {
-	if cached := a.settings.Load(); cached != nil && time.Since(cached.readAt) < time.Second {
+	if cached := a.settings.Load(); cached != nil && time.Since(cached.readAt) < settingsLag {
 		return cached.Configuration, nil
 	}
 	return a.readConfiguration(ctx, a.store.Queries)
@@ -45,7 +50,7 @@ func (a *App) readConfiguration(ctx context.Context, q store.Queries) (Configura
 	if err != nil {
 		return Configuration{}, fmt.Errorf("the stored configuration: %w", err)
 	}
-	current := Configuration{stored.Version, stored.YAML, file}
+	current := Configuration{stored.Version, stored.YAML, file, stored.AnyErased}
 	a.settings.Store(&cachedSettings{current, time.Now()})
 	return current, nil
 }

@@ -20,8 +20,8 @@ import (
 // MaxOverlap is the longest that old credentials may keep working after a rotation.
 const MaxOverlap = 30 * 24 * time.Hour
 
-// sourceName is what can stand in a URL's path and a shell command as it is.
-var sourceName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
+// plainName is what can stand in a URL's path and a shell command as it is.
+var plainName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
 
 // Credentials are shown once, when they are made.
 type Credentials struct {
@@ -75,14 +75,18 @@ func (a *App) CreateSource(ctx context.Context, actor auth.Actor, name string, t
 	return made, err
 }
 
+func checkName(name string) error {
+	if !plainName.MatchString(name) {
+		return fault.Invalid.New("A name has up to 64 letters, digits, dots, dashes and underscores, and starts with a letter or digit.").With("field", "name")
+	}
+	return nil
+}
+
 func checkSource(name string, keys store.SourceKeys) error {
-	switch {
-	case !sourceName.MatchString(name):
-		return fault.Invalid.New("A source's name has up to 64 letters, digits, dots, dashes and underscores, and starts with a letter or digit.").With("field", "name")
-	case keys.Side != "" && keys.Side != reconcile.SideCaller && keys.Side != reconcile.SideReceiver:
+	if keys.Side != "" && keys.Side != reconcile.SideCaller && keys.Side != reconcile.SideReceiver {
 		return fault.Invalid.New("The side must be caller or receiver, or left out.").With("field", "side")
 	}
-	return cmp.Or(fault.CheckText("caller", keys.Caller, ingest.MaxNameBytes), fault.CheckText("receiver", keys.Receiver, ingest.MaxNameBytes))
+	return cmp.Or(checkName(name), fault.CheckText("caller", keys.Caller, ingest.MaxNameBytes), fault.CheckText("receiver", keys.Receiver, ingest.MaxNameBytes))
 }
 
 // RotateSource gives a source new credentials. The old ones work too during the overlap.

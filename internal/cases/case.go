@@ -84,6 +84,9 @@ type Finding struct {
 	// ends nothing: it may well try again.
 	Throttled bool `json:"throttled,omitzero"`
 
+	// Expired is set once retention has removed the case's records. It is then never judged again.
+	Expired bool `json:"expired,omitzero"`
+
 	// Evidence is the first and last of the records behind the case, and RecordCount counts them all.
 	Evidence    []RecordRef `json:"evidence"`
 	RecordCount int         `json:"record_count"`

@@ -66,6 +66,8 @@ func (c *Case) Reopen() error {
 	switch {
 	case c.State != Resolved:
 		return fault.Invalid.New("Only a resolved case can be reopened.")
+	case c.Expired:
+		return CaseClosed.New("This case's records have been removed, so it cannot be reopened.")
 	case !c.needsDecision():
 		return CaseClosed.New("The records no longer show this problem, so there is nothing to reopen.")
 	}

@@ -20,6 +20,8 @@ type Detail struct {
 	// Silent lists the sources that should have reported on the case, and have sent nothing since
 	// before its latest attempt.
 	Silent []SilentSource
+	// Hold is nil unless the case is under legal hold.
+	Hold *Hold
 }
 
 // A StoredRecord is a record with where it came from.

@@ -19,6 +19,7 @@ var (
 	ActionNotOffered     = fault.Code{Name: "action_not_offered", Status: http.StatusUnprocessableEntity}
 	UnsafeRetry          = fault.Code{Name: "unsafe_retry", Status: http.StatusUnprocessableEntity}
 	NeedsAcknowledgement = fault.Code{Name: "needs_acknowledgement", Status: http.StatusUnprocessableEntity}
+	ContentErased        = fault.Code{Name: "content_erased", Status: http.StatusUnprocessableEntity}
 	OwnDecision          = fault.Code{Name: "own_decision", Status: http.StatusForbidden}
 )
 
@@ -126,6 +127,8 @@ func (c *Case) Refusal(action Action, in Circumstances) *fault.Error {
 		return c.InForce().refusal()
 	case c.State == Cleared:
 		return CaseClosed.New("Later evidence cleared this case; there is nothing to decide.")
+	case action.Sends() && c.Erased():
+		return ContentErased.New("This request's content was erased, so it cannot be sent again.")
 	case action.Sends() && in.Parent != "" && (action == Reissue || c.Fate == reconcile.FateFailed):
 		return AlreadyIssued.New("This request is itself a reissue. Decide on the case that issued it, so that only one is ever under way.").
 			With("case_id", in.Parent).With("key", c.Incoming.Key)

@@ -1,6 +1,7 @@
 package cases
 
 import (
+	"slices"
 	"time"
 
 	"github.com/samekey/samekey/reconcile"
@@ -41,4 +42,24 @@ func inquiryRecommendation(fate reconcile.Fate) reconcile.Recommendation {
 		return reconcile.RecommendVerify
 	}
 	return reconcile.RecommendReview
+}
+
+// SendsBearingOn lists the sends under some of the group's units, and those that could be their
+// twins: of the same event, or with a result that the units speak of.
+func (r *Reading) SendsBearingOn(units []Unit) []reconcile.Send {
+	index, sends := r.index(), r.Report.Sends()
+	named := func(send reconcile.Send) bool {
+		return slices.Contains(units, index.unitOf[send.Record]) ||
+			slices.ContainsFunc(index.statesOf[send.ResultID], func(state *reconcile.Record) bool { return slices.Contains(units, index.unitOf[state.Digest]) })
+	}
+	type event struct{ id, subject string }
+	events := map[event]bool{}
+	for _, send := range sends {
+		if send.Request.EventID != "" && named(send) {
+			events[event{send.Request.EventID, send.Request.Subject}] = true
+		}
+	}
+	return slices.DeleteFunc(sends, func(send reconcile.Send) bool {
+		return !events[event{send.Request.EventID, send.Request.Subject}] && !named(send)
+	})
 }

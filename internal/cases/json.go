@@ -59,7 +59,8 @@ func (d Detail) MarshalJSON() ([]byte, error) {
 		Options []Option       `json:"options"`
 		Channel Channel        `json:"channel"`
 		Silent  []SilentSource `json:"silent_sources"`
-	}{form, d.Events, d.Options, d.Channel, d.Silent}), nil
+		Hold    *Hold          `json:"hold,omitzero"`
+	}{form, d.Events, d.Options, d.Channel, d.Silent, d.Hold}), nil
 }
 
 // MarshalJSON writes the record as it was reported, and under "evidence" what Samekey knows of it.

@@ -8,6 +8,8 @@ import (
 	"github.com/dustin/go-humanize"
 )
 
+const minuteInUTC = "2006-01-02 15:04 UTC"
+
 // Title names the problem in a line, without any customer's content.
 func (p *Problem) Title() string {
 	route := cmp.Or(p.Caller, "an unnamed caller") + " → " + p.Receiver
@@ -22,16 +24,15 @@ func (p *Problem) URL(publicURL string) string { return publicURL + "/problems/"
 
 // WriteBrief sets the brief. It links to cases instead of quoting them, since tickets are widely read.
 func (d *Diagnosis) WriteBrief(publicURL string) {
-	const minute = "2006-01-02 15:04 UTC"
 	var brief strings.Builder
 	line := func(format string, args ...any) { fmt.Fprintf(&brief, format+"\n", args...) }
 
 	line("## Idempotency bug: %s\n", d.Title())
 	line("%s\n", d.Repair)
 	line("- Cases: %s, of which %s open", humanize.Comma(d.Cases), humanize.Comma(d.Open))
-	line("- Seen: %s to %s", d.FirstSeen.UTC().Format(minute), d.LastSeen.UTC().Format(minute))
+	line("- Seen: %s to %s", d.FirstSeen.UTC().Format(minuteInUTC), d.LastSeen.UTC().Format(minuteInUTC))
 	if d.Status == Regressed {
-		line("- Regressed: it was marked repaired at %s", d.RepairedAt.UTC().Format(minute))
+		line("- Regressed: it was marked repaired at %s", d.RepairedAt.UTC().Format(minuteInUTC))
 	}
 	if len(d.Paths) > 0 {
 		line("- Fields that differ: %s", strings.Join(d.Paths, ", "))

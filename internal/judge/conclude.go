@@ -28,9 +28,7 @@ func (j Judge) conclude(ctx context.Context, groups []*group) (overtaken []cases
 	var rechecks []store.Recheck
 	byReceiver := map[string][]verdict{}
 	for _, g := range groups {
-		reading := j.read(g)
-		var changes []cases.Change
-		g.guard(func() { changes = cases.Judge(stored[g], reading, j.Now) })
+		reading, changes := j.judge(g, stored[g])
 		if g.err != nil {
 			continue
 		}
@@ -51,6 +49,12 @@ func (j Judge) conclude(ctx context.Context, groups []*group) (overtaken []cases
 		}
 	}
 	return overtaken, j.Store.AddRechecks(ctx, rechecks)
+}
+
+func (j Judge) judge(g *group, stored []cases.Case) (reading *cases.Reading, changes []cases.Change) {
+	reading = j.read(g)
+	g.guard(func() { changes = cases.Judge(stored, reading, j.Now) })
+	return reading, changes
 }
 
 func (j Judge) storedCases(ctx context.Context, groups []*group) (map[*group][]cases.Case, error) {

@@ -182,11 +182,11 @@ func (g *gathering) around(records []reconcile.Record, relink bool) (posts, seek
 	return posts, seeks
 }
 
-func (g *gathering) appendHashed(to []store.Post, list []links.Link, unit cases.Unit) []store.Post {
+func (j Judge) appendHashed(to []store.Post, list []links.Link, unit cases.Unit) []store.Post {
 	seen := make(map[links.Link]bool, 8)
 	for _, link := range list {
 		if !seen[link] {
-			seen[link], to = true, append(to, store.Post{Link: g.Store.Link(link), Unit: unit})
+			seen[link], to = true, append(to, store.Post{Link: j.Store.Link(link), Unit: unit})
 		}
 	}
 	return to

@@ -41,6 +41,17 @@ func (j Judge) Look(ctx context.Context, units []cases.Unit) (sights []Sight, pa
 
 // Survey visits every stored record once, a group at a time, without writing.
 func (j Judge) Survey(ctx context.Context, visit func(*cases.Reading)) error {
+	return j.everyGroup(ctx, func(groups []*group) error {
+		for _, g := range groups {
+			if reading := j.read(g); g.err == nil {
+				visit(reading)
+			}
+		}
+		return nil
+	})
+}
+
+func (j Judge) everyGroup(ctx context.Context, visit func([]*group) error) error {
 	const recordsAtOnce = 5000
 	// ahead has the units that were read with an earlier one.
 	ahead := map[cases.Unit]bool{}
@@ -60,11 +71,8 @@ func (j Judge) Survey(ctx context.Context, visit func(*cases.Reading)) error {
 						ahead[unit] = true
 					}
 				}
-				if reading := j.read(g); g.err == nil {
-					visit(reading)
-				}
 			}
-			return nil
+			return visit(groups)
 		})
 		if from = last; err != nil {
 			return err

@@ -40,7 +40,14 @@ func (l Link) Meets(stored Link) bool {
 
 // Offered lists the links to store with a record.
 func Offered(r *reconcile.Record, p *reconcile.Profile) []Link {
-	return named(new(p.Filled(*r)))
+	links := named(new(p.Filled(*r)))
+	if r.Stored != nil {
+		// What the receiver holds may be another customer's, who must be found to be erased.
+		if subject := p.Filled(reconcile.Record{Material: r.Stored.Material, ContentType: r.ContentType}).Subject; subject != "" {
+			links = append(links, Link{Subject, r.Receiver, r.Account, subject, ""})
+		}
+	}
+	return links
 }
 
 func named(r *reconcile.Record) []Link {

@@ -221,7 +221,7 @@ func (v Visit) deliveryEntries(instruction *cases.Instruction) []*Entry {
 
 func eventEntry(event cases.Event) *Entry {
 	switch event.Kind {
-	case cases.EventNote:
+	case cases.EventNote, cases.EventVerified:
 		return happening(event.At, Violet, event.Person+" left a note", event.Text)
 	case cases.EventReopened:
 		return happening(event.At, Warning, event.Person+" reopened the case", event.Text)

@@ -90,6 +90,9 @@ func (q Queries) Ties(ctx context.Context, units []cases.Unit) ([]Tie, error) {
 
 // UnitsOf lists the units that bear on a case: those of its evidence, and of the keys that it issued.
 func (q Queries) UnitsOf(c *cases.Case) []cases.Unit {
+	if c.Expired {
+		return nil
+	}
 	units := c.Units()
 	for _, key := range c.IssuedKeys() {
 		if unit := q.UnitOfKey(c.Receiver, c.Account, key); !slices.Contains(units, unit) {

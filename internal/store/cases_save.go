@@ -135,7 +135,8 @@ func (tx *Tx) writeMergers(ctx context.Context, merged []*cases.Case) error {
 		return nil
 	}
 	return tx.exec(ctx, `
-		WITH untied AS (DELETE FROM case_units WHERE case_id = ANY ($1::text[]::uuid[]))
+		WITH untied AS (DELETE FROM case_units WHERE case_id = ANY ($1::text[]::uuid[])),
+		forgotten AS (DELETE FROM findings WHERE case_id = ANY ($1::text[]::uuid[]))
 		UPDATE cases SET merged_into = merger.target, revision = revision + 1
 		FROM unnest($1::text[]::uuid[], $2::text[]::uuid[]) AS merger (id, target)
 		WHERE cases.id = merger.id OR cases.merged_into = merger.id`,

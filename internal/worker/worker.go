@@ -31,10 +31,10 @@ func Run(ctx context.Context, a *app.App, judges int) {
 		{"queue what is due", 500 * time.Millisecond, a.QueueDue},
 		{"deliver", 250 * time.Millisecond, once(courier.dispatch)},
 		{"decide in bulk", 250 * time.Millisecond, a.RunBulk},
-		{"tally", time.Second, a.Tally},
+		{"tally", time.Second, once(a.Tally)},
 		{"watch for alerts", 2 * time.Second, once(a.RaiseAlerts)},
 		{"expire instructions", 10 * time.Second, once(a.ExpireInstructions)},
-		{"remove old records", 10 * time.Minute, a.Retain},
+		{"remove old records", time.Hour, a.Retain},
 		{"tidy", time.Hour, once(a.Tidy)},
 	}
 	for range judges {

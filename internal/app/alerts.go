@@ -1,0 +1,152 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
+
+	"github.com/samekey/samekey/internal/audit"
+	"github.com/samekey/samekey/internal/auth"
+	"github.com/samekey/samekey/internal/cases"
+	"github.com/samekey/samekey/internal/delivery"
+	"github.com/samekey/samekey/internal/fault"
+	"github.com/samekey/samekey/internal/insight"
+	"github.com/samekey/samekey/internal/store"
+)
+
+// An AlertJob posts one alert to one target, under the same id on every try.
+type AlertJob struct {
+	ID     string        `json:"id"`
+	Target string        `json:"target"`
+	Alert  insight.Alert `json:"alert"`
+}
+
+// Kind names the job to River.
+func (AlertJob) Kind() string { return "alert" }
+
+// JobDriver lets a worker take the jobs that use cases enqueue.
+func (a *App) JobDriver() *riverdatabasesql.Driver { return a.store.JobDriver() }
+
+// AlertTargets lists where alerts go.
+func (a *App) AlertTargets(ctx context.Context, actor auth.Actor) ([]store.AlertTarget, error) {
+	if err := actor.Require(auth.Manage); err != nil {
+		return nil, err
+	}
+	return a.store.AlertTargets(ctx)
+}
+
+// SetAlertTarget says where to post alerts, as "webhook" or "slack", and returns the signing secret.
+func (a *App) SetAlertTarget(ctx context.Context, actor auth.Actor, name, format, url string) (secret string, err error) {
+	name, url, format = strings.TrimSpace(name), strings.TrimSpace(url), cmp.Or(format, "webhook")
+	target := store.AlertTarget{
+		Name: name, Format: format, Host: delivery.Host(url), URL: a.sealingKey().Seal(url), Secret: a.sealingKey().Seal(auth.NewSigningSecret()),
+	}
+	event := audit.Event{Action: "alert_target_set", Target: name, Facts: map[string]string{"host": target.Host, "format": format}}
+	err = a.manage(ctx, actor, event, func(tx *store.Tx) error {
+		if err := cmp.Or(checkName(name), fault.RequireText("url", url, maxURLBytes), checkWebhookURL("url", url)); err != nil {
+			return err
+		} else if format != "webhook" && format != "slack" {
+			return fault.Invalid.New("The format must be webhook or slack.").With("field", "format")
+		}
+		sealed, err := tx.SaveAlertTarget(ctx, target)
+		if err != nil {
+			return err
+		}
+		secret, err = a.sealingKey().Open(sealed)
+		return err
+	})
+	return secret, err
+}
+
+// RemoveAlertTarget stops alerts to a target.
+func (a *App) RemoveAlertTarget(ctx context.Context, actor auth.Actor, name string) error {
+	return a.manage(ctx, actor, audit.Event{Action: "alert_target_removed", Target: name}, func(tx *store.Tx) error {
+		return tx.RemoveAlertTarget(ctx, name)
+	})
+}
+
+// RaiseAlerts enqueues an alert for each problem, silence and failure that has not had one.
+func (a *App) RaiseAlerts(ctx context.Context) error {
+	if err := a.store.NotePauses(ctx); err != nil {
+		return err
+	}
+	return a.store.Atomically(ctx, func(tx *store.Tx) error {
+		if err := tx.LockProblems(ctx); err != nil {
+			return err
+		}
+		alerts, err := a.freshAlerts(ctx, tx)
+		if err != nil || len(alerts) == 0 {
+			return err
+		}
+		targets, err := tx.AlertTargets(ctx)
+		for _, target := range targets {
+			for _, alert := range alerts {
+				if err := tx.Enqueue(ctx, AlertJob{cases.NewID(), target.Name, alert}); err != nil {
+					return err
+				}
+			}
+		}
+		return err
+	})
+}
+
+func (a *App) freshAlerts(ctx context.Context, tx *store.Tx) (alerts []insight.Alert, err error) {
+	silent, failing, err := a.outages(ctx, tx.Queries)
+	if err != nil {
+		return nil, err
+	}
+	standing := map[string]insight.Alert{}
+	for _, silence := range silent {
+		standing["silent "+silence.Source] = silence.Alert(a.PublicURL(), a.Now())
+	}
+	for _, failure := range failing {
+		standing["failing "+failure.Caller] = failure.Alert(a.PublicURL(), a.Now())
+	}
+	begun, err := tx.StandAlerts(ctx, slices.Collect(maps.Keys(standing)))
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range begun {
+		alerts = append(alerts, standing[name])
+	}
+	problems, err := tx.AnnounceProblems(ctx)
+	for _, problem := range problems {
+		alerts = append(alerts, problem.Alert(a.PublicURL(), a.Now()))
+	}
+	return alerts, err
+}
+
+// SendAlert posts an alert. An error has it tried again.
+func (a *App) SendAlert(ctx context.Context, job AlertJob) error {
+	target, err := a.store.AlertTarget(ctx, job.Target)
+	if err != nil {
+		return unlessNotFound(err)
+	}
+	unsealed, err := a.unseal(target.URL, target.Secret)
+	if err != nil {
+		return err
+	}
+	var message any = job.Alert
+	if target.Format == "slack" {
+		message = job.Alert.ForSlack()
+	}
+	body, err := json.Marshal(message, json.Deterministic(true))
+	if err != nil {
+		return err
+	}
+	answer := delivery.Post(ctx, delivery.Endpoint{URL: unsealed[0], Secrets: unsealed[1:]}, job.ID, body)
+	if answer.Taken() {
+		// Failing now would send it twice.
+		_ = a.store.NoteAlert(ctx, target.Name, "", a.Now())
+		return nil
+	}
+	failure := cmp.Or(answer.Error, fmt.Sprintf("It answered %d.", answer.Status))
+	return errors.Join(errors.New(failure), a.store.NoteAlert(ctx, target.Name, failure, a.Now()))
+}

@@ -1,0 +1,96 @@
+package app
+
+import (
+	"context"
+	"slices"
+
+	"github.com/samekey/samekey/internal/auth"
+	"github.com/samekey/samekey/internal/insight"
+	"github.com/samekey/samekey/internal/store"
+)
+
+const topProblems = 5
+
+// Tally brings the counts and the problems up to date with the cases.
+func (a *App) Tally(ctx context.Context) error { return a.store.Tally(ctx) }
+
+// tallied lets a reader see the counts as of now.
+func (a *App) tallied(ctx context.Context, actor auth.Actor, read func(store.Queries) error) error {
+	if err := actor.Require(auth.Read); err != nil {
+		return err
+	}
+	if err := a.store.Tally(ctx); err != nil {
+		return err
+	}
+	return a.store.AtOneMoment(ctx, read)
+}
+
+// Overview says whether anything needs attention.
+func (a *App) Overview(ctx context.Context, actor auth.Actor) (o insight.Overview, err error) {
+	now := a.Now()
+	err = a.tallied(ctx, actor, func(q store.Queries) error {
+		status, err := q.Status(ctx, now)
+		if err != nil {
+			return err
+		}
+		o.Records, o.Pending = status.Records, status.Pending
+		if o.States, err = q.StateTallies(ctx); err != nil {
+			return err
+		}
+		if o.Open, err = q.Backlogs(ctx, now); err != nil {
+			return err
+		}
+		start, err := a.trendStart(ctx, q)
+		if err != nil {
+			return err
+		}
+		if o.Trend, err = q.Trend(ctx, start); err != nil {
+			return err
+		}
+		if o.Resolution, err = q.Resolution(ctx, insight.FirstOfDays(now)); err != nil {
+			return err
+		}
+		if o.Problems, err = a.problems(ctx, q, []insight.Status{insight.Regressed, insight.Active}, "", topProblems); err != nil {
+			return err
+		}
+		o.Silent, o.Failing, err = a.outages(ctx, q)
+		return err
+	})
+	return o, err
+}
+
+func (a *App) outages(ctx context.Context, q store.Queries) ([]insight.Silence, []insight.Failure, error) {
+	silences, err := q.Silences(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	failures, err := q.FailingEndpoints(ctx, a.Now().Add(-insight.FailureGrace))
+	return slices.DeleteFunc(silences, func(s insight.Silence) bool { return !s.Unusual(a.Now()) }), failures, err
+}
+
+// Vitals are what monitoring reads from the database.
+type Vitals struct {
+	store.Status
+
+	Instructions int
+	Open         []insight.Backlog
+	Sources      []insight.Silence
+}
+
+// Vitals reads only tallies and queues.
+func (a *App) Vitals(ctx context.Context, actor auth.Actor) (v Vitals, err error) {
+	err = a.tallied(ctx, actor, func(q store.Queries) (err error) {
+		if v.Status, err = q.Status(ctx, a.Now()); err != nil {
+			return err
+		}
+		if v.Instructions, err = q.CountInstructions(ctx); err != nil {
+			return err
+		}
+		if v.Open, err = q.Backlogs(ctx, a.Now()); err != nil {
+			return err
+		}
+		v.Sources, err = q.Silences(ctx)
+		return err
+	})
+	return v, err
+}

@@ -1,0 +1,147 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/samekey/samekey/internal/audit"
+	"github.com/samekey/samekey/internal/auth"
+	"github.com/samekey/samekey/internal/cases"
+	"github.com/samekey/samekey/internal/fault"
+	"github.com/samekey/samekey/internal/judge"
+	"github.com/samekey/samekey/internal/store"
+	"github.com/samekey/samekey/reconcile"
+)
+
+// Hold keeps a case's records from retention and erasure until it is released.
+func (a *App) Hold(ctx context.Context, actor auth.Actor, caseID, reason string) error {
+	reason = strings.TrimSpace(reason)
+	if err := cmp.Or(actor.Require(auth.Manage), fault.RequireText("reason", reason, cases.MaxTextBytes)); err != nil {
+		return err
+	}
+	return a.changeHold(ctx, actor, caseID, audit.Event{Action: "held", Private: map[string]string{"reason": reason}}, func(tx *store.Tx, id string) error {
+		return tx.AddHold(ctx, id, cases.Hold{By: actor.Name, At: a.Now(), Reason: reason})
+	})
+}
+
+// Release ends the legal hold on a case.
+func (a *App) Release(ctx context.Context, actor auth.Actor, caseID string) error {
+	if err := actor.Require(auth.Manage); err != nil {
+		return err
+	}
+	return a.changeHold(ctx, actor, caseID, audit.Event{Action: "released"}, func(tx *store.Tx, id string) error { return tx.RemoveHold(ctx, id) })
+}
+
+func (a *App) changeHold(ctx context.Context, actor auth.Actor, caseID string, event audit.Event, change func(*store.Tx, string) error) error {
+	return a.store.Atomically(ctx, func(tx *store.Tx) error {
+		ids, err := tx.LockCases(ctx, caseID)
+		if err != nil {
+			return err
+		}
+		if err := change(tx, ids[0]); err != nil {
+			return err
+		}
+		event.Target = ids[0]
+		return a.audit(ctx, tx, actor, event)
+	})
+}
+
+var retention = auth.Actor{PersonID: "retention", Name: "retention"}
+
+// Retain removes some of the records that are older than keep_records, a whole group at a time,
+// and reports whether this round through the ledger has further to go. One goroutine calls it.
+func (a *App) Retain(ctx context.Context) (bool, error) {
+	current, err := a.configured(ctx)
+	if err != nil || current.File.KeepRecords == 0 {
+		return false, err
+	}
+	cutoff := a.Now().Add(-current.File.KeepRecords)
+	units, last, err := a.store.UnitsAfter(ctx, a.retained, nil, 2000)
+	if err != nil || last == a.retained {
+		a.retained = math.MinInt64
+		return false, err
+	}
+	if units, err = a.store.UnitsIdleSince(ctx, units, cutoff); err == nil && len(units) > 0 {
+		err = a.judge(current).Settled(ctx, units, func(groups []judge.Settled) error { return a.removeGroups(ctx, groups, cutoff) })
+	}
+	a.retained = last
+	return true, err
+}
+
+func (a *App) removeGroups(ctx context.Context, groups []judge.Settled, cutoff time.Time) error {
+	return a.store.Atomically(ctx, func(tx *store.Tx) error {
+		groups, err := stillRemovable(ctx, tx, groups, cutoff)
+		if err != nil {
+			return err
+		}
+		var all judge.Settled
+		for _, g := range groups {
+			all.Units, all.Links, all.Cases = append(all.Units, g.Units...), append(all.Links, g.Links...), append(all.Cases, g.Cases...)
+		}
+		events, err := expire(ctx, tx, all.Cases)
+		if err != nil {
+			return err
+		}
+		if err := tx.RemoveRecords(ctx, all.Units, all.Links, cutoff); err != nil || len(events) == 0 {
+			return err
+		}
+		return a.audit(ctx, tx, retention, events...)
+	})
+}
+
+// stillRemovable leaves out the groups with a recent record, a held case, or a case that was
+// written lately or since it was read.
+func stillRemovable(ctx context.Context, tx *store.Tx, groups []judge.Settled, cutoff time.Time) ([]judge.Settled, error) {
+	var units []cases.Unit
+	var receivers, caseIDs []string
+	for _, g := range groups {
+		units = append(units, g.Units...)
+		for _, c := range g.Cases {
+			receivers, caseIDs = append(receivers, c.Receiver), append(caseIDs, c.ID)
+		}
+	}
+	if err := tx.LockReceivers(ctx, receivers...); err != nil {
+		return nil, err
+	}
+	idle, errIdle := tx.UnitsIdleSince(ctx, units, cutoff)
+	held, errHeld := tx.Held(ctx, caseIDs)
+	ties, errTies := tx.Ties(ctx, units)
+	slices.Sort(idle)
+	tiesOf := map[cases.Unit][]store.Tie{}
+	for _, tie := range ties {
+		tiesOf[tie.Unit] = append(tiesOf[tie.Unit], tie)
+	}
+	return slices.DeleteFunc(groups, func(g judge.Settled) bool {
+		unknown := func(tie store.Tie) bool {
+			return !slices.ContainsFunc(g.Cases, func(c cases.Case) bool { return c.ID == tie.CaseID && c.Revision == tie.Revision })
+		}
+		return slices.ContainsFunc(g.Cases, func(c cases.Case) bool { return slices.Contains(held, c.ID) || !c.ClosedAt.Before(cutoff) }) ||
+			slices.ContainsFunc(g.Units, func(unit cases.Unit) bool {
+				_, isIdle := slices.BinarySearch(idle, unit)
+				return !isIdle || slices.ContainsFunc(tiesOf[unit], unknown)
+			})
+	}), cmp.Or(errIdle, errHeld, errTies)
+}
+
+func expire(ctx context.Context, tx *store.Tx, list []cases.Case) (events []audit.Event, err error) {
+	for i := range list {
+		c := &list[i]
+		c.Expire()
+		err := cmp.Or(
+			tx.SaveCases(ctx, cases.Change{Case: c}),
+			tx.ForgetEvidence(ctx, []string{c.ID}),
+			tx.RewriteReissues(ctx, c.ID, func(request *reconcile.Request) { request.Material = "" }),
+		)
+		if err != nil {
+			return nil, err
+		}
+		for _, id := range c.Family() {
+			events = append(events, audit.Event{Action: audit.CaseExpired, Target: id})
+		}
+	}
+	return events, nil
+}

@@ -1,0 +1,65 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/lib/pq"
+
+	"github.com/samekey/samekey/internal/insight"
+)
+
+// An AlertTarget is where alerts are posted.
+type AlertTarget struct {
+	Name   string `db:"name" json:"name"`
+	Format string `db:"format" json:"format"`
+	Host   string `db:"host" json:"host"`
+	// URL and Secret are sealed.
+	URL         []byte     `db:"url" json:"-"`
+	Secret      []byte     `db:"signing_secret" json:"-"`
+	LastError   string     `db:"last_error" json:"last_error,omitzero"`
+	LastTriedAt *time.Time `db:"last_tried_at" json:"last_tried_at,omitzero"`
+}
+
+const selectAlertTargets = `SELECT name, format, host, url, signing_secret, last_error, last_tried_at FROM alert_targets `
+
+// AlertTargets lists the targets by name.
+func (q Queries) AlertTargets(ctx context.Context) ([]AlertTarget, error) {
+	return all[AlertTarget](ctx, q, selectAlertTargets+`ORDER BY name`)
+}
+
+// AlertTarget finds a target by name.
+func (q Queries) AlertTarget(ctx context.Context, name string) (AlertTarget, error) {
+	return one[AlertTarget](ctx, q, selectAlertTargets+`WHERE name = $1`, name)
+}
+
+// SaveAlertTarget returns the sealed signing secret, which is the given one only for a new target.
+func (tx *Tx) SaveAlertTarget(ctx context.Context, t AlertTarget) ([]byte, error) {
+	return one[[]byte](ctx, tx.Queries, `
+		INSERT INTO alert_targets (name, format, host, url, signing_secret) VALUES ($1, $2, $3, $4, $5)
+		ON CONFLICT (name) DO UPDATE SET format = $2, host = $3, url = $4, last_error = '', last_tried_at = NULL
+		RETURNING signing_secret`, t.Name, t.Format, t.Host, t.URL, t.Secret)
+}
+
+// RemoveAlertTarget stops alerts to a target, those that wait included.
+func (tx *Tx) RemoveAlertTarget(ctx context.Context, name string) error {
+	return tx.change(ctx, `DELETE FROM alert_targets WHERE name = $1`, name)
+}
+
+// NoteAlert records how the latest post to a target went.
+func (q Queries) NoteAlert(ctx context.Context, name, failure string, now time.Time) error {
+	return q.exec(ctx, `UPDATE alert_targets SET last_error = $2, last_tried_at = $3 WHERE name = $1`, name, failure, now)
+}
+
+// AnnounceProblems returns the problems that are new or have regressed since they were last announced.
+func (tx *Tx) AnnounceProblems(ctx context.Context) ([]insight.Problem, error) {
+	return all[insight.Problem](ctx, tx.Queries, `
+		UPDATE problems SET announced = true WHERE listed AND NOT announced AND status <> 'repaired' RETURNING `+problemColumns)
+}
+
+// StandAlerts makes these the conditions that hold, and returns those that did not before.
+func (tx *Tx) StandAlerts(ctx context.Context, names []string) ([]string, error) {
+	return all[string](ctx, tx.Queries, `
+		WITH ended AS (DELETE FROM standing_alerts WHERE name <> ALL ($1::text[]))
+		INSERT INTO standing_alerts SELECT unnest($1::text[]) ON CONFLICT DO NOTHING RETURNING name`, pq.StringArray(append([]string{}, names...)))
+}
