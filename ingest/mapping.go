@@ -247,3 +247,20 @@ func (c *Column) fills(fields []field) {
 		}
 	}
 }
+
+// Translate adds to Words a rule written FIELD:WORD=VALUE, and reports whether it had that form.
+func (m *Mapping) Translate(rule string) bool {
+	field, pair, _ := strings.Cut(rule, ":")
+	word, value, found := strings.Cut(pair, "=")
+	if !found {
+		return false
+	}
+	if m.Words == nil {
+		m.Words = map[string]map[string]string{}
+	}
+	if m.Words[field] == nil {
+		m.Words[field] = map[string]string{}
+	}
+	m.Words[field][word] = value
+	return true
+}

@@ -111,3 +111,11 @@ CREATE TABLE rejections (
 );
 
 CREATE INDEX rejections_by_source ON rejections (source_id, id);
+
+-- Files between their upload and their import. They are sealed, since nothing in them is redacted yet.
+CREATE TABLE uploads (
+    id          uuid PRIMARY KEY,
+    name        bytea NOT NULL,
+    content     bytea NOT NULL,
+    uploaded_at timestamptz NOT NULL
+);

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"path/filepath"
 
 	"github.com/samekey/samekey/internal/app"
 	"github.com/samekey/samekey/internal/localpg"
@@ -21,24 +20,24 @@ type installationFlags struct {
 	SecretKey   string `group:"Data" placeholder:"TEXT" help:"The master secret, in place of the data folder's. Servers that share a database share it. Give it by its variable."`
 
 	disposable bool
+	publicURL  string
 }
 
-// withApp runs use on the installation, making it first if there is none.
+// withApp runs use on the installation, making it first if there is none. DatabaseURL is set by then.
 func (f *installationFlags) withApp(ctx context.Context, options app.Options, use func(*app.App) error) (err error) {
 	master, err := f.master()
 	if err != nil {
 		return err
 	}
-	url := f.DatabaseURL
-	if url == "" {
+	if f.DatabaseURL == "" {
 		database, err := localpg.Start(ctx, f.DataDir, localpg.Options{Disposable: f.disposable, Log: options.Log})
 		if err != nil {
 			return err
 		}
 		defer stopDatabase(database, options.Log)
-		url = database.URL()
+		f.DatabaseURL = database.URL()
 	}
-	db, err := store.Open(ctx, url, master)
+	db, err := store.Open(ctx, f.DatabaseURL, master)
 	if err != nil {
 		return err
 	}
@@ -57,7 +56,7 @@ func (f *installationFlags) withExisting(ctx context.Context, use func(*app.App)
 	if _, err := os.Stat(f.DataDir); f.DatabaseURL == "" && err != nil {
 		return fmt.Errorf("there is no Samekey data in %s; give --data-dir or --database-url", f.DataDir)
 	}
-	return f.withApp(ctx, app.Options{Log: quietLog()}, use)
+	return f.withApp(ctx, app.Options{Log: quietLog(), PublicURL: f.publicURL}, use)
 }
 
 func quietLog() *slog.Logger {
@@ -68,5 +67,5 @@ func (f *installationFlags) master() (secret.Master, error) {
 	if f.SecretKey != "" {
 		return secret.New(f.SecretKey)
 	}
-	return secret.FromFolder(filepath.Clean(f.DataDir))
+	return secret.FromFolder(f.DataDir)
 }

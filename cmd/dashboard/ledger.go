@@ -46,15 +46,9 @@ func (f *ledgerFlags) mapping() (m ingest.Mapping, err error) {
 		}
 	}
 	for _, triple := range f.MapValue {
-		field, pair, _ := strings.Cut(triple, ":")
-		word, value, found := strings.Cut(pair, "=")
-		if !found {
+		if !m.Translate(triple) {
 			return m, fmt.Errorf("--map-value %q must be FIELD:WORD=VALUE, as in outcome:sent=accepted", triple)
 		}
-		if m.Words[field] == nil {
-			m.Words[field] = map[string]string{}
-		}
-		m.Words[field][word] = value
 	}
 	return m, withFlags(m.Check())
 }

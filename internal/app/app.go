@@ -69,6 +69,9 @@ func (a *App) Explain(err error) *fault.Error {
 	if refusal, ok := errors.AsType[*fault.Error](err); ok {
 		return refusal
 	}
+	if inFile, ok := errors.AsType[*FileError](err); ok {
+		return fault.Invalid.New("%s", inFile)
+	}
 	switch {
 	case errors.Is(err, store.ErrNotFound):
 		return fault.NotFound.New("There is nothing here by that name or id.")

@@ -26,6 +26,11 @@ type Imported struct {
 	Rejected   int   `json:"rejected"`
 }
 
+// A FileError is a fault in a file, and not in Samekey.
+type FileError struct{ error }
+
+func (e *FileError) Unwrap() error { return e.error }
+
 // Import stores a file's records a batch at a time, and tells each batch's rejections to progress.
 // What was stored before an error stays, and importing the file again adds only the rest.
 func (a *App) Import(ctx context.Context, actor auth.Actor, name string, file *ingest.File, progress func(Imported, []ingest.Rejection)) (Imported, error) {
@@ -35,7 +40,7 @@ func (a *App) Import(ctx context.Context, actor auth.Actor, name string, file *i
 	}
 	for batch, err := range file.Batches(importBatch) {
 		if err != nil {
-			return sum, err
+			return sum, &FileError{err}
 		}
 		if len(batch.Records) > 0 {
 			if err := a.importBatch(ctx, actor, name, batch, &sum); err != nil {

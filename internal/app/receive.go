@@ -120,7 +120,11 @@ func (a *App) Rejections(ctx context.Context, actor auth.Actor, cursor string, l
 	return list, next, err
 }
 
-// Tidy forgets bad records after a month, and bulk decisions that were never started after a day.
+// Tidy forgets old rejected records, and the uploads and bulk decisions that were never taken further.
 func (a *App) Tidy(ctx context.Context) error {
-	return errors.Join(a.store.DropRejections(ctx, a.Now().Add(-rejectionsKeptFor)), a.store.DropBulkDrafts(ctx, a.Now().Add(-24*time.Hour)))
+	return errors.Join(
+		a.store.DropRejections(ctx, a.Now().Add(-rejectionsKeptFor)),
+		a.store.DropUploads(ctx, "", a.Now().Add(-uploadsKeptFor)),
+		a.store.DropBulkDrafts(ctx, a.Now().Add(-24*time.Hour)),
+	)
 }

@@ -122,5 +122,5 @@ func Recommendation(recommended reconcile.Recommendation) string {
 
 // Route says between which services a case's request went.
 func Route(c *cases.Case) string {
-	return Clip(cmp.Or(c.Caller, "unnamed caller"), 40) + " → " + Clip(c.Receiver, 40)
+	return Between(c.Caller, c.Receiver)
 }

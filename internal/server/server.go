@@ -29,6 +29,8 @@ type Options struct {
 	TrustedProxies []*net.IPNet
 	// Judges is how many groups are judged at once. With none the server does no background work.
 	Judges int
+	// Beside has further pages by their path, such as the demo's.
+	Beside map[string]http.Handler
 }
 
 // Router has every route of the dashboard.
@@ -52,6 +54,9 @@ func Router(application *app.App, options Options) *echo.Echo {
 	intake.Mount(e, application).Count = measured.countRecords
 	api.Mount(e, application)
 	web.Mount(e, application)
+	for path, handler := range options.Beside {
+		e.GET(path, echo.WrapHandler(handler))
+	}
 	return e
 }
 

@@ -9,6 +9,7 @@ import (
 func init() {
 	get("/audit", handlers.auditLog)
 	get("/audit/exports", handlers.exports)
+	get("/export", handlers.download)
 }
 
 func (h handlers) auditLog(c call) error {
@@ -44,4 +45,17 @@ func (h handlers) exports(c call) error {
 		return err
 	}
 	return c.render(p)
+}
+
+func (h handlers) download(c call) error {
+	p, err := h.exportsPage(c)
+	if err != nil {
+		return err
+	}
+	p.Format, p.From, p.To = c.QueryParam("format"), c.QueryParam("from"), c.QueryParam("to")
+	request, err := export.ParseRequest(p.Format, p.From, p.To, c.QueryParam("case"))
+	if err != nil {
+		return c.refuse(err, p)
+	}
+	return h.app.Export(c.ctx(), c.actor, request, export.Download(c.Response(), request.Format, "cases", h.app.Now()))
 }

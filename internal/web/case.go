@@ -15,6 +15,8 @@ func init() {
 	post("/cases/:id/assignee", onCase(handlers.assignCase))
 	post("/cases/:id/notes", onCase(handlers.addNote))
 	post("/cases/:id/reopen", onCase(handlers.reopenCase))
+	post("/cases/:id/hold", onCase(handlers.holdCase))
+	post("/cases/:id/release", onCase(handlers.releaseCase))
 }
 
 // onCase hands a handler the case in the address.
@@ -111,4 +113,18 @@ func (h handlers) reopenCase(c call, v page.Visit) error {
 // typed is a field's text without stray space around it, and with the line ends that the API would send.
 func (c call) typed(name string) string {
 	return strings.TrimSpace(strings.ReplaceAll(c.Request().PostFormValue(name), "\r\n", "\n"))
+}
+
+func (h handlers) holdCase(c call, v page.Visit) error {
+	if err := h.app.Hold(c.ctx(), c.actor, v.ID, c.typed("reason")); err != nil {
+		return h.refuseOnCase(c, err, c.typed("reason"))
+	}
+	return c.redirect(v.URL(""), "The case is under legal hold.")
+}
+
+func (h handlers) releaseCase(c call, v page.Visit) error {
+	if err := h.app.Release(c.ctx(), c.actor, v.ID); err != nil {
+		return err
+	}
+	return c.redirect(v.URL(""), "The legal hold is released.")
 }

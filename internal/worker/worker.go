@@ -35,7 +35,7 @@ func Run(ctx context.Context, a *app.App, judges int) {
 		{"watch for alerts", 2 * time.Second, once(a.RaiseAlerts)},
 		{"expire instructions", 10 * time.Second, once(a.ExpireInstructions)},
 		{"remove old records", time.Hour, a.Retain},
-		{"tidy", time.Hour, once(a.Tidy)},
+		{"tidy", 10 * time.Minute, once(a.Tidy)},
 	}
 	for range judges {
 		chores = append(chores, chore{"judge", 100 * time.Millisecond, func(ctx context.Context) (bool, error) { return a.JudgePending(ctx, false) }})

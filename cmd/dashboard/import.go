@@ -1,0 +1,74 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/samekey/samekey/ingest"
+	"github.com/samekey/samekey/internal/app"
+	"github.com/samekey/samekey/internal/auth"
+	"github.com/samekey/samekey/internal/page"
+	"github.com/samekey/samekey/internal/terminal"
+)
+
+func init() {
+	command("import", "Load files into the database. It is safe to interrupt, and to run again.", &importCommand{})
+}
+
+type importCommand struct {
+	ledgerFlags
+	installationFlags
+
+	Config string `type:"path" placeholder:"FILE" help:"A configuration to put in force first, as serve does."`
+}
+
+func (c *importCommand) Run(ctx context.Context) error {
+	mapping, err := c.mapping()
+	if err != nil {
+		return err
+	}
+	return c.withApp(ctx, app.Options{Log: quietLog()}, func(application *app.App) error {
+		if err := configure(ctx, application, c.Config); err != nil {
+			return err
+		}
+		options, err := application.ReadingOptions(ctx, ingest.Binding{})
+		var rejected rejections
+		for i := 0; i < len(c.Files) && err == nil; i++ {
+			err = withLedger(c.Files[i], mapping, options, func(l ledger) error { return importLedger(ctx, application, l, &rejected) })
+		}
+		var text terminal.Text
+		rejected.writeTo(&text)
+		fmt.Fprint(os.Stderr, text.String())
+		switch {
+		case ctx.Err() != nil:
+			return errors.New("interrupted; what was stored stays, and running this again adds the rest")
+		case err != nil:
+			return err
+		}
+		return rejected.err()
+	})
+}
+
+func importLedger(ctx context.Context, application *app.App, l ledger, rejected *rejections) error {
+	bar := progressbar.NewOptions64(cmp.Or(l.in.size, -1),
+		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))),
+		progressbar.OptionShowBytes(true), progressbar.OptionClearOnFinish())
+	sum, err := application.Import(ctx, auth.CommandLine, filepath.Base(inputName(l.path)), l.File, func(_ app.Imported, bad []ingest.Rejection) {
+		rejected.add(l.path, ingest.Batch{Rejected: bad})
+		_ = bar.Set64(l.in.position)
+	})
+	_ = bar.Finish()
+	l.describe(os.Stderr)
+	if err == nil || sum.Accepted > 0 {
+		fmt.Printf("%s: %s stored, %s already there, %s rejected\n",
+			inputName(l.path), page.Count(sum.Accepted, "record"), page.Number(sum.Duplicates), page.Number(sum.Rejected))
+	}
+	return err
+}

@@ -1,0 +1,78 @@
+package api
+
+import (
+	"net/http"
+	"net/url"
+
+	"github.com/samekey/samekey/internal/cases"
+	"github.com/samekey/samekey/internal/fault"
+)
+
+func init() {
+	routes = append(routes,
+		route{http.MethodGet, "/bulk", handlers.listBulks},
+		route{http.MethodPost, "/bulk", handlers.draftBulk},
+		route{http.MethodGet, "/bulk/:id", handlers.showBulk},
+		route{http.MethodPost, "/bulk/:id/start", handlers.startBulk},
+		route{http.MethodPost, "/bulk/:id/stop", handlers.stopBulk},
+	)
+}
+
+func (h handlers) listBulks(c call) error {
+	list, err := h.app.Bulks(c.ctx(), c.actor)
+	if err != nil {
+		return err
+	}
+	return replyShortList(c, "bulk", list, func(run cases.Bulk) (string, any) { return run.ID, run })
+}
+
+func (h handlers) draftBulk(c call) error {
+	var body struct {
+		Cases  []string          `json:"cases"`
+		Filter map[string]string `json:"filter"`
+	}
+	if err := c.read(&body); err != nil {
+		return err
+	}
+	query := url.Values{}
+	for name, value := range body.Filter {
+		query.Set(name, value)
+	}
+	filter, err := cases.ParseFilter(query)
+	if err != nil {
+		return err
+	}
+	// A misspelt or empty part of a filter would select more cases than were meant.
+	if (body.Cases == nil) == (len(query) == 0) || len(filter.Query()) != len(query) {
+		return fault.Invalid.New("Give either cases, or a filter whose members are parameters of the list of cases and are not empty.")
+	}
+	id, err := h.app.DraftBulk(c.ctx(), c.actor, body.Cases, filter)
+	if err != nil {
+		return err
+	}
+	run, err := h.app.Bulk(c.ctx(), c.actor, id, "")
+	return c.answer(http.StatusCreated, run, err)
+}
+
+func (h handlers) showBulk(c call) error {
+	run, err := h.app.Bulk(c.ctx(), c.actor, c.Param("id"), cases.Action(c.QueryParam("action")))
+	return c.answer(http.StatusOK, run, err)
+}
+
+func (h handlers) startBulk(c call) error {
+	var choice cases.BulkChoice
+	if err := c.read(&choice); err != nil {
+		return err
+	}
+	if err := h.app.StartBulk(c.ctx(), c.actor, c.Param("id"), choice); err != nil {
+		return err
+	}
+	return h.showBulk(c)
+}
+
+func (h handlers) stopBulk(c call) error {
+	if err := h.app.StopBulk(c.ctx(), c.actor, c.Param("id")); err != nil {
+		return err
+	}
+	return h.showBulk(c)
+}

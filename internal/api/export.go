@@ -1,0 +1,55 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/samekey/samekey/internal/app"
+	"github.com/samekey/samekey/internal/cases"
+	"github.com/samekey/samekey/internal/export"
+	"github.com/samekey/samekey/internal/fault"
+)
+
+func init() {
+	routes = append(routes,
+		route{http.MethodGet, "/export", handlers.export},
+		route{http.MethodGet, "/decisions", handlers.listDecisions},
+	)
+}
+
+func (h handlers) export(c call) error {
+	request, err := export.ParseRequest(c.QueryParam("format"), c.QueryParam("from"), c.QueryParam("to"), c.QueryParam("case"))
+	if err != nil {
+		return err
+	}
+	file := export.Download(c.Response(), request.Format, "cases", h.app.Now())
+	if err := h.app.Export(c.ctx(), c.actor, request, file); err != nil {
+		return err
+	}
+	_, err = file.Write(nil) // an empty file has its headers too
+	return err
+}
+
+func (h handlers) listDecisions(c call) error {
+	period, err := c.period()
+	if err != nil {
+		return err
+	}
+	query := app.DecisionQuery{Action: cases.Action(c.QueryParam("action")), Period: period}
+	switch c.QueryParam("format") {
+	case "csv":
+		return h.app.ExportDecisions(c.ctx(), c.actor, query, export.Download(c.Response(), export.CSV, "decisions", h.app.Now()))
+	case "", "json":
+	default:
+		return fault.Invalid.New("The format must be json or csv.").With("field", "format")
+	}
+	limit, err := c.limit()
+	if err != nil {
+		return err
+	}
+	rows, next, err := h.app.Decisions(c.ctx(), c.actor, query, c.QueryParam("cursor"), limit)
+	decisions := make([]cases.Decision, len(rows))
+	for i, row := range rows {
+		decisions[i] = row.Decision
+	}
+	return c.replyPage("decisions", decisions, next, err)
+}

@@ -1,0 +1,117 @@
+package api
+
+import (
+	"net/http"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/samekey/samekey/internal/store"
+)
+
+func init() {
+	routes = append(routes,
+		route{http.MethodGet, "/configuration", handlers.configuration},
+		route{http.MethodGet, "/rejections", handlers.listRejections},
+		route{http.MethodGet, "/set-aside", handlers.listSetAside},
+		route{http.MethodGet, "/submissions", handlers.listSubmissions},
+		route{http.MethodPost, "/submissions/:id/void", handlers.void},
+		route{http.MethodGet, "/alerts", handlers.listAlertTargets},
+		route{http.MethodPut, "/alerts/:name", handlers.setAlertTarget},
+		route{http.MethodDelete, "/alerts/:name", handlers.removeAlertTarget},
+		route{http.MethodPut, "/cases/:id/hold", handlers.hold},
+		route{http.MethodDelete, "/cases/:id/hold", handlers.release},
+		route{http.MethodPost, "/erasures", handlers.erase},
+	)
+}
+
+func (h handlers) configuration(c call) error {
+	current, err := h.app.Configuration(c.ctx(), c.actor)
+	return c.answer(http.StatusOK, map[string]any{"version": current.Version, "yaml": current.YAML}, err)
+}
+
+func (h handlers) listRejections(c call) error {
+	limit, err := c.limit()
+	if err != nil {
+		return err
+	}
+	list, next, err := h.app.Rejections(c.ctx(), c.actor, c.QueryParam("cursor"), limit)
+	shown := make([]map[string]any, len(list))
+	for i, r := range list {
+		shown[i] = map[string]any{"source": r.Source, "received_at": r.ReceivedAt.UTC(), "index": r.Index, "field": r.Field, "message": r.Message}
+		if record := jsontext.Value(r.Record); record.IsValid() {
+			shown[i]["record"] = record
+		}
+	}
+	return c.replyPage("rejections", shown, next, err)
+}
+
+func (h handlers) listSetAside(c call) error {
+	list, err := h.app.SetAside(c.ctx(), c.actor)
+	return c.replyPage("set_aside", list, "", err)
+}
+
+func (h handlers) listSubmissions(c call) error {
+	list, err := h.app.Submissions(c.ctx(), c.actor)
+	if err != nil {
+		return err
+	}
+	return replyShortList(c, "submissions", list, func(s store.Submission) (string, any) { return strconv.FormatInt(s.ID, 10), s })
+}
+
+func (h handlers) void(c call) error {
+	var body reasoned
+	if err := c.read(&body); err != nil {
+		return err
+	}
+	id, _ := strconv.ParseInt(c.Param("id"), 10, 64) // no submission has the id 0
+	return c.done(h.app.Void(c.ctx(), c.actor, id, body.Reason))
+}
+
+func (h handlers) listAlertTargets(c call) error {
+	list, err := h.app.AlertTargets(c.ctx(), c.actor)
+	if err != nil {
+		return err
+	}
+	return replyShortList(c, "alerts", list, func(t store.AlertTarget) (string, any) { return t.Name, t })
+}
+
+func (h handlers) setAlertTarget(c call) error {
+	var body struct {
+		URL    string `json:"url"`
+		Format string `json:"format"`
+	}
+	if err := c.read(&body); err != nil {
+		return err
+	}
+	secret, err := h.app.SetAlertTarget(c.ctx(), c.actor, c.name(), body.Format, body.URL)
+	return c.answer(http.StatusOK, signingSecret{secret}, err)
+}
+
+func (h handlers) removeAlertTarget(c call) error {
+	return c.done(h.app.RemoveAlertTarget(c.ctx(), c.actor, c.name()))
+}
+
+func (h handlers) hold(c call) error {
+	var body reasoned
+	if err := c.read(&body); err != nil {
+		return err
+	}
+	return c.done(h.app.Hold(c.ctx(), c.actor, c.Param("id"), body.Reason))
+}
+
+func (h handlers) release(c call) error {
+	return c.done(h.app.Release(c.ctx(), c.actor, c.Param("id")))
+}
+
+func (h handlers) erase(c call) error {
+	var body struct {
+		Subject   string `json:"subject"`
+		Confirmed bool   `json:"confirmed"`
+	}
+	if err := c.read(&body); err != nil {
+		return err
+	}
+	receipt, err := h.app.Erase(c.ctx(), c.actor, body.Subject, body.Confirmed)
+	return c.answer(http.StatusOK, receipt, err)
+}

@@ -1,0 +1,70 @@
+package app
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/samekey/samekey/ingest"
+	"github.com/samekey/samekey/internal/auth"
+	"github.com/samekey/samekey/internal/cases"
+	"github.com/samekey/samekey/internal/store"
+)
+
+const (
+	// MaxUploadBytes bounds a file that is held in memory. The import command streams any size.
+	MaxUploadBytes = 16 << 20
+	uploadsKeptFor = time.Hour
+)
+
+// KeepUpload holds a file while an admin settles how to read it.
+func (a *App) KeepUpload(ctx context.Context, actor auth.Actor, name string, content []byte) (id string, err error) {
+	if err := actor.Require(auth.Manage); err != nil {
+		return "", err
+	}
+	key, id := a.master.Key("uploads"), cases.NewID()
+	return id, a.store.AddUpload(ctx, id, store.Upload{Name: key.Seal(name), Content: key.Seal(string(content))}, a.Now())
+}
+
+// OpenUpload starts reading a kept file. The name is given even if the file cannot be read.
+func (a *App) OpenUpload(ctx context.Context, actor auth.Actor, id string, mapping ingest.Mapping) (name string, file *ingest.File, err error) {
+	if err := actor.Require(auth.Manage); err != nil {
+		return "", nil, err
+	}
+	upload, err := a.store.Upload(ctx, id)
+	if err != nil {
+		return "", nil, err
+	}
+	key := a.master.Key("uploads")
+	if name, err = key.Open(upload.Name); err != nil {
+		return "", nil, err
+	}
+	content, err := key.Open(upload.Content)
+	if err != nil {
+		return "", nil, err
+	}
+	options, err := a.ReadingOptions(ctx, ingest.Binding{})
+	if err != nil {
+		return "", nil, err
+	}
+	if err = mapping.Check(); err == nil {
+		file, err = ingest.OpenFile(strings.NewReader(content), name, mapping, options)
+	}
+	if err != nil {
+		return name, nil, &FileError{err}
+	}
+	return name, file, nil
+}
+
+// ImportUpload imports a kept file, and then forgets it.
+func (a *App) ImportUpload(ctx context.Context, actor auth.Actor, id string, mapping ingest.Mapping) (Imported, error) {
+	name, file, err := a.OpenUpload(ctx, actor, id, mapping)
+	if err != nil {
+		return Imported{}, err
+	}
+	sum, err := a.Import(ctx, actor, name, file, func(Imported, []ingest.Rejection) {})
+	if err != nil {
+		return sum, err
+	}
+	return sum, a.store.DropUploads(ctx, id, time.Time{})
+}

@@ -1,0 +1,42 @@
+package web
+
+import "github.com/samekey/samekey/internal/page"
+
+const alertsPath = "/settings/alerts"
+
+func init() {
+	get(alertsPath, handlers.alerts)
+	post(alertsPath, handlers.setAlertTarget)
+	post(alertsPath+"/:name/remove", handlers.removeAlertTarget)
+}
+
+func (h handlers) alerts(c call) error {
+	targets, err := h.app.AlertTargets(c.ctx(), c.actor)
+	if err != nil {
+		return err
+	}
+	return c.render(page.Alerts{Targets: targets, Format: "slack"})
+}
+
+func (h handlers) setAlertTarget(c call) error {
+	form := page.Alerts{Name: c.typed("name"), Format: c.FormValue("format"), URL: c.typed("url")}
+	secret, refusal := h.app.SetAlertTarget(c.ctx(), c.actor, form.Name, form.Format, form.URL)
+	if refusal == nil && form.Format == "slack" {
+		return c.redirect(alertsPath, "Alerts will go to "+form.Name+".")
+	}
+	targets, err := h.app.AlertTargets(c.ctx(), c.actor)
+	if err != nil {
+		return err
+	}
+	if form.Targets = targets; refusal != nil {
+		return c.refuse(refusal, form)
+	}
+	return c.render(page.Alerts{Targets: targets, Format: form.Format, SigningSecret: secret})
+}
+
+func (h handlers) removeAlertTarget(c call) error {
+	if err := h.app.RemoveAlertTarget(c.ctx(), c.actor, c.Param("name")); err != nil {
+		return err
+	}
+	return c.redirect(alertsPath, "No more alerts will go to "+c.Param("name")+".")
+}

@@ -1,0 +1,84 @@
+package web
+
+import (
+	"strings"
+
+	"github.com/samekey/samekey/internal/insight"
+	"github.com/samekey/samekey/internal/page"
+	"github.com/samekey/samekey/reconcile"
+)
+
+func init() {
+	get("/", handlers.overview)
+	get("/problems", handlers.problems)
+	get("/problems/:id", handlers.problem)
+	post("/problems/:id/repaired", handlers.markRepaired)
+	get("/scorecard", handlers.scorecard)
+	get("/search", handlers.search)
+	post("/search/inquiry", handlers.openInquiry)
+}
+
+func (h handlers) overview(c call) error {
+	overview, err := h.app.Overview(c.ctx(), c.actor)
+	if err != nil {
+		return err
+	}
+	return c.render(page.Overview{Overview: overview})
+}
+
+func (h handlers) problems(c call) error {
+	status := insight.Status(c.QueryParam("status"))
+	list, next, err := h.app.Problems(c.ctx(), c.actor, status, c.QueryParam("cursor"), pageSize)
+	if err != nil {
+		return err
+	}
+	return c.render(page.Problems{Status: status, Problems: list, Pager: c.pager(next)})
+}
+
+func (h handlers) problem(c call) error {
+	diagnosis, err := h.app.Problem(c.ctx(), c.actor, c.Param("id"))
+	if err != nil {
+		return err
+	}
+	return c.render(page.Problem{Diagnosis: diagnosis})
+}
+
+func (h handlers) markRepaired(c call) error {
+	repaired := c.FormValue("repaired") == "yes"
+	if err := h.app.MarkRepaired(c.ctx(), c.actor, c.Param("id"), repaired); err != nil {
+		return err
+	}
+	if !repaired {
+		return c.redirect("/problems/"+c.Param("id"), "The problem is active again.")
+	}
+	return c.redirect("/problems/"+c.Param("id"), "Marked repaired. It will come back if a later attempt shows it again.")
+}
+
+func (h handlers) scorecard(c call) error {
+	card, err := h.app.Scorecard(c.ctx(), c.actor)
+	if err != nil {
+		return err
+	}
+	return c.render(page.Scorecard{Scores: card.Scores, CountedAt: card.CountedAt, Counting: card.Counting})
+}
+
+func (h handlers) search(c call) (err error) {
+	p := page.Search{Text: strings.TrimSpace(c.QueryParam("q"))}
+	if p.Text == "" {
+		return c.render(p)
+	}
+	if p.Lookup, err = h.app.Search(c.ctx(), c.actor, p.Text); err != nil {
+		return c.refuse(err, page.Search{})
+	}
+	return c.render(p)
+}
+
+func (h handlers) openInquiry(c call) error {
+	var record reconcile.Digest
+	_ = record.UnmarshalText([]byte(c.FormValue("record"))) // what is no digest finds no request
+	id, err := h.app.OpenInquiry(c.ctx(), c.actor, c.FormValue("q"), record)
+	if err != nil {
+		return err
+	}
+	return c.redirect("/cases/"+id, "")
+}
