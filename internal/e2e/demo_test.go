@@ -1,0 +1,67 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/samekey/samekey/internal/browsertest"
+)
+
+func startDemo(t *testing.T) (*server, *browsertest.Browser) {
+	t.Helper()
+	address := freeAddress()
+	s := &server{url: "http://" + address, process: launch(t, program("demo", "--listen", address))}
+	b := browsertest.Open(t, s.url)
+	equal(t, "signing in", b.Visit(s.await(`Sign in +(\S+)`)), 200)
+	return s, b
+}
+
+// inspect checks a page, and photographs it if SAMEKEY_SCREENSHOTS names a folder.
+func inspect(b *browsertest.Browser, name string) {
+	if dir := os.Getenv("SAMEKEY_SCREENSHOTS"); dir != "" {
+		for suffix, screen := range map[string]browsertest.Screen{
+			"": browsertest.Wide, "-dark": browsertest.WideDark, "-narrow": browsertest.Narrow, "-narrow-dark": browsertest.NarrowDark,
+		} {
+			b.SetScreen(screen)
+			b.Screenshot(filepath.Join(dir, strings.Trim(strings.ReplaceAll(name, "/", "-"), "-")+suffix+".png"))
+		}
+		b.SetScreen(browsertest.Wide)
+	}
+	b.CheckLayout()
+	b.CheckAccessibility()
+}
+
+func TestEveryPageOfTheDemoIsAccessibleAndFitsAPhone(t *testing.T) {
+	s, b := startDemo(t)
+	pages := map[string]string{"overview": "/"}
+	for _, path := range strings.Fields(`/queue /problems /scorecard /bulk /audit /audit/exports /upload /account /inboxes /settings
+		/settings/callers /settings/profiles /settings/imports /settings/rejections /settings/alerts /settings/people /settings/tokens /settings/erasure`) {
+		pages[path] = path
+	}
+	for _, kind := range []string{"duplicate", "swallowed", "conflict", "possible_duplicate", "unconfirmed"} {
+		found := s.cases("state=open&kind=" + kind)
+		if len(found) == 0 {
+			t.Fatalf("the demo has no %s", kind)
+		}
+		pages["case-"+kind] = "/cases/" + found[0].ID
+	}
+	reused := s.cases("state=open&cause=key_reused&caller=orders")[0]
+	pages["case"], pages["problem"] = "/cases/"+reused.ID, "/problems/"+reused.Problem
+	pages["search"] = "/search?q=" + strings.ReplaceAll(reused.Subject, "+", "%2B")
+	draft := decode[struct{ ID string }](s.admin(201, "POST /bulk", object{"filter": object{"state": "open"}}))
+	pages["bulk-draft"], pages["bulk-preview"] = "/bulk/"+draft.ID, "/bulk/"+draft.ID+"?action=reissue"
+
+	for name, path := range pages {
+		equal(t, path, b.Visit(path), 200)
+		inspect(b, name)
+	}
+	b.Visit(pages["case"])
+	b.Follow("Issue a new event")
+	inspect(b, "reissue")
+
+	s.signal(syscall.SIGTERM)
+	equal(t, "exit code", s.cmd.ProcessState.ExitCode(), 0)
+}

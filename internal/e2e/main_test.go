@@ -1,0 +1,161 @@
+package e2e
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/samekey/samekey/internal/pgtest"
+)
+
+const (
+	adminToken = "the-admin-token-of-these-tests"
+	secretKey  = "the-master-secret-of-these-tests"
+)
+
+var binary string
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "samekey-e2e-")
+	if err == nil {
+		binary = filepath.Join(dir, "dashboard")
+		build := exec.Command("go", "build", "-o", binary, "../../cmd/dashboard")
+		build.Stderr = os.Stderr
+		err = build.Run()
+	}
+	code := 1
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "build the program:", err)
+	} else {
+		code = pgtest.Run(m)
+	}
+	_ = os.RemoveAll(dir)
+	os.Exit(code)
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func equal[T comparable](t testing.TB, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Fatalf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+// eventually waits for a state. Its patience is no measure of speed.
+func eventually(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(3 * time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("waited in vain until %s", what)
+		}
+	}
+}
+
+func writeFile(t testing.TB, name, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func program(args ...string) *exec.Cmd {
+	cmd := exec.Command(binary, args...)
+	cmd.Env = append(os.Environ(), "SAMEKEY_ADMIN_TOKEN="+adminToken, "SAMEKEY_SECRET_KEY="+secretKey)
+	return cmd
+}
+
+// run gives a command's standard output, and fails the test unless it ends with the code.
+func run(t testing.TB, code int, args ...string) string {
+	t.Helper()
+	var out, errs bytes.Buffer
+	cmd := program(args...)
+	cmd.Stdout, cmd.Stderr = &out, &errs
+	if _ = cmd.Run(); cmd.ProcessState.ExitCode() != code {
+		t.Fatalf("%v ended with %d, want %d\n%s%s", args, cmd.ProcessState.ExitCode(), code, &out, &errs)
+	}
+	if code == 2 {
+		return errs.String()
+	}
+	return out.String()
+}
+
+// A process is a program that runs until it is stopped, or its test ends.
+type process struct {
+	t     testing.TB
+	cmd   *exec.Cmd
+	ended chan struct{}
+
+	mutex  sync.Mutex
+	output bytes.Buffer
+}
+
+func launch(t testing.TB, cmd *exec.Cmd) *process {
+	t.Helper()
+	p := &process{t: t, cmd: cmd, ended: make(chan struct{})}
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = p, p, time.Second
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	go func() {
+		_ = cmd.Wait()
+		close(p.ended)
+	}()
+	t.Cleanup(func() {
+		if p.signal(syscall.SIGTERM); t.Failed() {
+			t.Logf("%s printed:\n%s", strings.Join(cmd.Args[:2], " "), p.printed())
+		}
+	})
+	return p
+}
+
+func (p *process) Write(text []byte) (int, error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.output.Write(text)
+}
+
+func (p *process) printed() string {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.output.String()
+}
+
+// await returns the first group of a pattern, once the process has printed it.
+func (p *process) await(pattern string) string {
+	p.t.Helper()
+	var match []string
+	eventually(p.t, "the program prints "+pattern, func() bool {
+		select {
+		case <-p.ended:
+			p.t.Fatalf("the program ended:\n%s", p.printed())
+		default:
+		}
+		match = regexp.MustCompile(pattern).FindStringSubmatch(p.printed())
+		return match != nil
+	})
+	return match[1]
+}
+
+// signal returns once the process has ended.
+func (p *process) signal(signal syscall.Signal) {
+	_ = p.cmd.Process.Signal(signal)
+	<-p.ended
+}
+
+func (p *process) kill() { p.signal(syscall.SIGKILL) }

@@ -1,0 +1,3 @@
+package e2e
+import "net/http"
+func holdAgainstDescription(*http.Request, answer) {}
