@@ -2,7 +2,9 @@ package e2e
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -159,3 +161,20 @@ func (p *process) signal(signal syscall.Signal) {
 }
 
 func (p *process) kill() { p.signal(syscall.SIGKILL) }
+
+var (
+	long = flag.Bool("long", false, "run the seeded tests at their full size")
+	seed = flag.Uint64("seed", 1, "the seed of the randomised tests")
+)
+
+func scaled(brief, full int) int {
+	if *long {
+		return full
+	}
+	return brief
+}
+
+func seeded(t testing.TB) *rand.Rand {
+	t.Log("-seed", *seed)
+	return rand.New(rand.NewPCG(*seed, 0))
+}

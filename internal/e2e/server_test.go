@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"os"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -318,3 +319,13 @@ func unanswered(order string) object { return text(order, "shipped", time.Hour) 
 func obeyed(order string, d decision) object {
 	return text(order, "delayed", 0, sent("reissued-"+order), object{"key": d.Key, "event_id": d.EventID})
 }
+
+// dataFolder is one that PostgreSQL's own account can reach when the tests run as root.
+func dataFolder(t testing.TB) string {
+	dir := must(os.MkdirTemp("", "samekey-data-"))
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
+}
+
+// serveIn starts a server with a private PostgreSQL.
+func serveIn(t testing.TB, dir string) *server { return serveOn(t, "", "--data-dir", dir) }

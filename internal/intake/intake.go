@@ -63,15 +63,12 @@ func Mount(e *echo.Echo, application *app.App) *Intake {
 
 func (in *Intake) post(c echo.Context) error {
 	request, ctx := c.Request(), c.Request().Context()
-	sender, err := in.senders.find(ctx, c.Param("source"))
-	if err != nil {
-		return err
-	}
-	budget, signed := in.byToken, !sender.Owns(api.BearerToken(request))
+	sender, err := in.bearer(c)
+	budget, signed := in.byToken, errors.Is(err, errUnauthenticated) && sender.ID != 0 && signatureHeaders(request.Header) != nil
 	if signed {
-		if budget = in.bySignature; len(sender.Secrets) == 0 || signatureHeaders(request.Header) == nil {
-			return errUnauthenticated
-		}
+		budget = in.bySignature
+	} else if err != nil {
+		return err
 	}
 	release, err := reserve(request, budget)
 	if err != nil {
@@ -83,8 +80,10 @@ func (in *Intake) post(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if signed && !signedBy(sender, request.Header, body) {
-		return errUnauthenticated
+	if signed {
+		if sender, err = in.senders.find(ctx, c.Param("source"), func(s app.Sender) bool { return signedBy(s, request.Header, body) }); err != nil {
+			return err
+		}
 	}
 	answer, err := in.store(ctx, sender, request.Header, body)
 	if err != nil {
@@ -161,8 +160,10 @@ func (in *Intake) store(ctx context.Context, sender app.Sender, header http.Head
 }
 
 func (in *Intake) bearer(c echo.Context) (app.Sender, error) {
-	sender, err := in.senders.find(c.Request().Context(), c.Param("source"))
-	if err == nil && !sender.Owns(api.BearerToken(c.Request())) {
+	token := api.BearerToken(c.Request())
+	// Without a token there is nothing for a fresh look to change.
+	sender, err := in.senders.find(c.Request().Context(), c.Param("source"), func(s app.Sender) bool { return token == "" || s.Owns(token) })
+	if err == nil && token == "" {
 		err = errUnauthenticated
 	}
 	return sender, err

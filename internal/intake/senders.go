@@ -16,7 +16,7 @@ import (
 var errUnauthenticated = fault.Unauthenticated.New(
 	"The source is unknown, or the request has neither its token nor a valid signature made in the last five minutes.")
 
-// trustFor is how long a change to a source's credentials may take to be noticed.
+// trustFor is how long withdrawn credentials may still work.
 const trustFor = 250 * time.Millisecond
 
 // senders spares the database a query for each request. It remembers only sources that exist.
@@ -31,16 +31,26 @@ type knownSender struct {
 	readAt time.Time
 }
 
-func (s *senders) find(ctx context.Context, name string) (app.Sender, error) {
-	if known, ok := s.known.Load(name); ok && time.Since(known.(knownSender).readAt) < trustFor {
-		return known.(knownSender).Sender, nil
+// find returns a source that the request proves to be. It refuses only on a fresh look, so that new
+// credentials work at once.
+func (s *senders) find(ctx context.Context, name string, proves func(app.Sender) bool) (app.Sender, error) {
+	if cached, ok := s.known.Load(name); ok {
+		if known := cached.(knownSender); time.Since(known.readAt) < trustFor && proves(known.Sender) {
+			return known.Sender, nil
+		}
 	}
 	readAt := time.Now()
 	sender, err := s.app.Sender(ctx, name)
-	if err == nil && sender.ID != 0 {
+	if err != nil {
+		return sender, err
+	}
+	if sender.ID != 0 {
 		s.known.Store(name, knownSender{sender, readAt})
 	}
-	return sender, err
+	if !proves(sender) {
+		return sender, errUnauthenticated
+	}
+	return sender, nil
 }
 
 // signatureHeaders gives a request's signature under the standard's names, or is nil.

@@ -126,6 +126,9 @@ func (s Search) Answer() string {
 			answer += ", " + Number(counts[other.fate]) + " " + other.words
 		}
 	}
+	if unfinished := len(slices.DeleteFunc(slices.Clone(s.Cases), func(c cases.Case) bool { return c.State.Closed() })); unfinished > 0 {
+		answer += ". See " + Count(unfinished, "unfinished case") + " for what was refused, lost or repeated"
+	}
 	return answer + "."
 }
 
