@@ -1,3 +1,5 @@
 package e2e
+
 import "net/http"
+
 func holdAgainstDescription(*http.Request, answer) {}

@@ -66,7 +66,9 @@ func serveOn(t testing.TB, database string, args ...string) *server {
 	return s
 }
 
-func withConfig(t testing.TB, yaml string) string { return "--config=" + writeFile(t, "samekey.yaml", yaml) }
+func withConfig(t testing.TB, yaml string) string {
+	return "--config=" + writeFile(t, "samekey.yaml", yaml)
+}
 
 // start takes flags for this start alone.
 func (s *server) start(args ...string) {

@@ -1,0 +1,60 @@
+package probe
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"net/http/httptrace"
+	"sync"
+	"time"
+)
+
+const (
+	maxAnswerBytes = 1 << 20
+	// flushTime lets a request that net/http calls written leave its buffer.
+	flushTime = 5 * time.Millisecond
+)
+
+// Every request has a connection of its own: on a reused one, net/http may repeat a keyed request by itself.
+var transport = &http.Transport{DisableKeepAlives: true, Proxy: http.ProxyFromEnvironment}
+
+// A manner is how an exchange differs from an ordinary one.
+type manner struct {
+	// hangUp drops the connection just after the request is sent.
+	hangUp bool
+	// together holds the request back, once connected, until all of its group are.
+	together *sync.WaitGroup
+}
+
+func (m manner) exchange(request *http.Request, note func(*http.Response, []byte)) error {
+	if m.together != nil {
+		connected := sync.OnceFunc(m.together.Done)
+		defer connected()
+		request = request.WithContext(httptrace.WithClientTrace(request.Context(), &httptrace.ClientTrace{
+			GotConn: func(httptrace.GotConnInfo) {
+				connected()
+				m.together.Wait()
+			},
+		}))
+	}
+	if m.hangUp {
+		ctx, drop := context.WithCancel(request.Context())
+		defer drop()
+		request = request.WithContext(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+			WroteRequest: func(httptrace.WroteRequestInfo) { time.AfterFunc(flushTime, drop) },
+		}))
+	}
+	response, err := transport.RoundTrip(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if m.hangUp {
+		return nil
+	}
+	answer, err := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes))
+	if err == nil {
+		note(response, answer)
+	}
+	return err
+}

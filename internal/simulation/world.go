@@ -1,0 +1,112 @@
+// Package simulation is a seeded world of callers, a lossy network and receivers, healthy and
+// buggy. It alone knows what really took effect, so tests can hold the engine's answer against it.
+package simulation
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/samekey/samekey/reconcile"
+)
+
+// The chances of the network and of the bugs. They are far above what production would tolerate,
+// so that faults meet each other.
+const (
+	requestLost   = 0.03
+	answerLost    = 0.05
+	serverError   = 0.02
+	declined      = 0.02
+	impatient     = 0.03
+	buggyCaller   = 0.12
+	buggyReceiver = 0.25
+)
+
+const (
+	retention = 24 * time.Hour
+	// workTime is how long a receiver takes between checking a key and storing it.
+	workTime = 300 * time.Millisecond
+)
+
+// Config describes the world's receivers as their owners believe them to be.
+func Config() reconcile.Config {
+	config := reconcile.Config{Receivers: map[string]reconcile.Profile{}}
+	for _, name := range receiverNames {
+		profile := config.Profile(name)
+		profile.Fallback, profile.Retention, profile.RetentionAssumed, profile.ChecksMaterial = false, retention, false, name != swallows
+		config.Receivers[name] = profile
+	}
+	return config
+}
+
+// An Operation is one business event that should take effect once, with what really became of it.
+type Operation struct {
+	Event, Receiver string
+	// Bug is the caller's, or empty.
+	Bug     string
+	Effects int
+	// Declined is set when the receiver turned it down on its merits, and Told when the caller was
+	// given its true result or that refusal.
+	Declined, Told bool
+	// Keys are those that it was sent under. Records are the positions of those about it.
+	Keys    []string
+	Records []int
+
+	subject, content string
+}
+
+// Harmed reports whether the customer got it twice, or never for no good reason.
+func (o *Operation) Harmed() bool { return o.Effects > 1 || o.Effects == 0 && !o.Declined }
+
+// Healthy reports whether it ended as it should, and its caller knows.
+func (o *Operation) Healthy() bool { return !o.Harmed() && o.Told }
+
+// A World is operations that have run their course.
+type World struct {
+	Operations []*Operation
+	// Records are all that both sides could report.
+	Records []reconcile.Record
+	// End is well after the last of them.
+	End time.Time
+
+	random *rand.Rand
+	keys   map[[2]string]*heldKey
+	ids    int
+}
+
+// New runs about that many operations, the last of which is over before end.
+func New(seed uint64, operations int, end time.Time) *World {
+	w := &World{End: end, random: rand.New(rand.NewPCG(seed, 0)), keys: map[[2]string]*heldKey{}} //nolint:gosec // it must repeat
+	// Some orders are recent enough for a retry to be advised.
+	const span, aftermath = 5 * 24 * time.Hour, 3 * time.Hour
+	for len(w.Operations) < operations {
+		// Regular customers order the same few things again and again.
+		order := order{
+			number: len(w.Operations), customer: w.random.IntN(1 + operations/5), amount: 500 * (1 + w.random.IntN(4)), receiver: sound,
+			at: end.Add(-aftermath - time.Duration(w.random.Int64N(int64(span)))).Truncate(time.Millisecond),
+		}
+		if w.chance(buggyReceiver) {
+			order.receiver = receiverNames[1+w.random.IntN(len(receiverNames)-1)]
+		}
+		if w.chance(buggyCaller) {
+			order.bug = callerBugs[w.random.IntN(len(callerBugs))]
+		}
+		if order.bug == retriesNextDay {
+			order.at = order.at.Add(-2 * retention)
+		}
+		w.place(order)
+	}
+	return w
+}
+
+func (w *World) chance(p float64) bool { return w.random.Float64() < p }
+
+func (w *World) newID(prefix string) string {
+	w.ids++
+	return fmt.Sprint(prefix, w.ids)
+}
+
+func (w *World) report(o *Operation, r reconcile.Record) {
+	r.ID = w.newID("record-")
+	o.Records, w.Records = append(o.Records, len(w.Records)), append(w.Records, r)
+}

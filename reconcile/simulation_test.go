@@ -1,0 +1,108 @@
+package reconcile_test
+
+import (
+	"flag"
+	"fmt"
+	"reflect"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/samekey/samekey/ingest"
+	"github.com/samekey/samekey/internal/simulation"
+	"github.com/samekey/samekey/reconcile"
+)
+
+var (
+	seed = flag.Uint64("seed", 1, "the seed of the simulated world")
+	end  = time.Date(2026, 12, 1, 0, 0, 0, 0, time.UTC)
+)
+
+// A view is what one kind of integration reports of a record, if anything.
+type view func(*reconcile.Record) bool
+
+func everything(*reconcile.Record) bool   { return true }
+func callerOnly(r *reconcile.Record) bool { return r.Side == reconcile.SideCaller }
+
+func contentFree(r *reconcile.Record) bool {
+	r.Material, r.Subject = "", ""
+	return true
+}
+
+func keysAlone(r *reconcile.Record) bool {
+	r.EventID = ""
+	return contentFree(r) && callerOnly(r)
+}
+
+type marks struct {
+	harmed, found, healthy, alarms int
+	// risky lists the advice that would make a duplicate, and missed counts by cause.
+	risky  []string
+	missed map[string]int
+}
+
+func mark(world *simulation.World, sees view) marks {
+	var records []reconcile.Record
+	about := map[reconcile.Digest]*simulation.Operation{}
+	for _, op := range world.Operations {
+		for _, i := range op.Records {
+			if r := world.Records[i]; sees(&r) {
+				ingest.Seal(&r)
+				records, about[r.Digest] = append(records, r), op
+			}
+		}
+	}
+	m, inCase := marks{missed: map[string]int{}}, map[*simulation.Operation]bool{}
+	for _, c := range reconcile.Reconcile(records, simulation.Config(), world.End).Cases {
+		for _, digest := range c.Records {
+			inCase[about[digest]] = true
+		}
+		op := about[c.Records[len(c.Records)-1]]
+		if wouldDuplicate(world, op, &c) {
+			m.risky = append(m.risky, fmt.Sprintf("%s on %s %s at %s (%s)", c.Recommended, c.Cause, op.Event, op.Receiver, op.Bug))
+		}
+	}
+	for _, op := range world.Operations {
+		switch {
+		case op.Harmed() && inCase[op]:
+			m.harmed, m.found = m.harmed+1, m.found+1
+		case op.Harmed():
+			m.harmed++
+			m.missed[fmt.Sprintf("%s/%s/%d effects", op.Receiver, op.Bug, op.Effects)]++
+		case op.Healthy() && inCase[op]:
+			m.healthy, m.alarms = m.healthy+1, m.alarms+1
+		case op.Healthy():
+			m.healthy++
+		}
+	}
+	return m
+}
+
+func wouldDuplicate(world *simulation.World, op *simulation.Operation, c *reconcile.Case) bool {
+	return op.Effects > 0 && (c.Recommended == reconcile.RecommendReissue || c.Recommended == reconcile.RecommendRetry && !world.Honours(op, c.Incoming.Key))
+}
+
+func percent(part, whole int) float64 { return 100 * float64(part) / float64(whole) }
+
+// With -v, this prints the figures that the docs give.
+func TestTheSimulatedWorldsHarmIsFoundAndItsHealthLeftAlone(t *testing.T) {
+	world := simulation.New(*seed, 100_000, end)
+	for i, sees := range []view{everything, callerOnly, contentFree, keysAlone} {
+		m := mark(world, sees)
+		t.Logf("%s: found %.1f%% of %d harmed; alarms on %.2f%% of %d healthy; %d would duplicate %q; missed %v",
+			[]string{"both sides", "caller only", "content-free", "caller's keys alone"}[i],
+			percent(m.found, m.harmed), m.harmed, percent(m.alarms, m.healthy), m.healthy, len(m.risky), m.risky[:min(len(m.risky), 9)], m.missed)
+		if i == 0 && (percent(m.found, m.harmed) < 97 || percent(m.alarms, m.healthy) >= 0.5 || len(m.risky) > 0) {
+			t.Errorf("the engine falls short with -seed %d", *seed)
+		}
+	}
+}
+
+func TestOrderAndRepetitionChangeNothingInTheSimulatedWorld(t *testing.T) {
+	world := simulation.New(*seed, 3000, end)
+	want := reconcile.Reconcile(world.Records, simulation.Config(), end)
+	got := reconcile.Reconcile(shuffled(slices.Concat(world.Records, world.Records[:2000]), *seed), simulation.Config(), end)
+	if len(want.Cases) == 0 || !reflect.DeepEqual(got.Cases, want.Cases) || !reflect.DeepEqual(got.Scorecard(), want.Scorecard()) {
+		t.Errorf("the answers differ with -seed %d", *seed)
+	}
+}
