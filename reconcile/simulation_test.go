@@ -24,6 +24,14 @@ type view func(*reconcile.Record) bool
 func everything(*reconcile.Record) bool   { return true }
 func callerOnly(r *reconcile.Record) bool { return r.Side == reconcile.SideCaller }
 
+// accessLog has the receiver's answers, and not what it committed before an error.
+func accessLog(r *reconcile.Record) bool {
+	if r.Status == 500 {
+		r.Outcome, r.ResultID, r.ErrorCode = "", "", ""
+	}
+	return true
+}
+
 func contentFree(r *reconcile.Record) bool {
 	r.Material, r.Subject = "", ""
 	return true
@@ -36,9 +44,8 @@ func keysAlone(r *reconcile.Record) bool {
 
 type marks struct {
 	harmed, found, healthy, alarms int
-	// risky lists the advice that would make a duplicate, and missed counts by cause.
-	risky  []string
-	missed map[string]int
+	// risky lists the advice that would make a duplicate.
+	risky []string
 }
 
 func mark(world *simulation.World, sees view) marks {
@@ -52,7 +59,7 @@ func mark(world *simulation.World, sees view) marks {
 			}
 		}
 	}
-	m, inCase := marks{missed: map[string]int{}}, map[*simulation.Operation]bool{}
+	m, inCase := marks{}, map[*simulation.Operation]bool{}
 	for _, c := range reconcile.Reconcile(records, simulation.Config(), world.End).Cases {
 		for _, digest := range c.Records {
 			inCase[about[digest]] = true
@@ -68,7 +75,6 @@ func mark(world *simulation.World, sees view) marks {
 			m.harmed, m.found = m.harmed+1, m.found+1
 		case op.Harmed():
 			m.harmed++
-			m.missed[fmt.Sprintf("%s/%s/%d effects", op.Receiver, op.Bug, op.Effects)]++
 		case op.Healthy() && inCase[op]:
 			m.healthy, m.alarms = m.healthy+1, m.alarms+1
 		case op.Healthy():
@@ -87,11 +93,11 @@ func percent(part, whole int) float64 { return 100 * float64(part) / float64(who
 // With -v, this prints the figures that the docs give.
 func TestTheSimulatedWorldsHarmIsFoundAndItsHealthLeftAlone(t *testing.T) {
 	world := simulation.New(*seed, 100_000, end)
-	for i, sees := range []view{everything, callerOnly, contentFree, keysAlone} {
+	for i, sees := range []view{everything, accessLog, callerOnly, contentFree, keysAlone} {
 		m := mark(world, sees)
-		t.Logf("%s: found %.1f%% of %d harmed; alarms on %.2f%% of %d healthy; %d would duplicate %q; missed %v",
-			[]string{"both sides", "caller only", "content-free", "caller's keys alone"}[i],
-			percent(m.found, m.harmed), m.harmed, percent(m.alarms, m.healthy), m.healthy, len(m.risky), m.risky[:min(len(m.risky), 9)], m.missed)
+		t.Logf("%s: found %.1f%% of %d harmed; alarms on %.2f%% of %d healthy; %d would duplicate %q",
+			[]string{"both sides", "receiver's access log", "caller only", "content-free", "caller's keys alone"}[i],
+			percent(m.found, m.harmed), m.harmed, percent(m.alarms, m.healthy), m.healthy, len(m.risky), m.risky[:min(len(m.risky), 2)])
 		if i == 0 && (percent(m.found, m.harmed) < 97 || percent(m.alarms, m.healthy) >= 0.5 || len(m.risky) > 0) {
 			t.Errorf("the engine falls short with -seed %d", *seed)
 		}

@@ -21,6 +21,8 @@ type answer struct {
 	status                int
 	code, result, request string
 	replayed              bool
+	// thenFails is set when the receiver commits this, and answers 500 instead. Its table has both.
+	thenFails bool
 	// about is the operation whose true outcome it tells, if any.
 	about *Operation
 }
@@ -44,9 +46,14 @@ type heldKey struct {
 
 func (w *World) receive(op *Operation, r reconcile.Record, declines bool) answer {
 	given := w.answer(op, r, declines)
-	given.request = w.newID("req-")
+	given.request, op.Refused = w.newID("req-"), op.Refused || given.conflict()
 	r.Side, r.Caller, r.Time = reconcile.SideReceiver, "", r.Time.Add(20*time.Millisecond)
 	w.report(op, given.on(r))
+	if given.thenFails {
+		logged := &w.Records[len(w.Records)-1]
+		logged.Outcome, logged.Status = reconcile.Profile{}.Outcome(logged), http.StatusInternalServerError
+		return answer{status: http.StatusInternalServerError, request: given.request}
+	}
 	return given
 }
 
@@ -68,9 +75,8 @@ func (w *World) answer(op *Operation, r reconcile.Record, declines bool) answer 
 		}
 	}
 	// Half of the server's errors come before the commit, and half after it.
-	failure := answer{status: http.StatusInternalServerError}
 	if w.chance(serverError / 2) {
-		return failure
+		return answer{status: http.StatusInternalServerError}
 	}
 	given := answer{status: http.StatusPaymentRequired, code: "declined", about: op}
 	if op.Declined = declines; !declines {
@@ -78,9 +84,7 @@ func (w *World) answer(op *Operation, r reconcile.Record, declines bool) answer 
 		op.Effects++
 	}
 	w.keys[name] = &heldKey{given, r.Material, r.Time}
-	if w.chance(serverError / 2) {
-		return failure
-	}
+	given.thenFails = w.chance(serverError / 2)
 	return given
 }
 

@@ -48,6 +48,8 @@ type Operation struct {
 	// Declined is set when the receiver turned it down on its merits, and Told when the caller was
 	// given its true result or that refusal.
 	Declined, Told bool
+	// Refused is set when a receiver refused its key, which is a fault even if the caller got past it.
+	Refused bool
 	// Keys are those that it was sent under. Records are the positions of those about it.
 	Keys    []string
 	Records []int
@@ -58,8 +60,8 @@ type Operation struct {
 // Harmed reports whether the customer got it twice, or never for no good reason.
 func (o *Operation) Harmed() bool { return o.Effects > 1 || o.Effects == 0 && !o.Declined }
 
-// Healthy reports whether it ended as it should, and its caller knows.
-func (o *Operation) Healthy() bool { return !o.Harmed() && o.Told }
+// Healthy reports whether it ended as it should with no key refused, and its caller knows.
+func (o *Operation) Healthy() bool { return !o.Harmed() && o.Told && !o.Refused }
 
 // A World is operations that have run their course.
 type World struct {

@@ -1,0 +1,537 @@
+openapi: 3.0.3
+info:
+  title: Samekey
+  version: "1"
+  description: >-
+    Each operation's x-role is the least role that may call it: everyone has what a viewer has, and an
+    admin has everything. Later releases may add members to answers, and values to lists of kinds,
+    causes and codes.
+security: [{token: []}]
+paths:
+  /ingest/{source}:
+    post:
+      summary: Store records
+      x-role: source
+      parameters: [{$ref: '#/components/parameters/source'}]
+      description: A Standard Webhooks signature may stand in for the token. The body may be gzipped.
+      requestBody:
+        content:
+          application/json: {schema: {oneOf: [{$ref: '#/components/schemas/Record'}, {type: array, items: {$ref: '#/components/schemas/Record'}}]}}
+          application/x-ndjson: {}
+          text/csv: {}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Receipt'}}}}
+        '422': {description: No record was valid, content: {application/json: {schema: {$ref: '#/components/schemas/Receipt'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /ingest/{source}/instructions:
+    get:
+      summary: Fetch the waiting instructions of the source's caller
+      x-role: source
+      parameters: [{$ref: '#/components/parameters/source'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [instructions], properties: {instructions: {type: array, items: {$ref: '#/components/schemas/Instruction'}}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /ingest/{source}/instructions/{id}/ack:
+    post:
+      summary: Acknowledge an instruction
+      x-role: source
+      parameters: [{$ref: '#/components/parameters/source'}, {$ref: '#/components/parameters/id'}]
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/openapi.json:
+    get:
+      summary: This description
+      x-role: viewer
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/me:
+    get:
+      summary: Whom the token stands for
+      x-role: viewer
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [id, name, role], properties: {id: {type: string}, name: {type: string}, role: {$ref: '#/components/schemas/Role'}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/status:
+    get:
+      summary: How many records are stored, and how many keys are due to be judged
+      x-role: viewer
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [records, pending, lag_seconds, set_aside], properties: {records: {type: integer}, pending: {type: integer}, lag_seconds: {type: number}, set_aside: {type: integer}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/overview:
+    get:
+      summary: Open cases by kind and age, the trend, top problems and outages
+      x-role: viewer
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Overview'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/scorecard:
+    get:
+      summary: The five measures of each caller and receiver
+      x-role: viewer
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [scorecard, counting], properties: {scorecard: {type: array, items: {$ref: '#/components/schemas/Score'}}, counted_at: {type: string, format: date-time}, counting: {type: boolean}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/search:
+    get:
+      summary: What was sent under a subject, key, event, result or request id
+      x-role: viewer
+      parameters: [{name: q, in: query, schema: {type: string}}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [sends, cases, partial], properties: {sends: {type: array, items: {$ref: '#/components/schemas/Send'}}, cases: {type: array, items: {$ref: '#/components/schemas/Case'}}, partial: {type: boolean}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/cases:
+    get:
+      summary: List cases, worst harm first
+      x-role: viewer
+      parameters:
+        - {$ref: '#/components/parameters/limit'}
+        - {$ref: '#/components/parameters/cursor'}
+        - {name: state, in: query, schema: {type: string}}
+        - {name: kind, in: query, schema: {type: string}}
+        - {name: cause, in: query, schema: {type: string}}
+        - {name: recommended, in: query, schema: {type: string}}
+        - {name: receiver, in: query, schema: {type: string}}
+        - {name: caller, in: query, schema: {type: string}}
+        - {name: operation, in: query, schema: {type: string}}
+        - {name: problem, in: query, schema: {type: string}}
+        - {name: key, in: query, schema: {type: string}}
+        - {name: q, in: query, schema: {type: string}}
+        - {name: assignee, in: query, schema: {type: string}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [cases], properties: {cases: {type: array, items: {$ref: '#/components/schemas/Case'}}, next: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+    post:
+      summary: Open a case on a send that a search found
+      x-role: operator
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [q, record], properties: {q: {type: string}, record: {type: string}}}}}}
+      responses:
+        '201': {description: Created, content: {application/json: {schema: {$ref: '#/components/schemas/Case'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/cases/{id}:
+    get:
+      summary: A case with its records, history and options
+      x-role: viewer
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Case'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/cases/{id}/decisions:
+    post:
+      summary: Decide a case
+      x-role: operator
+      parameters: [{$ref: '#/components/parameters/id'}, {$ref: '#/components/parameters/Idempotency-Key'}]
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [action, reason, case_version], properties: {action: {$ref: '#/components/schemas/Action'}, reason: {type: string}, case_version: {type: integer}, acknowledge: {type: array, items: {$ref: '#/components/schemas/Risk'}}, keep: {type: string}}}}}}
+      responses:
+        '201': {description: Created, content: {application/json: {schema: {$ref: '#/components/schemas/Decision'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/cases/{id}/verifications:
+    post:
+      summary: Record what was found at the receiver
+      x-role: operator
+      parameters: [{$ref: '#/components/parameters/id'}]
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [found], properties: {found: {type: boolean}, key: {type: string}, result_id: {type: string}, holds: {type: string}, note: {type: string}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Case'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/cases/{id}/notes:
+    post:
+      summary: Add a note
+      x-role: operator
+      parameters: [{$ref: '#/components/parameters/id'}]
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [text], properties: {text: {type: string}}}}}}
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/cases/{id}/assignee:
+    put:
+      summary: Assign a case, or with no person unassign it
+      x-role: operator
+      parameters: [{$ref: '#/components/parameters/id'}]
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {person_id: {type: string}}}}}}
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/cases/{id}/reopen:
+    post:
+      summary: Take back the decision on a resolved case
+      x-role: operator
+      parameters: [{$ref: '#/components/parameters/id'}]
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {type: string}}}}}}
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/cases/{id}/hold:
+    put:
+      summary: Put a case under legal hold
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/id'}]
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {type: string}}}}}}
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Refusal'}
+    delete:
+      summary: Release a legal hold
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/decisions:
+    get:
+      summary: List decisions, oldest first, as JSON or with format=csv as a file
+      x-role: auditor
+      parameters:
+        - {$ref: '#/components/parameters/limit'}
+        - {$ref: '#/components/parameters/cursor'}
+        - {name: action, in: query, schema: {type: string}}
+        - {$ref: '#/components/parameters/from'}
+        - {$ref: '#/components/parameters/to'}
+        - {name: format, in: query, schema: {type: string}}
+      responses:
+        '200': {description: OK, content: {text/csv: {}, application/json: {schema: {type: object, required: [decisions], properties: {decisions: {type: array, items: {$ref: '#/components/schemas/Decision'}}, next: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/decisions/{id}/approve:
+    post:
+      summary: Approve another person's proposal
+      x-role: operator
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Decision'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/decisions/{id}/reject:
+    post:
+      summary: Reject a proposal
+      x-role: operator
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Decision'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/decisions/{id}/send:
+    post:
+      summary: Send a decision's instruction again now
+      x-role: operator
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/bulk:
+    get:
+      summary: The latest bulk decisions, without what they skipped
+      x-role: viewer
+      parameters: [{$ref: '#/components/parameters/limit'}, {$ref: '#/components/parameters/cursor'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [bulk], properties: {bulk: {type: array, items: {$ref: '#/components/schemas/Bulk'}}, next: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+    post:
+      summary: Draft a bulk decision on some cases, or on those that a filter selects
+      x-role: operator
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {cases: {type: array, items: {type: string}}, filter: {type: object, additionalProperties: {type: string}}}}}}}
+      responses:
+        '201': {description: Created, content: {application/json: {schema: {$ref: '#/components/schemas/Bulk'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/bulk/{id}:
+    get:
+      summary: Progress or, for a draft with an action, the preview
+      x-role: viewer
+      parameters: [{$ref: '#/components/parameters/id'}, {name: action, in: query, schema: {type: string}}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Bulk'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/bulk/{id}/start:
+    post:
+      summary: Start a draft
+      x-role: operator
+      parameters: [{$ref: '#/components/parameters/id'}]
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [action, reason], properties: {action: {$ref: '#/components/schemas/Action'}, reason: {type: string}, acknowledge: {type: array, items: {$ref: '#/components/schemas/Risk'}}, per_minute: {type: integer}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Bulk'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/bulk/{id}/stop:
+    post:
+      summary: Stop a bulk decision
+      x-role: operator
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Bulk'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/problems:
+    get:
+      summary: List problems; without a status, those that are not repaired
+      x-role: viewer
+      parameters:
+        - {$ref: '#/components/parameters/limit'}
+        - {$ref: '#/components/parameters/cursor'}
+        - {name: status, in: query, schema: {type: string}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [problems], properties: {problems: {type: array, items: {$ref: '#/components/schemas/Problem'}}, next: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/problems/{id}:
+    get:
+      summary: A problem with its builds and repair brief
+      x-role: viewer
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Problem'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+    patch:
+      summary: Mark a problem repaired, or take that back
+      x-role: operator
+      parameters: [{$ref: '#/components/parameters/id'}]
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [repaired], properties: {repaired: {type: boolean}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Problem'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/export:
+    get:
+      summary: Stream cases with their decisions, as format csv, jsonl, xlsx or bundle
+      x-role: auditor
+      parameters:
+        - {name: format, in: query, schema: {type: string}}
+        - {$ref: '#/components/parameters/from'}
+        - {$ref: '#/components/parameters/to'}
+        - {name: case, in: query, schema: {type: string}}
+      responses:
+        '200': {description: The file, content: {'*/*': {}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/audit:
+    get:
+      summary: List the audit log, newest first
+      x-role: auditor
+      parameters:
+        - {$ref: '#/components/parameters/limit'}
+        - {$ref: '#/components/parameters/cursor'}
+        - {name: person, in: query, schema: {type: string}}
+        - {name: action, in: query, schema: {type: string}}
+        - {name: target, in: query, schema: {type: string}}
+        - {$ref: '#/components/parameters/from'}
+        - {$ref: '#/components/parameters/to'}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [entries], properties: {entries: {type: array, items: {$ref: '#/components/schemas/AuditEntry'}}, next: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/audit/checkpoint:
+    get:
+      summary: The latest signed checkpoint, and the key that checks it
+      x-role: auditor
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [checkpoint, public_key], properties: {checkpoint: {type: string}, public_key: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/sources:
+    get:
+      summary: List sources
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/limit'}, {$ref: '#/components/parameters/cursor'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [sources], properties: {sources: {type: array, items: {$ref: '#/components/schemas/Source'}}, next: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+    post:
+      summary: Make a source
+      x-role: admin
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [name], properties: {name: {type: string}, side: {type: string, enum: [caller, receiver]}, caller: {type: string}, receiver: {type: string}}}}}}
+      responses:
+        '201': {description: Created, content: {application/json: {schema: {$ref: '#/components/schemas/Credentials'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/sources/{name}:
+    patch:
+      summary: Disable or enable a source
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/name'}]
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [disabled], properties: {disabled: {type: boolean}}}}}}
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/sources/{name}/rotate:
+    post:
+      summary: Give a source new credentials
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/name'}]
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {overlap_seconds: {type: integer}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Credentials'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/callers:
+    get:
+      summary: List callers
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/limit'}, {$ref: '#/components/parameters/cursor'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [callers], properties: {callers: {type: array, items: {$ref: '#/components/schemas/Caller'}}, next: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/callers/{name}:
+    put:
+      summary: Set where a caller's instructions are posted
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/name'}]
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [webhook_url], properties: {webhook_url: {type: string}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [signing_secret], properties: {signing_secret: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/callers/{name}/rotate:
+    post:
+      summary: Give a caller a new signing secret
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/name'}]
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {overlap_seconds: {type: integer}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [signing_secret], properties: {signing_secret: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/alerts:
+    get:
+      summary: List where alerts go
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/limit'}, {$ref: '#/components/parameters/cursor'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [alerts], properties: {alerts: {type: array, items: {$ref: '#/components/schemas/AlertTarget'}}, next: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/alerts/{name}:
+    put:
+      summary: Set where alerts go
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/name'}]
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [url], properties: {url: {type: string}, format: {type: string, enum: [webhook, slack]}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [signing_secret], properties: {signing_secret: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+    delete:
+      summary: Stop alerts to a target
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/name'}]
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/configuration:
+    get:
+      summary: The configuration in force
+      x-role: admin
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [version, yaml], properties: {version: {type: integer}, yaml: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/rejections:
+    get:
+      summary: List rejected records, newest first
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/limit'}, {$ref: '#/components/parameters/cursor'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [rejections], properties: {rejections: {type: array, items: {$ref: '#/components/schemas/Rejection'}}, next: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/set-aside:
+    get:
+      summary: The latest keys that could not be judged
+      x-role: admin
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [set_aside], properties: {set_aside: {type: array, items: {$ref: '#/components/schemas/SetAside'}}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/submissions:
+    get:
+      summary: The latest imports and verifications
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/limit'}, {$ref: '#/components/parameters/cursor'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [submissions], properties: {submissions: {type: array, items: {$ref: '#/components/schemas/Submission'}}, next: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/submissions/{id}/void:
+    post:
+      summary: Stop an import or a verification from counting
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/id'}]
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {type: string}}}}}}
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/erasures:
+    post:
+      summary: Preview a subject's erasure or, with confirmed, do it
+      x-role: admin
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [subject], properties: {subject: {type: string}, confirmed: {type: boolean}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Erasure'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/colleagues:
+    get:
+      summary: The people to whom cases can be assigned
+      x-role: viewer
+      parameters: [{$ref: '#/components/parameters/limit'}, {$ref: '#/components/parameters/cursor'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [colleagues], properties: {colleagues: {type: array, items: {$ref: '#/components/schemas/Named'}}, next: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/people:
+    get:
+      summary: List people
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/limit'}, {$ref: '#/components/parameters/cursor'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [people], properties: {people: {type: array, items: {$ref: '#/components/schemas/Person'}}, next: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+    post:
+      summary: Invite a person
+      x-role: admin
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [name, email, role], properties: {name: {type: string}, email: {type: string}, role: {$ref: '#/components/schemas/Role'}}}}}}
+      responses:
+        '201': {description: Created, content: {application/json: {schema: {$ref: '#/components/schemas/Invitation'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/people/{id}:
+    get:
+      summary: One person
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Person'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/people/{id}/role:
+    put:
+      summary: Change a person's role
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/id'}]
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [role], properties: {role: {$ref: '#/components/schemas/Role'}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Person'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/people/{id}/disable:
+    post:
+      summary: End a person's sessions and tokens
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Person'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/people/{id}/enable:
+    post:
+      summary: Let a person sign in again
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Person'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/people/{id}/reset-password:
+    post:
+      summary: Make a link with which a person chooses a password
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '201': {description: Created, content: {application/json: {schema: {$ref: '#/components/schemas/Invitation'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/tokens:
+    get:
+      summary: List tokens
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/limit'}, {$ref: '#/components/parameters/cursor'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [tokens], properties: {tokens: {type: array, items: {$ref: '#/components/schemas/Token'}}, next: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+    post:
+      summary: Make a token, which is shown this once
+      x-role: admin
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [name, role], properties: {name: {type: string}, role: {$ref: '#/components/schemas/Role'}, expires_at: {type: string, format: date-time}}}}}}
+      responses:
+        '201': {description: Created, content: {application/json: {schema: {$ref: '#/components/schemas/Token'}}}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/tokens/{id}:
+    delete:
+      summary: Revoke a token
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Token'}}}}
+        default: {$ref: '#/components/responses/Refusal'}

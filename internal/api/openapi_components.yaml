@@ -1,0 +1,362 @@
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: "An API token or, under /ingest, the source's own"}
+  parameters:
+    id: {name: id, in: path, required: true, schema: {type: string}}
+    name: {name: name, in: path, required: true, schema: {type: string}}
+    source: {name: source, in: path, required: true, schema: {type: string}}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 100}}
+    cursor: {name: cursor, in: query, description: The "next" of the page before, schema: {type: string}}
+    from: {name: from, in: query, description: A day in UTC or an RFC 3339 time, schema: {type: string}}
+    to: {name: to, in: query, description: "The last day, or the time before which the period ends", schema: {type: string}}
+    Idempotency-Key: {name: Idempotency-Key, in: header, required: true, description: A repeat gets the first answer, schema: {type: string}}
+  responses:
+    Refusal:
+      description: An RFC 9457 problem. Its code is stable, and further members depend on it.
+      content:
+        application/problem+json:
+          schema:
+            type: object
+            required: [status, code, detail]
+            additionalProperties: true
+            properties: {type: {type: string}, title: {type: string}, status: {type: integer}, code: {type: string}, detail: {type: string}}
+  schemas:
+    Role: {type: string, enum: [viewer, operator, auditor, admin]}
+    Action: {type: string, enum: [preserve, reissue, retry, compensate, cancel, handled, dismiss]}
+    Risk: {type: string, enum: [may_have_been_sent, already_sent, same_content, no_longer_wanted, stale, key_may_have_expired, nothing_sent, already_instructed]}
+    Fate: {type: string, enum: [succeeded, undone, failed, unknown]}
+    Record:
+      type: object
+      additionalProperties: true
+      required: [time]
+      properties: {
+        type: {type: string}, time: {nullable: true}, receiver: {type: string}, side: {type: string}, caller: {type: string},
+        account: {type: string}, operation: {type: string}, key: {type: string}, event_id: {type: string}, event_version: {type: string},
+        subject: {type: string}, material: {nullable: true}, content_type: {type: string}, material_hash: {type: string},
+        status: {type: integer}, error_code: {type: string}, replayed: {type: boolean}, outcome: {type: string},
+        request_id: {type: string}, result_id: {type: string}, state: {type: string}, last_time: {nullable: true},
+        attempts: {type: integer}, decision: {type: string}, stored_material: {nullable: true}, stored_hash: {type: string},
+        stored_result_id: {type: string}, stored_event_id: {type: string}, stored_event_version: {type: string},
+        stored_time: {nullable: true}, stage: {type: string}, effect_id: {type: string}, id: {type: string}, build: {type: string},
+        evidence: {$ref: '#/components/schemas/Evidence'}}
+    Evidence:
+      type: object
+      required: [digest, source, received_at, own, voided]
+      properties: {
+        digest: {type: string}, source: {type: string}, received_at: {type: string, format: date-time}, submission: {type: integer},
+        own: {type: boolean}, voided: {type: boolean}}
+    Receipt:
+      type: object
+      required: [accepted, duplicates, rejected]
+      properties: {
+        accepted: {type: integer}, duplicates: {type: integer}, rejected: {type: array, items: {$ref: '#/components/schemas/Rejected'}}}
+    Rejected:
+      type: object
+      required: [index, field, message]
+      properties: {
+        index: {type: integer}, row: {type: integer}, field: {type: string}, message: {type: string}}
+    Rejection:
+      type: object
+      required: [source, received_at, index, field, message]
+      properties: {
+        source: {type: string}, received_at: {type: string, format: date-time}, index: {type: integer}, field: {type: string},
+        message: {type: string}, record: {nullable: true}}
+    Request:
+      type: object
+      properties: {
+        key: {type: string}, caller: {type: string}, operation: {type: string}, event_id: {type: string}, event_version: {type: string},
+        subject: {type: string}, material: {type: string}, content_type: {type: string}, caller_hash: {type: string},
+        receiver_hash: {type: string}, time: {type: string, format: date-time}}
+    Send:
+      type: object
+      required: [receiver, request, fate, attempts]
+      properties: {
+        receiver: {type: string}, account: {type: string}, request: {$ref: '#/components/schemas/Request'},
+        fate: {$ref: '#/components/schemas/Fate'}, result_id: {type: string}, state: {type: string}, amount: {type: string},
+        attempts: {type: integer}, first: {type: string, format: date-time}, last: {type: string, format: date-time},
+        caller_outcome: {type: string}, record: {type: string}}
+    Difference:
+      type: object
+      required: [path, class]
+      properties: {
+        path: {type: string}, class: {type: string, enum: [volatile, cosmetic, material]}, stored: {nullable: true},
+        incoming: {nullable: true}}
+    Result:
+      type: object
+      required: [id]
+      properties: {
+        id: {type: string}, key: {type: string}, time: {type: string, format: date-time}, state: {type: string}, amount: {type: string},
+        reissued: {type: boolean}}
+    Case:
+      type: object
+      required: [id, state, version, kind, cause, recommended, receiver, account, caller, operation, keys, event_id, subject, fate, sent_as, differences, attempts, first, last, headline, summary, advice, repair, incoming, original, problem, opened_at, updated_at, live, record_count, decisions]
+      properties: {
+        id: {type: string}, state: {type: string, enum: [open, awaiting_approval, awaiting_caller, resolved, cleared]},
+        version: {type: integer}, kind: {type: string}, cause: {type: string}, recommended: {type: string}, receiver: {type: string},
+        account: {type: string}, caller: {type: string}, operation: {type: string}, keys: {type: array, items: {type: string}},
+        event_id: {type: string}, subject: {type: string}, amount: {type: string}, fate: {$ref: '#/components/schemas/Fate'},
+        sent_as: {type: string}, differences: {type: array, items: {$ref: '#/components/schemas/Difference'}}, attempts: {type: integer},
+        first: {type: string, format: date-time}, last: {type: string, format: date-time}, builds: {type: array, items: {type: string}},
+        headline: {type: string}, summary: {type: string}, advice: {type: string}, repair: {type: string},
+        generic_profile: {type: boolean}, incoming: {$ref: '#/components/schemas/Request'}, original: {$ref: '#/components/schemas/Send'},
+        sends: {type: array, items: {$ref: '#/components/schemas/Send'}}, stage: {type: string},
+        effects: {type: array, items: {$ref: '#/components/schemas/Result'}}, cancelled: {type: boolean}, problem: {type: string},
+        attention: {type: string}, assignee: {$ref: '#/components/schemas/Named'}, opened_at: {type: string, format: date-time},
+        updated_at: {type: string, format: date-time}, closed_at: {type: string, format: date-time},
+        live: {type: array, items: {$ref: '#/components/schemas/Result'}},
+        reissued: {type: array, items: {$ref: '#/components/schemas/Send'}}, record_count: {type: integer},
+        decisions: {type: array, items: {$ref: '#/components/schemas/Decision'}},
+        records: {type: array, items: {$ref: '#/components/schemas/Record'}},
+        events: {type: array, items: {$ref: '#/components/schemas/Event'}},
+        options: {type: array, items: {$ref: '#/components/schemas/Option'}}, channel: {type: string, enum: [webhook, fetch, none]},
+        silent_sources: {type: array, items: {$ref: '#/components/schemas/SilentSource'}}, hold: {$ref: '#/components/schemas/Hold'}}
+    Event:
+      type: object
+      required: [time, kind, text]
+      properties: {
+        time: {type: string, format: date-time}, kind: {type: string}, person: {type: string}, text: {type: string}}
+    Option:
+      type: object
+      required: [action, risks, needs_approval]
+      properties: {
+        action: {$ref: '#/components/schemas/Action'}, risks: {type: array, items: {$ref: '#/components/schemas/Risk'}},
+        needs_approval: {type: boolean}, refused: {type: string}, detail: {type: string}}
+    SilentSource:
+      type: object
+      required: [name]
+      properties: {
+        name: {type: string}, last_seen: {type: string, format: date-time}}
+    Hold:
+      type: object
+      required: [by, at, reason]
+      properties: {
+        by: {type: string}, at: {type: string, format: date-time}, reason: {type: string}}
+    Named:
+      type: object
+      required: [id, name]
+      properties: {
+        id: {type: string}, name: {type: string}}
+    Decision:
+      type: object
+      required: [id, case_id, case_version, action, status, reason, acknowledged, decided_by, decided_at]
+      properties: {
+        id: {type: string}, case_id: {type: string}, case_version: {type: integer}, action: {$ref: '#/components/schemas/Action'},
+        status: {type: string, enum: [proposed, in_force, replaced, rejected, lapsed]}, reason: {type: string},
+        acknowledged: {type: array, items: {$ref: '#/components/schemas/Risk'}}, keep: {type: string},
+        reverse: {type: array, items: {type: string}}, event_id: {type: string}, key: {type: string}, decided_by: {type: string},
+        decided_at: {type: string, format: date-time}, reviewed_by: {type: string}, reviewed_at: {type: string, format: date-time},
+        instruction: {$ref: '#/components/schemas/Delivery'}}
+    Delivery:
+      type: object
+      required: [caller, status, expires_at, tries]
+      properties: {
+        caller: {type: string}, status: {type: string, enum: [waiting, delivered, withdrawn, expired, obeyed]},
+        expires_at: {type: string, format: date-time}, fetched_at: {type: string, format: date-time},
+        delivered_at: {type: string, format: date-time}, tries: {type: array, items: {$ref: '#/components/schemas/Try'}}}
+    Try:
+      type: object
+      required: [time]
+      properties: {
+        time: {type: string, format: date-time}, status: {type: integer}, error: {type: string}}
+    Instruction:
+      type: object
+      required: [type, timestamp, data]
+      properties: {
+        type: {type: string}, timestamp: {type: string, format: date-time}, data: {$ref: '#/components/schemas/InstructionData'}}
+    InstructionData:
+      type: object
+      required: [decision_id, case_id, receiver, account, operation, original, replaces, reason, decided_by]
+      properties: {
+        decision_id: {type: string}, case_id: {type: string}, receiver: {type: string}, account: {type: string}, operation: {type: string},
+        original: {type: object, additionalProperties: {nullable: true}}, replaces: {type: object, additionalProperties: {nullable: true}},
+        sent_as: {type: string}, event_id: {type: string}, key: {type: string}, material: {nullable: true}, content_type: {type: string},
+        redacted: {type: array, items: {type: string}}, not_after: {type: string, format: date-time}, stage: {type: string},
+        keep: {type: string}, reverse: {type: array, items: {type: string}}, reason: {type: string}, decided_by: {type: string},
+        approved_by: {type: string}}
+    Bulk:
+      type: object
+      required: [id, state, by, created_at, cases, decided, skipped]
+      properties: {
+        id: {type: string}, state: {type: string, enum: [draft, running, stopped, done]}, by: {$ref: '#/components/schemas/Named'},
+        created_at: {type: string, format: date-time}, action: {$ref: '#/components/schemas/Action'}, reason: {type: string},
+        acknowledge: {type: array, items: {$ref: '#/components/schemas/Risk'}}, per_minute: {type: integer}, cases: {type: integer},
+        decided: {type: integer}, skipped: {type: array, items: {$ref: '#/components/schemas/Skip'}},
+        risks: {type: object, additionalProperties: {type: integer}}, need_approval: {type: integer}}
+    Skip:
+      type: object
+      required: [case_id, code, detail]
+      properties: {
+        case_id: {type: string}, code: {type: string}, detail: {type: string}}
+    Problem:
+      type: object
+      required: [id, status, caller, receiver, operation, kind, cause, cases, open, first_seen, last_seen, trend]
+      properties: {
+        id: {type: string}, status: {type: string, enum: [active, repaired, regressed]}, caller: {type: string}, receiver: {type: string},
+        operation: {type: string}, kind: {type: string}, cause: {type: string}, paths: {type: array, items: {type: string}},
+        stage: {type: string}, cases: {type: integer}, open: {type: integer}, first_seen: {type: string, format: date-time},
+        last_seen: {type: string, format: date-time}, repaired_at: {type: string, format: date-time}, repaired_by: {type: string},
+        trend: {type: array, items: {$ref: '#/components/schemas/Day'}},
+        builds: {type: array, items: {$ref: '#/components/schemas/Build'}}, repair: {type: string}, brief: {type: string},
+        latest_cases: {type: array, items: {$ref: '#/components/schemas/Case'}}}
+    Day:
+      type: object
+      required: [day, cases]
+      properties: {
+        day: {type: string, format: date-time}, cases: {type: integer}, kinds: {type: object, additionalProperties: {type: integer}}}
+    Build:
+      type: object
+      required: [name, cases]
+      properties: {
+        name: {type: string}, cases: {type: integer}}
+    Overview:
+      type: object
+      required: [records, pending, states, open, trend, time_to_resolve, top_problems, silent_sources, failing_endpoints]
+      properties: {
+        records: {type: integer}, pending: {type: integer}, states: {type: object, additionalProperties: {type: integer}},
+        open: {type: array, items: {$ref: '#/components/schemas/Backlog'}},
+        trend: {type: array, items: {$ref: '#/components/schemas/Day'}}, time_to_resolve: {$ref: '#/components/schemas/Resolution'},
+        top_problems: {type: array, items: {$ref: '#/components/schemas/Problem'}},
+        silent_sources: {type: array, items: {$ref: '#/components/schemas/Silence'}},
+        failing_endpoints: {type: array, items: {$ref: '#/components/schemas/Failure'}}}
+    Backlog:
+      type: object
+      required: [kind, cases, under_an_hour, an_hour_to_a_day, a_day_to_a_week, over_a_week]
+      properties: {
+        kind: {type: string}, cases: {type: integer}, under_an_hour: {type: integer}, an_hour_to_a_day: {type: integer},
+        a_day_to_a_week: {type: integer}, over_a_week: {type: integer}}
+    Resolution:
+      type: object
+      required: [cases, mean_seconds, bands]
+      properties: {
+        cases: {type: integer}, mean_seconds: {type: integer}, bands: {type: array, items: {$ref: '#/components/schemas/Band'}}}
+    Band:
+      type: object
+      required: [cases]
+      properties: {
+        under_seconds: {type: integer}, cases: {type: integer}}
+    Silence:
+      type: object
+      required: [source, last_seen, longest_pause_seconds]
+      properties: {
+        source: {type: string}, last_seen: {type: string, format: date-time}, longest_pause_seconds: {type: integer}}
+    Failure:
+      type: object
+      required: [caller, since]
+      properties: {
+        caller: {type: string}, since: {type: string, format: date-time}}
+    Score:
+      type: object
+      required: [caller, receiver, duplicate_effects, key_coverage, retention_margin, business_identity, changed_payloads]
+      properties: {
+        caller: {type: string}, receiver: {type: string}, duplicate_effects: {$ref: '#/components/schemas/DuplicateEffects'},
+        key_coverage: {$ref: '#/components/schemas/KeyCoverage'}, retention_margin: {$ref: '#/components/schemas/RetentionMargin'},
+        business_identity: {$ref: '#/components/schemas/BusinessIdentity'},
+        changed_payloads: {$ref: '#/components/schemas/ChangedPayloads'}}
+    DuplicateEffects:
+      type: object
+      required: [name, grade, finding, extra, possible, checked]
+      properties: {
+        name: {type: string}, grade: {type: string, enum: [unmeasured, pass, warn, fail]}, finding: {type: string},
+        kinds: {type: array, items: {type: string}}, causes: {type: array, items: {type: string}}, extra: {type: integer},
+        possible: {type: integer}, checked: {type: integer}}
+    KeyCoverage:
+      type: object
+      required: [name, grade, finding, attempts, keyed, operations]
+      properties: {
+        name: {type: string}, grade: {type: string, enum: [unmeasured, pass, warn, fail]}, finding: {type: string},
+        kinds: {type: array, items: {type: string}}, causes: {type: array, items: {type: string}}, attempts: {type: integer},
+        keyed: {type: integer}, operations: {type: array, items: {$ref: '#/components/schemas/Coverage'}}}
+    Coverage:
+      type: object
+      required: [operation, attempts, keyed]
+      properties: {
+        operation: {type: string}, attempts: {type: integer}, keyed: {type: integer}}
+    RetentionMargin:
+      type: object
+      required: [name, grade, finding, retention_seconds, retention_assumed, longest_retry_seconds, retry_horizon_seconds]
+      properties: {
+        name: {type: string}, grade: {type: string, enum: [unmeasured, pass, warn, fail]}, finding: {type: string},
+        kinds: {type: array, items: {type: string}}, causes: {type: array, items: {type: string}}, retention_seconds: {type: number},
+        retention_assumed: {type: boolean}, longest_retry_seconds: {type: number}, retry_horizon_seconds: {type: number}}
+    BusinessIdentity:
+      type: object
+      required: [name, grade, finding, keys, keys_naming_event, retried_events, kept_one_key]
+      properties: {
+        name: {type: string}, grade: {type: string, enum: [unmeasured, pass, warn, fail]}, finding: {type: string},
+        kinds: {type: array, items: {type: string}}, causes: {type: array, items: {type: string}}, keys: {type: integer},
+        keys_naming_event: {type: integer}, retried_events: {type: integer}, kept_one_key: {type: integer}}
+    ChangedPayloads:
+      type: object
+      required: [name, grade, finding, refused, swallowed, executed_again]
+      properties: {
+        name: {type: string}, grade: {type: string, enum: [unmeasured, pass, warn, fail]}, finding: {type: string},
+        kinds: {type: array, items: {type: string}}, causes: {type: array, items: {type: string}}, refused: {type: integer},
+        swallowed: {type: integer}, executed_again: {type: integer}}
+    AuditEntry:
+      type: object
+      required: [index, time, person_id, person, action, target]
+      properties: {
+        index: {type: integer}, time: {type: string, format: date-time}, person_id: {type: string}, person: {type: string},
+        action: {type: string}, target: {type: string}, facts: {type: object, additionalProperties: {type: string}},
+        private: {type: object, additionalProperties: {type: string}}}
+    Source:
+      type: object
+      required: [name, disabled, created_at, records]
+      properties: {
+        name: {type: string}, side: {type: string}, caller: {type: string}, receiver: {type: string}, disabled: {type: boolean},
+        created_at: {type: string, format: date-time}, records: {type: integer}, last_seen: {type: string, format: date-time},
+        previous_valid_until: {type: string, format: date-time}}
+    Credentials:
+      type: object
+      required: [name, token, signing_secret]
+      properties: {
+        name: {type: string}, token: {type: string}, signing_secret: {type: string}}
+    Caller:
+      type: object
+      required: [name, webhook_url, gone, waiting]
+      properties: {
+        name: {type: string}, webhook_url: {type: string}, gone: {type: boolean}, failing_since: {type: string, format: date-time},
+        waiting: {type: integer}}
+    AlertTarget:
+      type: object
+      required: [name, format, host]
+      properties: {
+        name: {type: string}, format: {type: string, enum: [webhook, slack]}, host: {type: string}, last_error: {type: string},
+        last_tried_at: {type: string, format: date-time}}
+    SetAside:
+      type: object
+      required: [reason, since, receiver, key]
+      properties: {
+        reason: {type: string}, since: {type: string, format: date-time}, receiver: {type: string}, key: {type: string}}
+    Submission:
+      type: object
+      required: [id, kind, name, submitted_by, submitted_at]
+      properties: {
+        id: {type: integer}, kind: {type: string, enum: [import, verification]}, name: {type: string}, submitted_by: {type: string},
+        submitted_at: {type: string, format: date-time}, voided_by: {type: string}, voided_at: {type: string, format: date-time}}
+    Erasure:
+      type: object
+      required: [pseudonym, records, cases, unfinished_cases, held_cases]
+      properties: {
+        id: {type: string}, erased_at: {type: string, format: date-time}, pseudonym: {type: string}, records: {type: integer},
+        cases: {type: array, items: {type: string}}, unfinished_cases: {type: array, items: {type: string}},
+        held_cases: {type: array, items: {type: string}}}
+    Person:
+      type: object
+      required: [id, name, email, role, status, single_sign_on, created_at]
+      properties: {
+        id: {type: string}, name: {type: string}, email: {type: string}, role: {$ref: '#/components/schemas/Role'},
+        status: {type: string, enum: [active, invited, disabled]}, single_sign_on: {type: boolean},
+        created_at: {type: string, format: date-time}, last_sign_in_at: {type: string, format: date-time}}
+    Invitation:
+      type: object
+      required: [person, link, expires_at]
+      properties: {
+        person: {$ref: '#/components/schemas/Person'}, link: {type: string}, expires_at: {type: string, format: date-time}}
+    Token:
+      type: object
+      required: [id, name, role, status, owner_id, owner, created_at]
+      properties: {
+        id: {type: string}, name: {type: string}, role: {$ref: '#/components/schemas/Role'}, status: {type: string},
+        owner_id: {type: string}, owner: {type: string}, created_at: {type: string, format: date-time},
+        expires_at: {type: string, format: date-time}, last_used_at: {type: string, format: date-time}, token: {type: string}}
