@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/samekey/samekey/internal/auth"
 	"github.com/samekey/samekey/internal/insight"
@@ -73,8 +74,10 @@ type Vitals struct {
 	store.Status
 
 	Instructions int
-	Open         []insight.Backlog
-	Sources      []insight.Silence
+	// Delivered and Undelivered count the posts of instructions in the last five minutes.
+	Delivered, Undelivered int
+	Open                   []insight.Backlog
+	Sources                []insight.Silence
 }
 
 // Vitals reads only tallies and queues.
@@ -84,6 +87,9 @@ func (a *App) Vitals(ctx context.Context, actor auth.Actor) (v Vitals, err error
 			return err
 		}
 		if v.Instructions, err = q.CountInstructions(ctx); err != nil {
+			return err
+		}
+		if v.Delivered, v.Undelivered, err = q.CountTries(ctx, a.Now().Add(-5*time.Minute)); err != nil {
 			return err
 		}
 		if v.Open, err = q.Backlogs(ctx, a.Now()); err != nil {

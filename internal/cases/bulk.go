@@ -40,7 +40,7 @@ func (choice BulkChoice) On(caseVersion int) Choice {
 
 // A Bulk decision is made case by case in the background, each under all the guards.
 type Bulk struct {
-	BulkChoice `json:",inline"`
+	BulkChoice
 
 	ID        string    `json:"id"`
 	State     BulkState `json:"state"`

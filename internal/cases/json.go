@@ -16,7 +16,7 @@ type caseJSON struct {
 	State   State  `json:"state"`
 	Version int    `json:"version"`
 
-	reconcile.Case `json:",inline"`
+	reconcile.Case
 
 	Problem     string           `json:"problem"`
 	Attention   string           `json:"attention,omitzero"`
@@ -53,7 +53,7 @@ func (d Detail) MarshalJSON() ([]byte, error) {
 	form := d.asJSON()
 	form.Records = append([]StoredRecord{}, d.Records...)
 	return encode(struct {
-		caseJSON `json:",inline"`
+		caseJSON
 
 		Events  []Event        `json:"events"`
 		Options []Option       `json:"options"`
@@ -74,7 +74,7 @@ func (r StoredRecord) MarshalJSON() ([]byte, error) {
 		Voided     bool             `json:"voided"`
 	}
 	return encode(struct {
-		Reported jsontext.Value `json:",inline"`
+		Reported jsontext.Value `json:",embed"`
 		Evidence evidence       `json:"evidence"`
 	}{ingest.AppendJSON(nil, &r.Record), evidence{r.Digest, r.Source, r.ReceivedAt, r.Submission, r.Own, r.Voided}}), nil
 }

@@ -65,3 +65,14 @@ func TestEveryPageOfTheDemoIsAccessibleAndFitsAPhone(t *testing.T) {
 	s.signal(syscall.SIGTERM)
 	equal(t, "exit code", s.cmd.ProcessState.ExitCode(), 0)
 }
+
+func TestTheDemosReissueSendsExactlyOneMessage(t *testing.T) {
+	s, b := startDemo(t)
+	eventually(t, "the live story has its case", func() bool { return b.Visit("/inboxes") == 200 && strings.Contains(b.Text(), "Open Uma's case") })
+	b.Lacks("order 9001 is delayed")
+	c := s.cases("key=order-9001")[0]
+	decideInBrowser(b, c, "Issue a new event")
+	s.awaitState(c.ID, "resolved")
+	b.Visit("/inboxes")
+	equal(t, "notices", strings.Count(b.Text(), "order 9001 is delayed"), 1)
+}

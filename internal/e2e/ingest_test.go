@@ -82,14 +82,18 @@ func TestBadInputIsRefusedAndOddInputIsStored(t *testing.T) {
 	s.command(0, "check")
 }
 
+func signature(secret, prefix, id string, at time.Time, body []byte) (headers []string) {
+	signed := must(must(standardwebhooks.NewWebhook(secret)).Sign(id, at, body))
+	return []string{prefix + "id", id, prefix + "timestamp", strconv.FormatInt(at.Unix(), 10), prefix + "signature", signed}
+}
+
 func TestASourceProvesItselfAndSpeaksOnlyForItsOwn(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	shop := s.newSource(object{"name": "shop", "side": "caller", "caller": "shop"})
 	address, body := s.url+"/ingest/shop", must(json.Marshal(unanswered("a")))
 	signed := func(secret, prefix string, at time.Time) answer {
-		signature := must(must(standardwebhooks.NewWebhook(secret)).Sign("msg-1", at, body))
-		return send("POST", address, "", body, prefix+"id", "msg-1", prefix+"timestamp", strconv.FormatInt(at.Unix(), 10), prefix+"signature", signature)
+		return send("POST", address, "", body, signature(secret, prefix, "msg-1", at, body)...)
 	}
 	s.expect(200, signed(shop.SigningSecret, "webhook-", time.Now()))
 	s.expect(200, signed(shop.SigningSecret, "svix-", time.Now()))
@@ -114,6 +118,7 @@ func TestASourceProvesItselfAndSpeaksOnlyForItsOwn(t *testing.T) {
 // A flood posts conflicts, each until it is acknowledged, to whichever server takes it.
 type flood struct {
 	acknowledged atomic.Int64
+	ledger       sync.Map
 	stopping     atomic.Bool
 	senders      sync.WaitGroup
 }
@@ -127,6 +132,7 @@ func startFlood(t testing.TB, from source, urls ...string) *flood {
 				for try := n; t.Context().Err() == nil; try++ {
 					a := send("POST", urls[try%len(urls)]+"/ingest/"+from.Name, from.Token, records)
 					if a.status == 200 {
+						f.ledger.Store(lines(records...), true)
 						f.acknowledged.Add(1)
 						break
 					} else if a.status != 0 && (a.status != 503 || a.header.Get("Retry-After") == "") {
@@ -134,7 +140,7 @@ func startFlood(t testing.TB, from source, urls ...string) *flood {
 					}
 					time.Sleep(20 * time.Millisecond)
 				}
-				time.Sleep(10 * time.Millisecond)
+				time.Sleep(40 * time.Millisecond)
 			}
 		})
 	}

@@ -41,7 +41,7 @@ func FormatOf(extension string) Format {
 // A Scope is what an export covers: one case, or the decisions made in a period and the undecided
 // cases that opened in it.
 type Scope struct {
-	Period audit.Period `json:",inline"`
+	Period audit.Period `json:",embed"`
 	CaseID string       `json:"case_id,omitzero"`
 }
 

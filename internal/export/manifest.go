@@ -36,7 +36,7 @@ type Cover struct {
 type manifest struct {
 	Format  string `json:"format"`
 	Version int    `json:"version"`
-	Cover   `json:",inline"`
+	Cover
 	// Files holds the SHA-256 of every other file.
 	Files map[string]reconcile.Digest `json:"files"`
 }

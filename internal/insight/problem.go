@@ -62,7 +62,7 @@ type Build struct {
 
 // A Diagnosis is a problem with what an engineer needs to fix it.
 type Diagnosis struct {
-	Problem `json:",inline"`
+	Problem
 
 	Builds []Build `json:"builds"`
 	Repair string  `json:"repair"`

@@ -76,6 +76,9 @@ func (m *metrics) serve(c echo.Context) error {
 		gauge("judging_lag_seconds", "How long the oldest of them has waited.").WithLabelValues().Set(vitals.LagSeconds)
 		gauge("set_aside", "Keys that could not be judged.").WithLabelValues().Set(float64(vitals.SetAside))
 		gauge("waiting_instructions", "Instructions that no caller has taken yet.").WithLabelValues().Set(float64(vitals.Instructions))
+		posts := gauge("recent_deliveries", "Posts of instructions in the last five minutes, by all servers.", "result")
+		posts.WithLabelValues("taken").Set(float64(vitals.Delivered))
+		posts.WithLabelValues("failed").Set(float64(vitals.Undelivered))
 		open := gauge("open_cases", "Cases in the queue.", "kind")
 		for _, backlog := range vitals.Open {
 			open.WithLabelValues(string(backlog.Kind)).Set(float64(backlog.Cases))

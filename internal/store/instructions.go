@@ -133,6 +133,14 @@ func (q Queries) ExpireInstructions(ctx context.Context, now time.Time) error {
 		WHERE id IN (SELECT id FROM instructions WHERE status = 'waiting' AND expires_at <= $1 FOR UPDATE SKIP LOCKED)`, now)
 }
 
+// CountTries counts the posts of instructions since a time, by whether the caller took them.
+func (q Queries) CountTries(ctx context.Context, since time.Time) (taken, failed int, err error) {
+	counts, err := one[struct{ Taken, Failed int }](ctx, q, `
+		SELECT count(*) FILTER (WHERE status / 100 = 2) AS taken, count(*) FILTER (WHERE status / 100 <> 2 AND (status <> 0 OR error <> '')) AS failed
+		FROM (SELECT * FROM delivery_tries ORDER BY id DESC LIMIT 10000) AS latest WHERE at >= $1`, since)
+	return counts.Taken, counts.Failed, err
+}
+
 // CountInstructions counts the instructions that wait.
 func (q Queries) CountInstructions(ctx context.Context) (int, error) {
 	return one[int](ctx, q, `SELECT count(*) FROM instructions WHERE status = 'waiting'`)

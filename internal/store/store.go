@@ -77,6 +77,10 @@ func (s *Store) Atomically(ctx context.Context, do func(*Tx) error) error {
 		return fmt.Errorf("begin a transaction: %w", err)
 	}
 	defer func() { _ = tx.Rollback() }()
+	// A server that vanishes, with its connection left open, must not keep its locks and claims.
+	if _, err := tx.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = '2min'`); err != nil {
+		return err
+	}
 	if err := do(&Tx{Queries: Queries{db: tx, indexKey: s.indexKey}, tx: tx.Tx, jobs: s.jobs}); err != nil {
 		return err
 	}

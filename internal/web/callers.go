@@ -58,6 +58,9 @@ func (h handlers) setCaller(c call) error {
 }
 
 func (h handlers) rotateCaller(c call) error {
+	if err := c.actor.Require(auth.Manage); err != nil {
+		return err
+	}
 	overlap, err := c.overlap()
 	if err != nil {
 		return err

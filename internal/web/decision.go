@@ -95,6 +95,9 @@ func (h handlers) verificationForm(c call, v page.Visit) error {
 }
 
 func (h handlers) verify(c call, v page.Visit) error {
+	if err := c.actor.Require(auth.Decide); err != nil {
+		return err
+	}
 	form, err := c.verification(v)
 	if err == nil {
 		err = h.app.Verify(c.ctx(), c.actor, v.ID, form.Typed)

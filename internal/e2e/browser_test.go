@@ -1,0 +1,163 @@
+package e2e
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/samekey/samekey/internal/browsertest"
+)
+
+// firstAdmin takes the first-run link, and then signs in afresh.
+func (s *server) firstAdmin() *browsertest.Browser {
+	s.t.Helper()
+	b := browsertest.Open(s.t, s.url)
+	link := must(url.Parse(s.await(`one-time link: (\S+)`)))
+	s.session(s.form(nil, link.Path, url.Values{
+		"token": {link.Query().Get("token")}, "name": {"First admin"}, "email": {"admin@example.com"}, "password": {password},
+	}))
+	b.Visit("/")
+	b.SignIn("admin@example.com", password)
+	return b
+}
+
+func decideInBrowser(b *browsertest.Browser, c kase, action string) {
+	b.Visit("/cases/" + c.ID)
+	if !strings.Contains(b.Text(), action+"…") {
+		b.Toggle("Other choices")
+	}
+	b.Follow(action + "…")
+	b.Fill("Reason", "Chose: "+action)
+	b.Follow(action)
+}
+
+func TestEachActionByKeyboardWithoutScriptEndsUpInTheExport(t *testing.T) {
+	s := serve(t)
+	b := s.firstAdmin().WithoutScript()
+	b.Shows("No records have arrived yet")
+	actions := map[string]kase{"Retry with the same key": s.open(unanswered("silent")), "Keep one, reverse the rest": s.open(duplicate("twice")...)}
+	for i, action := range []string{"Issue a new event", "Preserve the original", "Cancel the request", "Mark as handled", "Dismiss"} {
+		actions[action] = s.open(conflict(fmt.Sprint("order-", i))...)
+	}
+	for action, c := range actions {
+		decideInBrowser(b, c, action)
+		equal(t, action, s.show(c.ID).Decisions[0].Reason, "Chose: "+action)
+	}
+	reissued := s.show(actions["Issue a new event"].ID)
+	b.Visit("/cases/" + reissued.ID)
+	b.Shows(reissued.Decisions[0].Key, reissued.Decisions[0].EventID)
+
+	b.Follow("Audit")
+	b.Follow("Exports")
+	b.Visit("/export?format=xlsx&from=never")
+	b.Fill("First day", "")
+	b.Toggle("CSV")
+	file := string(b.Download("Download"))
+	for action, c := range actions {
+		if !strings.Contains(file, c.ID) || !strings.Contains(file, "Chose: "+action) {
+			t.Errorf("the export lacks %q:\n%s", action, file)
+		}
+	}
+}
+
+func TestAnOperatorsDayWithoutScript(t *testing.T) {
+	s := serve(t)
+	b := s.firstAdmin().WithoutScript()
+	silent := s.open(unanswered("silent"))
+	b.Visit("/cases/" + silent.ID)
+	b.Fill("A note for", "Rang the customer.")
+	b.Follow("Add note")
+	b.Choose("Assigned to", "First admin")
+	b.Follow("Assign")
+	b.Shows("Rang the customer.", "Assigned to First admin")
+	b.Visit("/cases/" + silent.ID + "/verify")
+	b.Toggle("It is not there")
+	b.Follow("Record")
+	equal(t, "cause", s.show(silent.ID).Cause, "never_arrived")
+
+	s.post(append(conflict("a"), conflict("b")...)...)
+	s.settle()
+	b.Visit("/queue")
+	b.Follow("Decide all 3 together")
+	b.Toggle("Preserve the original")
+	b.Follow("Preview")
+	b.Shows("2 of 3 cases", "this action does not apply")
+	b.Fill("Reason", "All were sent by hand.")
+	b.Follow("Start")
+	eventually(t, "the bulk decision is done", func() bool { return b.Visit(b.Path()) == 200 && strings.Contains(b.Text(), "Done") })
+	b.Shows("2 decided, 1 skipped")
+
+	b.Follow("Problems")
+	b.Follow("Key reused for another event")
+	b.Follow("Mark repaired")
+	b.Shows("Marked repaired")
+
+	s.post(text("fine", "shipped", time.Hour, sent("msg-fine")))
+	b.Fill("Search", "customer-of-fine")
+	b.PressToLoad(browsertest.Enter)
+	b.Shows("1 request: 1 went through")
+	b.Follow("Open a case")
+	b.Shows("An operator opened this case")
+
+	b.Visit("/settings/erasure")
+	b.Fill("Customer", "customer-of-fine")
+	b.Follow("See what would go")
+	b.Follow("Erase for good")
+	b.Shows("Keep this receipt")
+}
+
+func TestAFileIsPreviewedMappedAndImported(t *testing.T) {
+	s := serve(t)
+	b := s.firstAdmin()
+	b.Visit("/upload")
+	b.Attach("File", writeFile(t, "outbox.csv", "Created At;Token;Payload;Result\n2026-01-05 10:00;00123;a;sent\n2026-01-05 10:05;00123;b;refused\nsoon;1;c;sent\n"))
+	equal(t, "without a receiver", b.Follow("Preview"), 422)
+	b.Fill("Receiver", "sms")
+	b.Choose("Column of key", "Token")
+	b.Choose("Column of outcome", "Result")
+	b.Fill("What the file’s words mean", "outcome:sent=accepted\noutcome:refused=conflict")
+	b.Follow("Preview again")
+	b.Shows("1 row cannot be read", "Row 4")
+	inspect(b, "upload-preview")
+	b.Follow("Import 2 records")
+	s.settle()
+	equal(t, "cases", len(s.cases("key=00123")), 1)
+}
+
+func TestMarkupStaysTextAndHugeValuesBreakNoLayout(t *testing.T) {
+	const markup = `<img src=x onerror="document.title='broken'">`
+	s := serve(t)
+	b := s.firstAdmin()
+	named, pair := object{"key": strings.Repeat("k", 1024)}, conflict("a")
+	for _, field := range strings.Fields("caller receiver account operation subject build") {
+		named[field] = markup
+	}
+	c := s.open(
+		with(pair[0], named, object{"event_id": markup, "result_id": markup, "material": object{markup: markup}}),
+		with(pair[1], named, object{"material": object{markup: strings.Repeat("W", 1_040_000)}}))
+	s.admin(204, "POST /cases/"+c.ID+"/notes", object{"text": markup})
+	for _, path := range []string{
+		"/", "/queue", "/cases/" + c.ID, "/cases/" + c.ID + "/decide/reissue", "/problems/" + c.Problem, "/scorecard", "/search?q=" + url.QueryEscape(markup),
+	} {
+		equal(t, path, b.Visit(path), 200)
+		b.Shows("<img src=x")
+		b.CheckLayout()
+		equal(t, "elements made on "+path, browsertest.Evaluate[int](b, `document.querySelectorAll("[onerror]").length`), 0)
+	}
+}
+
+func TestKeysMoveThroughTheQueue(t *testing.T) {
+	s := serve(t)
+	b := s.firstAdmin()
+	s.open(duplicate("worst")...)
+	second := s.open(conflict("next")...)
+	b.Visit("/queue")
+	b.Press("jjjk")
+	b.Press("j")
+	b.PressToLoad(browsertest.Enter)
+	equal(t, "page", strings.HasPrefix(b.Path(), "/cases/"+second.ID), true)
+	b.Press("/")
+	equal(t, "focus", browsertest.Evaluate[string](b, `document.activeElement.name`), "q")
+}

@@ -1,0 +1,220 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/samekey/samekey/internal/pgtest"
+)
+
+// A trial is two servers on one database, under a flood of conflicts, with an operator who keeps
+// reissuing and a caller who takes the instructions.
+type trial struct {
+	t       *testing.T
+	servers [2]*server
+	flood   *flood
+	shop    *endpoint
+
+	operator sync.WaitGroup
+	issued   map[string]string
+}
+
+func startTrial(t *testing.T, database string) *trial {
+	tr := &trial{t: t, shop: newEndpoint(t, 204), issued: map[string]string{}}
+	// Both start at once on an empty database, and so race to migrate it.
+	for i := range tr.servers {
+		address := freeAddress()
+		args := []string{"serve", "--listen", address, "--database-url", database}
+		tr.servers[i] = &server{url: "http://" + address, database: database, args: args, process: launch(t, program(args...))}
+	}
+	for _, s := range tr.servers {
+		s.await(`Samekey is at (\S+)`)
+	}
+	first := tr.servers[0]
+	first.tellShopAt(tr.shop.url)
+	tr.flood = startFlood(t, first.newSource(object{"name": "all"}), first.url, tr.servers[1].url)
+	tr.operator.Go(tr.keepDeciding)
+	t.Cleanup(func() {
+		tr.flood.stop()
+		tr.operator.Wait()
+	})
+	return tr
+}
+
+func (tr *trial) keepDeciding() {
+	for turn := 0; !tr.flood.stopping.Load(); turn++ {
+		time.Sleep(100 * time.Millisecond)
+		listed := tr.servers[turn%2].as(adminToken, "GET /cases?state=open&limit=1", nil)
+		if listed.status != 200 {
+			continue
+		}
+		for _, c := range decode[struct{ Cases []kase }](listed).Cases {
+			a := answer{}
+			for try := 0; (a.status == 0 || a.status == 503) && tr.t.Context().Err() == nil; try++ {
+				time.Sleep(time.Duration(min(try, 1)) * 50 * time.Millisecond)
+				a = tr.servers[try%2].as(adminToken, "POST /cases/"+c.ID+"/decisions", choice(c, "reissue"), "Idempotency-Key", c.ID)
+			}
+			if a.status == 201 {
+				tr.issued[decode[decision](a).ID] = decode[decision](a).Key
+			} else if !tr.t.Failed() {
+				tr.t.Errorf("a decision got %d %s", a.status, a.body)
+			}
+		}
+	}
+}
+
+// conclude compares what was acknowledged with what is stored, the cases with the offline answer,
+// and the decisions with what the caller received.
+func (tr *trial) conclude() {
+	t, s := tr.t, tr.servers[0]
+	tr.flood.awaitMore(t)
+	conflicts := tr.flood.stop()
+	tr.operator.Wait()
+	equal(t, "records", s.settle().Records, 2*conflicts)
+
+	var ledger strings.Builder
+	for pair := range tr.flood.ledger.Range {
+		ledger.WriteString(pair.(string))
+	}
+	s.agreesWithReconcile(ledger.String())
+	equal(t, "decided cases", len(s.cases("state=awaiting_caller")), len(tr.issued))
+	eventually(t, "every instruction arrives", func() bool {
+		received := map[string]string{}
+		for _, post := range tr.shop.received() {
+			received[post.header.Get("webhook-id")] = decode[instruction](post).Data.Key
+		}
+		return len(received) > 0 && fmt.Sprint(received) == fmt.Sprint(tr.issued)
+	})
+	s.command(0, "check")
+	t.Logf("%d records acknowledged, %d decisions", 2*conflicts, len(tr.issued))
+}
+
+func TestNothingAcknowledgedIsLostThroughKillsCrashesAndABadNetwork(t *testing.T) {
+	database := newCluster(t, unprivilegedFolder(t))
+	network := newRelay(t, database.address)
+	random, tr := seeded(t), startTrial(t, databaseAt(network.address))
+	killFirst, killSecond := func() { tr.servers[0].restart() }, func() { tr.servers[1].restart() }
+	faults := []func(){
+		killFirst, killFirst, killSecond, killSecond,
+		func() { database.crash(); database.start() },
+		func() { network.cutAndPointAt(database.address) },
+		func() { network.freeze(time.Duration(scaled(2, 40)) * time.Second) },
+	}
+	for range scaled(1, 5) {
+		for _, i := range random.Perm(len(faults)) {
+			tr.flood.awaitMore(t)
+			faults[i]()
+		}
+	}
+	tr.conclude()
+}
+
+func TestNothingAcknowledgedIsLostThroughPgBouncerAndAPromotion(t *testing.T) {
+	primary := newCluster(t, unprivilegedFolder(t))
+	standby, network := primary.standby(), newRelay(t, primary.address)
+	tr := startTrial(t, databaseAt(startPgBouncer(t, network.address)))
+	for range 3 {
+		tr.flood.awaitMore(t)
+	}
+	primary.crash()
+	standby.promote()
+	network.cutAndPointAt(standby.address)
+	tr.conclude()
+}
+
+func TestAFullDiskRefusesRecordsAndLosesNone(t *testing.T) {
+	dir := dataFolder(t)
+	if printed, err := exec.Command("mount", "-t", "tmpfs", "-o", "size=128m,mode=777", "tmpfs", dir).CombinedOutput(); err != nil {
+		t.Skipf("skipped, since this user may not mount a small disk: %s", printed)
+	}
+	t.Cleanup(func() { succeed(t, exec.Command("umount", "--lazy", dir)) })
+	database := newCluster(t, dir)
+	tr := startTrial(t, databaseAt(database.address))
+	tr.flood.awaitMore(t)
+
+	filler := filepath.Join(dir, "filler")
+	if os.WriteFile(filler, make([]byte, 128<<20), 0o600) == nil {
+		t.Fatal("the disk did not fill")
+	}
+	database.await(`(No space left on device)`)
+	time.Sleep(time.Second)
+	equal(t, "making room", os.Remove(filler), nil)
+	// PostgreSQL may have stopped when it could not write its log.
+	database.crash()
+	database.start()
+	tr.conclude()
+}
+
+func TestAnOlderProgramRefusesANewerSchemaAndAnotherSecretIsRefused(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	if printed := s.command(2, "check", "--secret-key", "some-other-master-secret"); !strings.Contains(printed, "secret") {
+		t.Errorf("with another secret: %s", printed)
+	}
+	s.sql(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)`)
+	if printed := s.command(2, "serve", "--listen", freeAddress()); !strings.Contains(printed, "run a newer Samekey") {
+		t.Errorf("on a newer schema: %s", printed)
+	}
+}
+
+// The steps are those of docs/deployment.md.
+func TestABackupRestoresWithItsSecret(t *testing.T) {
+	t.Parallel()
+	for _, way := range []string{"a copy of the folder", "a dump"} {
+		dir, restored := dataFolder(t), filepath.Join(dataFolder(t), "restored")
+		equal(t, "chmod", os.Chmod(filepath.Dir(restored), 0o711), nil)
+		from, to := "", ""
+		if way == "a dump" {
+			from, to = pgtest.URL(t), pgtest.URL(t)
+		}
+		s := serveOn(t, from, "--data-dir", dir, "--secret-key=")
+		s.source = s.newSource(object{"name": "all"})
+		c := s.open(conflict("a")...)
+		d, bundle := s.decided(c, "reissue"), s.bundle("")
+		if from != "" {
+			dump := filepath.Join(t.TempDir(), "samekey.dump")
+			succeed(t, exec.Command(postgresProgram(t, "pg_dump"), "--format=custom", "--file", dump, from))
+			succeed(t, exec.Command(postgresProgram(t, "pg_restore"), "--no-owner", "--dbname", to, dump))
+		}
+		s.signal(syscall.SIGTERM)
+		succeed(t, exec.Command("cp", "-a", dir, restored))
+
+		again := serveOn(t, to, "--data-dir", restored, "--secret-key=")
+		again.command(0, "check", "--data-dir", restored, "--secret-key=")
+		again.verify(bundle, "")
+		equal(t, way+": the new key", again.show(c.ID).Decisions[0].Key, d.Key)
+		again.source = s.source
+		again.post(conflict("b")...)
+		again.signal(syscall.SIGTERM)
+	}
+}
+
+func TestMetricsCountWhatHappened(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	s.open(conflict("a")...)
+	s.expect(422, s.ingest(object{}))
+	s.expect(200, send("GET", s.url+"/readyz", "", nil))
+	scraped := string(s.expect(200, send("GET", s.url+"/metrics", adminToken, nil)).body)
+	for _, line := range []string{
+		`samekey_ingested_records_total{result="accepted",source="all"} 2`, `samekey_ingested_records_total{result="rejected",source="all"} 1`,
+		`samekey_open_cases{kind="conflict"} 1`, `samekey_database_up 1`,
+	} {
+		if !strings.Contains(scraped, line+"\n") {
+			t.Errorf("no line %s", line)
+		}
+	}
+	for _, name := range regexp.MustCompile(`samekey_\w+`).FindAllString(string(must(os.ReadFile("../../deploy/alerts.yml"))), -1) {
+		if !strings.Contains(scraped, "\n"+name) {
+			t.Errorf("an alert rule uses %s, which is not a metric", name)
+		}
+	}
+}
