@@ -67,7 +67,7 @@ func TestAnOperatorsDayWithoutScript(t *testing.T) {
 	b := s.firstAdmin().WithoutScript()
 	silent := s.open(unanswered("silent"))
 	b.Visit("/cases/" + silent.ID)
-	b.Fill("A note for", "Rang the customer.")
+	b.Fill("Note", "Rang the customer.")
 	b.Follow("Add note")
 	b.Choose("Assigned to", "First admin")
 	b.Follow("Assign")

@@ -132,7 +132,7 @@ func TestNothingAcknowledgedIsLostThroughPgBouncerAndAPromotion(t *testing.T) {
 
 func TestAFullDiskRefusesRecordsAndLosesNone(t *testing.T) {
 	dir := dataFolder(t)
-	if printed, err := exec.Command("mount", "-t", "tmpfs", "-o", "size=128m,mode=777", "tmpfs", dir).CombinedOutput(); err != nil {
+	if printed, err := exec.Command("mount", "-t", "tmpfs", "-o", "size=160m,mode=777", "tmpfs", dir).CombinedOutput(); err != nil {
 		t.Skipf("skipped, since this user may not mount a small disk: %s", printed)
 	}
 	t.Cleanup(func() { succeed(t, exec.Command("umount", "--lazy", dir)) })
@@ -141,7 +141,7 @@ func TestAFullDiskRefusesRecordsAndLosesNone(t *testing.T) {
 	tr.flood.awaitMore(t)
 
 	filler := filepath.Join(dir, "filler")
-	if os.WriteFile(filler, make([]byte, 128<<20), 0o600) == nil {
+	if os.WriteFile(filler, make([]byte, 160<<20), 0o600) == nil {
 		t.Fatal("the disk did not fill")
 	}
 	database.await(`(No space left on device)`)

@@ -74,7 +74,7 @@ type cluster struct {
 
 func newCluster(t testing.TB, dir string, settings ...string) *cluster {
 	c := &cluster{process: &process{t: t}, dir: filepath.Join(dir, "cluster"), address: freeAddress(), settings: settings}
-	succeed(t, unprivileged(postgresProgram(t, "initdb"), "-D", c.dir, "-U", "samekey", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync", "--wal-segsize=1"))
+	succeed(t, unprivileged(postgresProgram(t, "initdb"), "-D", c.dir, "-U", "samekey", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync"))
 	c.start()
 	return c
 }

@@ -104,7 +104,7 @@ func decode[T any](a answer) (value T) {
 }
 
 var client = &http.Client{
-	Transport:     &http.Transport{MaxIdleConnsPerHost: 128},
+	Transport:     &http.Transport{MaxIdleConnsPerHost: 128, ExpectContinueTimeout: time.Minute},
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	Timeout:       2 * time.Minute,
 }

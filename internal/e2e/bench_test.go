@@ -1,0 +1,269 @@
+package e2e
+
+import (
+	"bytes"
+	"crypto/rand"
+	"database/sql"
+	"fmt"
+	"io"
+	"maps"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+// These run once each: go test ./internal/e2e -run '^$' -bench . -benchtime 1x -timeout 0 -long
+
+const plainTable = `
+	DROP TABLE IF EXISTS plain;
+	CREATE TABLE plain (id bigserial PRIMARY KEY, key text UNIQUE, event text, result text, body text);
+	CREATE INDEX ON plain (event); CREATE INDEX ON plain (result); CHECKPOINT`
+
+func pgbenchRate(b *testing.B, s *server, lasts time.Duration) float64 {
+	s.sql(plainTable)
+	script := writeFile(b, "insert.sql", `INSERT INTO plain (key, event, result, body)
+		VALUES (gen_random_uuid(), gen_random_uuid(), gen_random_uuid(), repeat('x', 392));`)
+	return number(`tps = ([\d.]+)`, succeed(b, exec.Command(postgresProgram(b, "pgbench"),
+		"-n", "-M", "prepared", "-c", "32", "-j", "2", "-T", fmt.Sprint(lasts.Seconds()), "-f", script, s.database)))
+}
+
+func copyRate(b *testing.B, s *server, rows int) float64 {
+	s.sql(plainTable)
+	var text bytes.Buffer
+	for range rows {
+		fmt.Fprintf(&text, "%s\t%s\t%s\t%s\n", rand.Text(), rand.Text(), rand.Text(), strings.Repeat("x", recordBytes-3*26))
+	}
+	psql := exec.Command(postgresProgram(b, "psql"), "-c", `COPY plain (key, event, result, body) FROM STDIN`, s.database)
+	psql.Stdin = &text
+	start := time.Now()
+	succeed(b, psql)
+	return float64(rows) / time.Since(start).Seconds()
+}
+
+func BenchmarkIngestSingly(b *testing.B) {
+	s, lasts := serveDurably(b, durable(b)), time.Duration(scaled(8, 30))*time.Second
+	limit := pgbenchRate(b, s, lasts)
+	s.sql(plainTable)
+	o := load{connections: 64, perRequest: 1, lasts: lasts}.timed(s)
+	b.ReportMetric(o.rate, "records/s")
+	b.ReportMetric(limit, "pgbench/s")
+	b.ReportMetric(o.rate/limit, "x-pgbench")
+	b.ReportMetric(milliseconds(o.latencies, 99), "p99-ms")
+	b.ReportMetric(s.peakMB(), "peak-MB")
+}
+
+func BenchmarkIngestInBatches(b *testing.B) {
+	s, records := serveDurably(b, durable(b)), scaled(200_000, 500_000)
+	limit := copyRate(b, s, records)
+	s.sql(plainTable)
+	o := load{connections: 4, perRequest: 500, records: int64(records)}.timed(s)
+	b.ReportMetric(o.rate, "records/s")
+	b.ReportMetric(limit, "COPY/s")
+	b.ReportMetric(o.rate/limit, "x-COPY")
+
+	half := load{connections: 4, perRequest: 500, lasts: 15 * time.Second, rate: o.rate / 2}
+	b.ReportMetric(milliseconds(timesToACase(s, func() { half.run(s) }), 99), "to-case-p99-ms")
+	b.ReportMetric(s.peakMB(), "peak-MB")
+
+	key, id := rand.Text(), rand.Text()
+	s.expect(200, s.ingest(loadRecord("caller", key, key, `"status":202,"result_id":"first"`)))
+	storm := load{connections: 1, perRequest: 500, records: 100_000, rate: 5000, make: func() []byte {
+		return loadRecord("caller", key, id, `"status":409,"error_code":"idempotency_conflict"`)
+	}}
+	half.lasts = 20 * time.Second
+	b.ReportMetric(milliseconds(timesToACase(s, func() {
+		var both sync.WaitGroup
+		both.Go(func() { storm.run(s) })
+		half.run(s)
+		both.Wait()
+	}), 99), "in-storm-p99-ms")
+	s.settle()
+	equal(b, "the storm's attempts", s.cases("key=" + key)[0].Attempts > 99_000, true)
+	b.ReportMetric(s.peakMB(), "storm-peak-MB")
+}
+
+// BenchmarkPages times every page at a tenth of its full size, and then at all of it.
+func BenchmarkPages(b *testing.B) {
+	s, records := serveDurably(b, durable(b)), int64(scaled(500_000, 5_000_000))
+	admin := s.visitor("admin")
+	var small map[string]float64
+	for _, more := range []int64{records / 10, records - records/10} {
+		o := load{connections: 4, perRequest: 500, records: more}.timed(s)
+		// The traffic makes a case of every 200 records, and these make it one of every 100.
+		for made := int64(0); made < more/200; made += 250 {
+			var extra []object
+			for range 250 {
+				extra = append(extra, conflict(rand.Text())...)
+			}
+			s.post(extra...)
+		}
+		s.settle()
+		s.sql(`ANALYZE`)
+		b.Logf("%.0f records a second", o.rate)
+		times := timePages(s, admin)
+		for name, took := range times {
+			if small != nil {
+				b.Logf("%-12s p95 %5.1f ms, then %5.1f ms", name, small[name], took)
+			}
+		}
+		small = times
+	}
+	b.ReportMetric(slices.Max(slices.Collect(maps.Values(small))), "slowest-p95-ms")
+	var size float64
+	db := must(sql.Open("postgres", s.database))
+	defer db.Close()
+	equal(b, "size", db.QueryRow(`SELECT pg_database_size(current_database())`).Scan(&size), nil)
+	b.ReportMetric(size/float64(s.settle().Records), "disk-B/record")
+	b.ReportMetric(s.peakMB(), "peak-MB")
+}
+
+func timePages(s *server, admin visitor) map[string]float64 {
+	sample := decode[struct{ Cases []kase }](s.admin(200, "GET /cases?limit=60&receiver=messagehop", nil)).Cases
+	times := map[string][]time.Duration{}
+	for _, c := range sample {
+		for name, path := range map[string]string{
+			"overview": "/", "queue": "/queue", "filtered": "/queue?state=open&q=" + c.Subject, "case": "/cases/" + c.ID,
+			"reissue": "/cases/" + c.ID + "/decide/reissue", "problems": "/problems", "problem": "/problems/" + c.Problem,
+			"its queue": "/queue?state=open&problem=" + c.Problem, "search": "/search?q=" + c.Subject, "no match": "/search?q=" + rand.Text(),
+			"audit": "/audit", "sources": "/settings",
+		} {
+			start := time.Now()
+			s.expect(200, s.visit(admin, "GET", path))
+			times[name] = append(times[name], time.Since(start))
+		}
+	}
+	p95 := map[string]float64{}
+	for name, all := range times {
+		p95[name] = milliseconds(all, 95)
+	}
+	return p95
+}
+
+// BenchmarkOverload sends far more of the largest bodies than fit in memory, beside clients that stall.
+func BenchmarkOverload(b *testing.B) {
+	s := serveDurably(b, durable(b))
+	admin, c := s.visitor("admin"), s.open(conflict("a")...)
+	for range 200 {
+		stalled := must(net.Dial("tcp", strings.TrimPrefix(s.url, "http://")))
+		defer stalled.Close()
+		fmt.Fprintf(stalled, "POST /ingest/all HTTP/1.1\r\nHost: samekey\r\nAuthorization: Bearer %s\r\nContent-Length: 1000\r\n\r\n{", s.source.Token)
+	}
+	var huge []object
+	for range 1600 {
+		huge = append(huge, text(rand.Text(), strings.Repeat("x", 300), time.Hour, sent(rand.Text()), object{"material": strings.Repeat(rand.Text(), 370)}))
+	}
+	body := []byte(lines(huge...))
+	var pages []time.Duration
+	var answers sync.Map
+	toCase := timesToACase(s, func() {
+		var senders sync.WaitGroup
+		for i := range 64 {
+			senders.Go(func() {
+				answers.Store(i, s.ingest(body, "Content-Type", "application/x-ndjson", "Expect", "100-continue").status)
+			})
+		}
+		senders.Go(func() {
+			for range 50 {
+				start := time.Now()
+				s.expect(200, s.visit(admin, "GET", "/cases/"+c.ID))
+				pages = append(pages, time.Since(start))
+				time.Sleep(50 * time.Millisecond)
+			}
+		})
+		senders.Wait()
+	})
+	counts := map[any]float64{}
+	for _, status := range answers.Range {
+		counts[status]++
+	}
+	b.ReportMetric(counts[200], "stored")
+	b.ReportMetric(counts[503], "told-to-retry")
+	b.ReportMetric(milliseconds(pages, 95), "page-p95-ms")
+	b.ReportMetric(milliseconds(toCase, 100), "other-source-max-ms")
+	b.ReportMetric(s.peakMB(), "peak-MB")
+}
+
+func BenchmarkExport(b *testing.B) {
+	s := serveDurably(b, durable(b))
+	for range scaled(10, 100) {
+		var records []object
+		for range 1000 {
+			records = append(records, conflict(rand.Text())...)
+		}
+		s.post(records...)
+	}
+	for decode[status](s.admin(200, "GET /status", nil)).Pending > 0 {
+		time.Sleep(time.Second)
+	}
+	for _, format := range []string{"csv", "jsonl", "bundle"} {
+		s.restart()
+		start := time.Now()
+		request := must(http.NewRequest("GET", s.url+"/api/v1/export?format="+format, nil))
+		request.Header.Set("Authorization", "Bearer "+adminToken)
+		response := must(http.DefaultClient.Do(request))
+		must(io.Copy(io.Discard, response.Body))
+		equal(b, "status", response.StatusCode, 200)
+		_ = response.Body.Close()
+		b.ReportMetric(time.Since(start).Seconds(), format+"-s")
+		b.ReportMetric(s.peakMB(), format+"-peak-MB")
+	}
+}
+
+// BenchmarkProxy holds the observing proxy, with its reports going to disk, against a bare reverse proxy.
+func BenchmarkProxy(b *testing.B) {
+	benchmarking = true
+	receiver, sink := newKeyless(b), httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		must(io.Copy(io.Discard, r.Body))
+		fmt.Fprint(w, `{"accepted":1,"duplicates":0,"rejected":[]}`)
+	}))
+	defer sink.Close()
+	bare := exec.Command(os.Args[0])
+	address := freeAddress()
+	bare.Env = append(os.Environ(), bareProxyVariable+"="+address+" "+receiver.url)
+	launch(b, bare).await(`(listening)`)
+	observing := startProxy(b, receiver.url, "--report-url", sink.URL, "--report-token", "t")
+
+	body := loadRecord("caller", "k", rand.Text(), `"status":0`)
+	rate := func(url string) float64 {
+		const lasts = 3 * time.Second
+		before, start := receiver.effects.Load(), time.Now()
+		var senders sync.WaitGroup
+		for range 32 {
+			senders.Go(func() {
+				for time.Since(start) < lasts {
+					send("POST", url, "", body, "Idempotency-Key", rand.Text())
+				}
+			})
+		}
+		senders.Wait()
+		return float64(receiver.effects.Load()-before) / time.Since(start).Seconds()
+	}
+	var plain, observed float64
+	for range 4 {
+		plain, observed = plain+rate("http://"+address)/4, observed+rate(observing.url)/4
+	}
+	b.ReportMetric(observed, "requests/s")
+	b.ReportMetric(observed/plain, "x-bare")
+}
+
+// bareProxyVariable makes the test program a bare proxy, so that both have a process to themselves.
+const bareProxyVariable = "SAMEKEY_TEST_BARE_PROXY"
+
+func init() {
+	if address, upstream, asked := strings.Cut(os.Getenv(bareProxyVariable), " "); asked {
+		proxy := httputil.NewSingleHostReverseProxy(must(url.Parse(upstream)))
+		proxy.Transport = &http.Transport{MaxIdleConnsPerHost: 128}
+		listener := must(net.Listen("tcp", address))
+		fmt.Println("listening")
+		panic(http.Serve(listener, proxy))
+	}
+}
