@@ -37,6 +37,7 @@ CREATE TABLE cases (
 CREATE INDEX cases_queue ON cases (state, harm_rank, amount_rank, first_at, id) WHERE merged_into IS NULL;
 CREATE INDEX cases_in_order ON cases (harm_rank, amount_rank, first_at, id) WHERE merged_into IS NULL;
 CREATE INDEX cases_by_problem ON cases (problem, first_at) WHERE merged_into IS NULL;
+CREATE INDEX cases_queue_of_problem ON cases (problem, state, harm_rank, amount_rank, first_at, id) WHERE merged_into IS NULL;
 CREATE INDEX cases_merged ON cases (merged_into) WHERE merged_into IS NOT NULL;
 CREATE INDEX cases_ignoring_keys ON cases (receiver) WHERE cause = 'key_ignored';
 

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/netip"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/samekey/samekey/internal/app"
@@ -61,6 +62,7 @@ func (f *listenFlags) open(ctx context.Context) (net.Listener, app.Options, erro
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
+	tuneCollector()
 	running, err := c.serverOptions()
 	if err != nil {
 		return err
@@ -99,6 +101,15 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		}
 		return server.Serve(ctx, listener, application, running)
 	})
+}
+
+// tuneCollector spends spare memory on fewer collections, unless Go's own variables are set. The
+// limit is soft: the server goes past it if it must.
+func tuneCollector() {
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(400)
+		debug.SetMemoryLimit(200 << 20)
+	}
 }
 
 func (c *serveCommand) serverOptions() (server.Options, error) {

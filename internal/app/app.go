@@ -38,6 +38,9 @@ type App struct {
 	options Options
 	log     *slog.Logger
 
+	// redactionKey is derived once, since every request to the webhook needs it.
+	redactionKey secret.Key
+
 	settings  atomic.Pointer[cachedSettings]
 	scorecard scorecardCache
 	// retained is how far through the units this round of retention has got.
@@ -52,7 +55,7 @@ func New(db *store.Store, master secret.Master, options Options) *App {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	return &App{store: db, master: master, options: options, log: options.Log, retained: math.MinInt64}
+	return &App{store: db, master: master, options: options, log: options.Log, redactionKey: master.Key("redaction"), retained: math.MinInt64}
 }
 
 // Now is the present, at the precision that PostgreSQL keeps.

@@ -14,13 +14,18 @@ func (a *App) judge(by Configuration) judge.Judge {
 }
 
 // JudgePending judges some of the work in the heavy lane, or else in the others, and reports
-// whether there was any. The work stays pending unless all of it was done.
+// whether there is a backlog. Without one it pays to wait a moment: a larger claim costs less for each key.
 func (a *App) JudgePending(ctx context.Context, heavy bool) (bool, error) {
+	claim, err := a.judgeClaim(ctx, heavy)
+	return claim.Backlog && !heavy, err
+}
+
+// judgeClaim leaves the work pending unless all of it was done.
+func (a *App) judgeClaim(ctx context.Context, heavy bool) (claim store.Claim, err error) {
 	if waiting, err := a.store.HasPending(ctx, heavy); err != nil || !waiting {
-		return false, err
+		return claim, err
 	}
-	var claim store.Claim
-	err := a.store.Atomically(ctx, func(tx *store.Tx) (err error) {
+	err = a.store.Atomically(ctx, func(tx *store.Tx) (err error) {
 		if claim, err = tx.ClaimPending(ctx, heavy); err != nil || len(claim.Units) == 0 {
 			return err
 		}
@@ -33,7 +38,7 @@ func (a *App) JudgePending(ctx context.Context, heavy bool) (bool, error) {
 		}
 		return a.judge(current).Work(ctx, claim, heavy)
 	})
-	return len(claim.Units) > 0, err
+	return claim, err
 }
 
 // QueueDue turns some of what time alone has changed into pending work, and reports whether there was any.
@@ -67,9 +72,9 @@ func (a *App) SetAside(ctx context.Context, actor auth.Actor) ([]store.SetAside,
 func (a *App) CatchUp(ctx context.Context) error {
 	for {
 		due, errDue := a.QueueDue(ctx)
-		light, errLight := a.JudgePending(ctx, false)
-		heavy, errHeavy := a.JudgePending(ctx, true)
-		if err := cmp.Or(errDue, errLight, errHeavy); err != nil || !due && !light && !heavy {
+		light, errLight := a.judgeClaim(ctx, false)
+		heavy, errHeavy := a.judgeClaim(ctx, true)
+		if err := cmp.Or(errDue, errLight, errHeavy); err != nil || !due && len(light.Units)+len(heavy.Units) == 0 {
 			return err
 		}
 	}

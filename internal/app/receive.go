@@ -78,7 +78,7 @@ func (a *App) unseal(sealed ...[]byte) ([]string, error) {
 // ReadingOptions says how to read records that are to be stored here.
 func (a *App) ReadingOptions(ctx context.Context, binding ingest.Binding) (ingest.Options, error) {
 	current, err := a.configured(ctx)
-	return ingest.Options{Config: current.File.Engine, Now: a.Now(), RedactionKey: a.master.Key("redaction"), Binding: binding}, err
+	return ingest.Options{Config: current.File.Engine, Now: a.Now(), RedactionKey: a.redactionKey, Binding: binding}, err
 }
 
 // Receive commits records, each from its source, and says of each whether it was there already.

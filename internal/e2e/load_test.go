@@ -44,10 +44,10 @@ func (tr *traffic) next() []byte {
 
 func loadRecord(side, key, id, answer string) []byte {
 	record := fmt.Appendf(make([]byte, 0, recordBytes), `{"time":%q,"side":%q,"caller":"orders","receiver":"messagehop","operation":"POST /v1/messages",`+
-		`"key":%q,"event_id":"evt_%s","subject":"cus_%.12[4]s","request_id":"req_%[4]s",%s,"material":{"to":"cus_%.12[4]s","template":"shipped","note":"`,
+		`"key":%q,"event_id":"evt_%s","subject":"cus_%.12[4]s","request_id":"req_%[4]s",%s,"material":{"to":"cus_%.12[4]s","template":"shipped","note":"Order %[4]s is on its way to you now."}`,
 		time.Now().UTC().Format("2006-01-02T15:04:05.000000Z"), side, key, id, answer)
-	const closing = "\"}}\n"
-	return append(append(record, strings.Repeat(id, 10)[:recordBytes-len(record)-len(closing)]...), closing...)
+	const closing = "}\n"
+	return append(append(record, strings.Repeat(" ", recordBytes-len(record)-len(closing))...), closing...)
 }
 
 // A load shares its machine with the server, so it writes its requests by hand to take less of it.

@@ -11,10 +11,11 @@ import (
 )
 
 const (
-	// writers is two, so that one group is prepared while the other waits for the disk.
-	writers         = 2
-	recordsPerGroup = 2000
-	commitTimeout   = 20 * time.Second
+	// A second writer prepares one group while the other waits for the disk. It starts only for
+	// this many records, since below that the cost of each statement outweighs the gain.
+	worthASecondWriter = 200
+	recordsPerGroup    = 2000
+	commitTimeout      = 20 * time.Second
 )
 
 // A committer stores the requests that wait together in one transaction, and so with one flush. A
@@ -24,7 +25,8 @@ type committer struct {
 
 	mutex   sync.Mutex
 	waiting []*submission
-	writing int
+	// records counts those that wait.
+	records, writing int
 }
 
 type submission struct {
@@ -40,7 +42,8 @@ type submission struct {
 func (c *committer) commit(ctx context.Context, source int32, records []reconcile.Record) (duplicates int, err error) {
 	s := &submission{source: source, records: records, done: make(chan struct{})}
 	c.mutex.Lock()
-	if c.waiting = append(c.waiting, s); c.writing < writers {
+	c.waiting, c.records = append(c.waiting, s), c.records+len(records)
+	if c.writing == 0 || c.writing == 1 && c.records >= worthASecondWriter {
 		c.writing++
 		// A writer works for other requests too, so it outlives this one.
 		go c.write(context.WithoutCancel(ctx))
@@ -73,9 +76,11 @@ func (c *committer) next() []*submission {
 	for taken < len(c.waiting) && (taken == 0 || records+len(c.waiting[taken].records) <= recordsPerGroup) {
 		taken, records = taken+1, records+len(c.waiting[taken].records)
 	}
-	if taken == 0 {
+	if taken == 0 || c.writing > 1 && records < worthASecondWriter {
 		c.writing--
+		return nil
 	}
+	c.records -= records
 	group := slices.Clone(c.waiting[:taken])
 	c.waiting = slices.Delete(c.waiting, 0, taken)
 	return group

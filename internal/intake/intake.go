@@ -11,7 +11,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/labstack/echo/v4"
-	"golang.org/x/sync/semaphore"
 
 	"github.com/samekey/samekey/ingest"
 	"github.com/samekey/samekey/internal/api"
@@ -19,15 +18,7 @@ import (
 	"github.com/samekey/samekey/internal/fault"
 )
 
-const (
-	// budgetBytes is how much of request bodies may be in memory at once, for each way of authenticating.
-	budgetBytes = 2 * ingest.MaxBodyBytes
-	// budgetPatience is how long a request waits for its share before it is told to come back.
-	budgetPatience = 3 * time.Second
-	bodyTimeout    = 60 * time.Second
-)
-
-var errBusy = fault.Unavailable.New("Samekey is taking all the records that it can. Send these again shortly; repeating them is safe.")
+const bodyTimeout = 60 * time.Second
 
 // An Intake takes records from sources.
 type Intake struct {
@@ -35,7 +26,7 @@ type Intake struct {
 	senders   senders
 	committer *committer
 	// A signed body is read before it is known to be genuine, so those cannot crowd out the others.
-	byToken, bySignature *semaphore.Weighted
+	byToken, bySignature *budget
 	// Count is told what became of each request's records.
 	Count func(source string, answer Answer)
 }
@@ -51,7 +42,7 @@ type Answer struct {
 func Mount(e *echo.Echo, application *app.App) *Intake {
 	in := &Intake{
 		app: application, senders: senders{app: application}, committer: &committer{app: application},
-		byToken: semaphore.NewWeighted(budgetBytes), bySignature: semaphore.NewWeighted(budgetBytes),
+		byToken: newBudget(), bySignature: newBudget(),
 		Count: func(string, Answer) {},
 	}
 	group := e.Group("/ingest", api.Problems(application))
@@ -64,13 +55,13 @@ func Mount(e *echo.Echo, application *app.App) *Intake {
 func (in *Intake) post(c echo.Context) error {
 	request, ctx := c.Request(), c.Request().Context()
 	sender, err := in.bearer(c)
-	budget, signed := in.byToken, errors.Is(err, errUnauthenticated) && sender.ID != 0 && signatureHeaders(request.Header) != nil
+	memory, signed := in.byToken, errors.Is(err, errUnauthenticated) && sender.ID != 0 && signatureHeaders(request.Header) != nil
 	if signed {
-		budget = in.bySignature
+		memory = in.bySignature
 	} else if err != nil {
 		return err
 	}
-	release, err := reserve(request, budget)
+	release, err := memory.reserve(request, sender.ID)
 	if err != nil {
 		return err
 	}
@@ -97,28 +88,6 @@ func (in *Intake) post(c echo.Context) error {
 }
 
 var errTooLarge = fault.TooLarge.New("The body is over the limit of %d bytes. Send the records in smaller batches.", ingest.MaxBodyBytes)
-
-// reserve takes a request's share of memory, guessing high where its size is not known.
-func reserve(request *http.Request, budget *semaphore.Weighted) (release func(), err error) {
-	const bestCompression = 100
-	size := request.ContentLength
-	switch {
-	case size > ingest.MaxBodyBytes:
-		return nil, errTooLarge
-	case size < 0:
-		size = ingest.MaxBodyBytes / 4
-	case request.Header.Get(echo.HeaderContentEncoding) != "":
-		size = min(size*bestCompression, ingest.MaxBodyBytes)
-	}
-	if !budget.TryAcquire(size) {
-		ctx, cancel := context.WithTimeout(request.Context(), budgetPatience)
-		defer cancel()
-		if budget.Acquire(ctx, size) != nil {
-			return nil, errBusy
-		}
-	}
-	return func() { budget.Release(size) }, nil
-}
 
 func readBody(c echo.Context) ([]byte, error) {
 	deadlines := http.NewResponseController(c.Response())

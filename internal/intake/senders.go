@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
@@ -17,7 +18,7 @@ var errUnauthenticated = fault.Unauthenticated.New(
 	"The source is unknown, or the request has neither its token nor a valid signature made in the last five minutes.")
 
 // trustFor is how long withdrawn credentials may still work.
-const trustFor = 250 * time.Millisecond
+const trustFor = 500 * time.Millisecond
 
 // senders spares the database a query for each request. It remembers only sources that exist.
 type senders struct {
@@ -28,14 +29,18 @@ type senders struct {
 type knownSender struct {
 	app.Sender
 
-	readAt time.Time
+	readAt   time.Time
+	renewing atomic.Bool
 }
 
 // find returns a source that the request proves to be. It refuses only on a fresh look, so that new
 // credentials work at once.
 func (s *senders) find(ctx context.Context, name string, proves func(app.Sender) bool) (app.Sender, error) {
 	if cached, ok := s.known.Load(name); ok {
-		if known := cached.(knownSender); time.Since(known.readAt) < trustFor && proves(known.Sender) {
+		known := cached.(*knownSender)
+		// One request looks again early, so that a crowd does not all at once.
+		age := time.Since(known.readAt)
+		if age < trustFor && (age < trustFor/2 || known.renewing.Swap(true)) && proves(known.Sender) {
 			return known.Sender, nil
 		}
 	}
@@ -45,7 +50,7 @@ func (s *senders) find(ctx context.Context, name string, proves func(app.Sender)
 		return sender, err
 	}
 	if sender.ID != 0 {
-		s.known.Store(name, knownSender{sender, readAt})
+		s.known.Store(name, &knownSender{Sender: sender, readAt: readAt})
 	}
 	if !proves(sender) {
 		return sender, errUnauthenticated

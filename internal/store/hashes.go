@@ -1,9 +1,10 @@
 package store
 
 import (
-	"crypto/sha256"
 	"encoding/binary"
 	"slices"
+
+	"github.com/dchest/siphash"
 
 	"github.com/samekey/samekey/internal/cases"
 	"github.com/samekey/samekey/internal/links"
@@ -15,12 +16,11 @@ import (
 // stand for its key alone, so that searching for a key is a range scan of the primary key.
 const scopeBits = 1<<24 - 1
 
-// hash is a keyed hash for indexes. Truncated SHA-256 over a secret prefix needs no HMAC, and
-// takes a quarter of the time. Stored data depends on it, so it never changes.
+// hash is a keyed hash for indexes. SipHash is made for just this, and each record needs a dozen.
+// Stored data depends on it, so it never changes.
 func (q Queries) hash(parts ...string) int64 {
 	var room [256]byte
-	sum := sha256.Sum256(secret.AppendParts(append(room[:0], q.indexKey...), parts...))
-	return int64(binary.BigEndian.Uint64(sum[:]))
+	return int64(siphash.Hash(binary.BigEndian.Uint64(q.indexKey), binary.BigEndian.Uint64(q.indexKey[8:]), secret.AppendParts(room[:0], parts...)))
 }
 
 // UnitOf is the unit that a record is stored under.

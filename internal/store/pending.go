@@ -24,7 +24,9 @@ const (
 
 const (
 	unitsPerRow = 100
-	rowsPerLane = 16
+	// A claim takes about this many units from each lane, in at most rowsPerLane rows.
+	unitsPerLane = 1500
+	rowsPerLane  = 100
 	// heavyRows is large so that all the retries of a storm so far are judged in one go.
 	heavyRows = 10_000
 	// staleLinks is the version of no configuration.
@@ -66,6 +68,8 @@ type Claim struct {
 	Unlinked []cases.Unit
 	// ConfigVersion stays in force until the transaction ends.
 	ConfigVersion int
+	// Backlog is set when the claim was large enough that more is likely to wait.
+	Backlog bool
 }
 
 const (
@@ -74,8 +78,11 @@ const (
 			SELECT min(lane) AS lane FROM pending WHERE lane >= 0
 			UNION ALL SELECT (SELECT min(lane) FROM pending WHERE lane > lanes.lane) FROM lanes WHERE lane IS NOT NULL)
 		DELETE FROM pending WHERE ctid = ANY (ARRAY(
-			SELECT place FROM lanes,
-			LATERAL (SELECT ctid AS place FROM pending WHERE lane = lanes.lane ORDER BY id LIMIT $1 FOR UPDATE SKIP LOCKED) AS oldest))`
+			SELECT place FROM lanes, LATERAL (
+				SELECT place, sum(size) OVER (ORDER BY id) AS so_far FROM (
+					SELECT id, ctid AS place, cardinality(units) AS size FROM pending WHERE lane = lanes.lane ORDER BY id LIMIT $1 FOR UPDATE SKIP LOCKED
+				) AS oldest
+			) AS counted WHERE so_far <= $2))`
 	claimHeavy = `
 		DELETE FROM pending WHERE ctid = ANY (ARRAY(SELECT ctid FROM pending WHERE lane < 0 ORDER BY lane, id LIMIT $1 FOR UPDATE SKIP LOCKED))`
 	returnClaimed = ` RETURNING units, coalesce(linked_version, -1), (SELECT max(version) FROM configurations)`
@@ -89,13 +96,14 @@ func (tx *Tx) ClaimPending(ctx context.Context, heavy bool) (claim Claim, err er
 	if err != nil {
 		return claim, err
 	}
-	query, rows := claimFromEachLane, rowsPerLane
+	query, limits := claimFromEachLane, []any{rowsPerLane, unitsPerLane}
 	if heavy {
-		query, rows = claimHeavy, heavyRows
+		query, limits = claimHeavy, []any{heavyRows}
 	}
 	var units pq.Int64Array
-	var linkedVersion int
+	var linkedVersion, rows int
 	err = tx.each(ctx, []any{&units, &linkedVersion, &claim.ConfigVersion}, func() error {
+		rows++
 		for _, unit := range units {
 			claim.Units = append(claim.Units, cases.Unit(unit))
 			if linkedVersion >= 0 && linkedVersion != claim.ConfigVersion {
@@ -103,7 +111,8 @@ func (tx *Tx) ClaimPending(ctx context.Context, heavy bool) (claim Claim, err er
 			}
 		}
 		return nil
-	}, query+returnClaimed, rows)
+	}, query+returnClaimed, limits...)
+	claim.Backlog = rows >= rowsPerLane || len(claim.Units) >= unitsPerLane/2
 	return claim, err
 }
 

@@ -27,7 +27,7 @@ func Run(ctx context.Context, a *app.App, judges int) {
 	defer running.Wait()
 	courier := courier{app: a, running: &running}
 	chores := []chore{
-		{"judge large groups", 500 * time.Millisecond, func(ctx context.Context) (bool, error) { return a.JudgePending(ctx, true) }},
+		{"judge large groups", time.Second, func(ctx context.Context) (bool, error) { return a.JudgePending(ctx, true) }},
 		{"queue what is due", 500 * time.Millisecond, a.QueueDue},
 		{"deliver", 250 * time.Millisecond, once(courier.dispatch)},
 		{"decide in bulk", 250 * time.Millisecond, a.RunBulk},
@@ -38,7 +38,7 @@ func Run(ctx context.Context, a *app.App, judges int) {
 		{"tidy", 10 * time.Minute, once(a.Tidy)},
 	}
 	for range judges {
-		chores = append(chores, chore{"judge", 100 * time.Millisecond, func(ctx context.Context) (bool, error) { return a.JudgePending(ctx, false) }})
+		chores = append(chores, chore{"judge", 200 * time.Millisecond, func(ctx context.Context) (bool, error) { return a.JudgePending(ctx, false) }})
 	}
 	for _, c := range chores {
 		running.Go(func() { c.repeat(ctx, a) })
