@@ -154,7 +154,7 @@ linters:
             - github.com/samekey/samekey/internal/auth
         export:
           list-mode: lax
-          files: ["**/internal/export/**", "**/internal/erasure/**", "!$test"]
+          files: ["**/internal/export/**", "**/internal/erasure/**", "**/internal/insight/**", "!$test"]
           deny: *project
           allow:
             - github.com/samekey/samekey/internal/material
@@ -169,13 +169,13 @@ linters:
             - github.com/samekey/samekey/internal/cases
             - github.com/samekey/samekey/internal/audit
             - github.com/samekey/samekey/internal/auth
-        localpg:
+        plumbing:
           list-mode: lax
-          files: ["**/internal/localpg/**", "!$test"]
+          files: ["**/internal/localpg/**", "**/internal/delivery/**", "!$test"]
           deny: *project
         store:
           list-mode: lax
-          files: ["**/internal/store/**", "!$test"]
+          files: ["**/internal/store/**", "**/internal/judge/**", "!$test"]
           deny:
             - pkg: github.com/samekey/samekey/internal/app
             - pkg: github.com/samekey/samekey/internal/worker
@@ -194,7 +194,6 @@ linters:
           files: ["**/internal/app/**", "!$test"]
           deny:
             - pkg: github.com/samekey/samekey/internal/worker
-            - pkg: github.com/samekey/samekey/internal/delivery
             - pkg: github.com/samekey/samekey/internal/page
             - pkg: github.com/samekey/samekey/views
             - pkg: github.com/samekey/samekey/internal/web
@@ -206,7 +205,7 @@ linters:
             - pkg: github.com/samekey/samekey/internal/demo
         background:
           list-mode: lax
-          files: ["**/internal/worker/**", "**/internal/delivery/**", "!$test"]
+          files: ["**/internal/worker/**", "!$test"]
           deny:
             - pkg: github.com/samekey/samekey/internal/page
             - pkg: github.com/samekey/samekey/views
@@ -274,5 +273,4 @@ linters:
           files: [$all, "!**/internal/*test/**", "!$test"]
           deny:
             - {pkg: github.com/samekey/samekey/internal/pgtest, desc: it is for tests}
-            - {pkg: github.com/samekey/samekey/internal/servertest, desc: it is for tests}
-            - {pkg: github.com/samekey/samekey/internal/scenarios, desc: it is for tests}
+            - {pkg: github.com/samekey/samekey/internal/simulation, desc: it is for tests}

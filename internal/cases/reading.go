@@ -42,8 +42,12 @@ type readingIndex struct {
 
 func newIndex(report *reconcile.Report, records []reconcile.Record, units []Unit) *readingIndex {
 	index := &readingIndex{
-		map[reconcile.Digest]Unit{}, map[name][]*reconcile.Record{}, map[string][]*reconcile.Record{},
-		map[name][]reconcile.Send{}, map[name][]reconcile.Send{}, map[string]reconcile.Send{},
+		map[reconcile.Digest]Unit{},
+		map[name][]*reconcile.Record{},
+		map[string][]*reconcile.Record{},
+		map[name][]reconcile.Send{},
+		map[name][]reconcile.Send{},
+		map[string]reconcile.Send{},
 	}
 	for i := range records {
 		r := &records[i]

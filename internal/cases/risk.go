@@ -32,7 +32,8 @@ var riskRules = []struct {
 	applies func(*Case, Circumstances) bool
 }{
 	{
-		MayHaveBeenSent, []Action{Reissue},
+		MayHaveBeenSent,
+		[]Action{Reissue},
 		"Nobody knows whether the request went through. If it did, the customer gets it twice.",
 		func(c *Case, _ Circumstances) bool {
 			return c.Recommended == reconcile.RecommendVerify ||
@@ -40,27 +41,32 @@ var riskRules = []struct {
 		},
 	},
 	{
-		AlreadySent, []Action{Reissue},
+		AlreadySent,
+		[]Action{Reissue},
 		"The caller already sent this request another way, and it went through. The customer gets it twice.",
 		func(c *Case, _ Circumstances) bool { return c.SentAs != "" },
 	},
 	{
-		SameContent, []Action{Reissue},
+		SameContent,
+		[]Action{Reissue},
 		"The original went through and says the same thing. The customer gets it twice.",
 		func(c *Case, _ Circumstances) bool { return c.SameContent && c.Fate == reconcile.FateSucceeded },
 	},
 	{
-		NoLongerWanted, []Action{Reissue, Retry},
+		NoLongerWanted,
+		[]Action{Reissue, Retry},
 		"The caller cancelled this request, or a later version of it went through. The customer gets something out of date.",
 		func(c *Case, _ Circumstances) bool { return c.Cancelled || c.Superseded },
 	},
 	{
-		Stale, []Action{Reissue, Retry},
+		Stale,
+		[]Action{Reissue, Retry},
 		"The request is more than a day old, and may no longer make sense to the customer.",
 		func(c *Case, in Circumstances) bool { return in.Now.Sub(c.First) > staleAfter },
 	},
 	{
-		KeyMayHaveExpired, []Action{Reissue},
+		KeyMayHaveExpired,
+		[]Action{Reissue},
 		"The new key was issued so long ago that the receiver may have forgotten it, and would not stop a repeat.",
 		func(c *Case, in Circumstances) bool {
 			first := c.unfailedReissue()
@@ -68,7 +74,8 @@ var riskRules = []struct {
 		},
 	},
 	{
-		NothingSent, []Action{Preserve},
+		NothingSent,
+		[]Action{Preserve},
 		"No record shows that anything went through. The customer may be left with nothing.",
 		func(c *Case, _ Circumstances) bool { return !c.somethingWentThrough() },
 	},

@@ -109,8 +109,14 @@ var catalogue = []struct {
 	item  string
 	cents int
 }{
-	{"teapot", 3400}, {"linen-apron", 2850}, {"chef-knife", 8900}, {"cast-iron-pan", 6450},
-	{"pepper-mill", 1999}, {"stand-mixer", 32900}, {"oak-board", 4200}, {"espresso-maker", 18900},
+	{"teapot", 3400},
+	{"linen-apron", 2850},
+	{"chef-knife", 8900},
+	{"cast-iron-pan", 6450},
+	{"pepper-mill", 1999},
+	{"stand-mixer", 32900},
+	{"oak-board", 4200},
+	{"espresso-maker", 18900},
 }
 
 // newOrder numbers orders by their time, as a shop does.

@@ -38,8 +38,14 @@ var likeEscapes = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
 func matching(f cases.Filter) *conditions {
 	c := &conditions{clauses: []string{`merged_into IS NULL`}}
 	for _, equal := range [][2]string{
-		{"state", f.State}, {"kind", f.Kind}, {"cause", f.Cause}, {"recommended", f.Recommended},
-		{"receiver", f.Receiver}, {"caller", f.Caller}, {"operation", f.Operation}, {"problem", f.Problem},
+		{"state", f.State},
+		{"kind", f.Kind},
+		{"cause", f.Cause},
+		{"recommended", f.Recommended},
+		{"receiver", f.Receiver},
+		{"caller", f.Caller},
+		{"operation", f.Operation},
+		{"problem", f.Problem},
 	} {
 		if column, value := equal[0], equal[1]; value != "" {
 			c.add(column+` = %s`, value)
