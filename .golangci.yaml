@@ -48,7 +48,7 @@ linters:
     paths: [node_modules]
     rules:
       - path: _test\.go$
-        linters: [gosec, noctx, bodyclose, unparam]
+        linters: [gosec, noctx, bodyclose, unparam, usestdlibvars]
       # Only what is public must document every name.
       - path: ^(internal|cmd|views)/
         linters: [revive]

@@ -93,11 +93,11 @@ func (b *builder) finish() *flaw {
 	return nil
 }
 
-func (defaults Binding) fill(r *reconcile.Record) {
+func (binding Binding) fill(r *reconcile.Record) {
 	if r.Type != reconcile.TypeVerification {
-		r.Side = cmp.Or(r.Side, defaults.Side)
+		r.Side = cmp.Or(r.Side, binding.Side)
 	}
-	r.Caller, r.Receiver = cmp.Or(r.Caller, defaults.Caller), cmp.Or(r.Receiver, defaults.Receiver)
+	r.Caller, r.Receiver = cmp.Or(r.Caller, binding.Caller), cmp.Or(r.Receiver, binding.Receiver)
 }
 
 func (binding Binding) apply(r *reconcile.Record) *flaw {

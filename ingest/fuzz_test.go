@@ -42,8 +42,10 @@ func FuzzFiles(f *testing.F) {
 		if err != nil {
 			return
 		}
-		for batch := range file.Batches(100) {
-			survive(t, batch.Records)
+		for batch, err := range file.Batches(100) {
+			if err == nil {
+				survive(t, batch.Records)
+			}
 		}
 	})
 }

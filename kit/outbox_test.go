@@ -188,7 +188,7 @@ func TestWhichAnswersAreRetried(t *testing.T) {
 		}
 		w.Header().Set("Location", "/sign-in")
 		w.WriteHeader(answers[i].status)
-		io.WriteString(w, answers[i].body)
+		_, _ = io.WriteString(w, answers[i].body)
 	})
 	for i := range answers {
 		e := event(fmt.Sprint(i))

@@ -56,7 +56,7 @@ func (r *Receiver) Handler(account func(*http.Request) string, handle func(http.
 			w.Header().Set(protocol.ReplayedHeader, "true")
 		}
 		w.WriteHeader(cmp.Or(given.status, http.StatusOK))
-		_, _ = w.Write(given.Body) //nolint:gosec // the handler's own answer, under its own content type
+		_, _ = w.Write(given.Body)
 	})
 }
 

@@ -24,7 +24,7 @@ func queued(t *testing.T, db *sql.DB, side reconcile.Side) (records []reconcile.
 
 // absent is a dashboard's address at which something else answers, as a sign-in page would.
 func absent(t *testing.T) *kit.Dashboard {
-	return &kit.Dashboard{URL: serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "Sign in") }))}
+	return &kit.Dashboard{URL: serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "Sign in") }))}
 }
 
 func TestBothSidesReportEachAttempt(t *testing.T) {

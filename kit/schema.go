@@ -17,7 +17,7 @@ func Schema() string { return schema }
 // processes may call it at once.
 func Migrate(ctx context.Context, db *sql.DB) error {
 	err := atomically(ctx, db, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, "SELECT pg_advisory_xact_lock(hashtext('samekey kit schema'));"+schema)
+		_, err := tx.ExecContext(ctx, "SELECT pg_advisory_xact_lock(hashtext('samekey kit schema'));"+schema) //nolint:gosec // the schema is a constant
 		return err
 	})
 	if err != nil {

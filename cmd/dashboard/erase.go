@@ -19,7 +19,7 @@ type eraseCommand struct {
 	installationFlags
 
 	Subject string `required:"" help:"The customer, exactly as records give the subject."`
-	Yes     bool   `help:"Erase for good. Without this, nothing is changed."`
+	Yes     bool   `env:"-" help:"Erase for good. Without this, nothing is changed."`
 }
 
 func (c *eraseCommand) Run(ctx context.Context) error {

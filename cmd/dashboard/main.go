@@ -15,7 +15,7 @@ import (
 
 const description = `Samekey finds the requests that idempotency keys refused, swallowed or let through twice, and helps a person put each one right.
 
-To look around, run "dashboard demo". Every flag can also be set by its SAMEKEY_* variable.`
+To look around, run "dashboard demo". Flags can also be set by their SAMEKEY_* variables.`
 
 // Exit codes: a check that ran and failed is told apart from one that could not run.
 const (

@@ -11,11 +11,10 @@ import (
 )
 
 const (
-	// scorecardPatience is how long a request waits for a count before it is given the last one.
-	scorecardPatience = 5 * time.Second
+	// quickCount is as long as is worth waiting for. After that, requests are given the last count.
+	quickCount = time.Second
 	// A count reads every record, so the next waits for this many times as long as it took.
 	scorecardRest = 10
-	quickCount    = time.Second
 )
 
 // A Scorecard grades each pair of caller and receiver, from all records as they were at one time.
@@ -30,9 +29,9 @@ type Scorecard struct {
 type scorecardCache struct {
 	sync.Mutex
 
-	latest    Scorecard
-	err       error
-	restUntil time.Time
+	latest           Scorecard
+	err              error
+	began, restUntil time.Time
 	// counting is closed when the count under way ends, and nil while there is none.
 	counting chan struct{}
 }
@@ -45,16 +44,16 @@ func (a *App) Scorecard(ctx context.Context, actor auth.Actor) (Scorecard, error
 	cache := &a.scorecard
 	cache.Lock()
 	if cache.counting == nil && time.Now().After(cache.restUntil) {
-		cache.counting = make(chan struct{})
+		cache.counting, cache.began = make(chan struct{}), time.Now()
 		go a.countScorecard(context.WithoutCancel(ctx))
 	}
-	counting := cache.counting
+	counting, patience := cache.counting, time.Until(cache.began.Add(quickCount))
 	cache.Unlock()
 
 	if counting != nil {
 		select {
 		case <-counting:
-		case <-time.After(scorecardPatience):
+		case <-time.After(patience):
 		}
 	}
 	cache.Lock()

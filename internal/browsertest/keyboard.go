@@ -108,7 +108,7 @@ func (b *Browser) Download(name string) []byte {
 	if err != nil {
 		b.fail("%q saved no file: %v", name, err)
 	}
-	content, err := os.ReadFile(filepath.Join(folder, download.GUID)) //nolint:gosec // In the test's own folder.
+	content, err := os.ReadFile(filepath.Join(folder, download.GUID))
 	if err != nil {
 		b.fail("the download of %q was %s: %v", name, download.State, err)
 	}

@@ -56,7 +56,7 @@ func (b *Browser) CheckLayout() {
 func (b *Browser) CheckAccessibility() {
 	b.t.Helper()
 	_, thisFile, _, _ := runtime.Caller(0)
-	axe, err := os.ReadFile(filepath.Join(thisFile, "../../../node_modules/axe-core/axe.min.js")) //nolint:gosec // A fixed path.
+	axe, err := os.ReadFile(filepath.Join(thisFile, "../../../node_modules/axe-core/axe.min.js"))
 	if err != nil {
 		skipOutsideCI(b.t, "axe-core is not installed (npm ci installs it)")
 	}

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -17,7 +18,7 @@ import (
 
 // judgement is a case without what only a server adds.
 func judgement(c object) string {
-	for _, own := range strings.Fields("id state version problem attention opened_at updated_at live record_count decisions records context sends") {
+	for own := range strings.FieldsSeq("id state version problem attention opened_at updated_at live record_count decisions records context sends") {
 		delete(c, own)
 	}
 	return string(must(json.Marshal(c)))
@@ -56,6 +57,7 @@ func (s *server) agreesWithReconcile(ledger string, args ...string) {
 	}
 	var scored verdicts
 	for scored.Counting = true; scored.Counting; {
+		time.Sleep(10 * time.Millisecond)
 		scored = decode[verdicts](s.admin(200, "GET /scorecard", nil))
 	}
 	if len(args) == 0 {
@@ -179,4 +181,14 @@ func TestARetryStormIsOneCaseThatCanBeDecided(t *testing.T) {
 	s.settle()
 	equal(t, "attempts", s.show(c.ID).Attempts, 3001)
 	s.decided(c, "reissue")
+}
+
+func TestNamesTakenFromMaterialMayHoldAnything(t *testing.T) {
+	t.Parallel()
+	s := serve(t, withConfig(t, "receivers: {sms: {event_id_from: /name, subject_from: /name, amount_from: /name}}"))
+	for i, name := range []string{"a\x00b", strings.Repeat(rand.Text(), 4000), "1e999"} {
+		pair, unnamed := conflict(fmt.Sprint(i)), object{"event_id": "", "subject": ""}
+		s.decided(s.open(with(pair[0], unnamed), with(pair[1], unnamed, object{"material": object{"name": name}})), "reissue")
+	}
+	s.command(0, "check")
 }

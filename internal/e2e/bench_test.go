@@ -110,10 +110,8 @@ func BenchmarkPages(b *testing.B) {
 		s.sql(`ANALYZE`)
 		b.Logf("%.0f records a second", o.rate)
 		times := timePages(s, admin)
-		for name, took := range times {
-			if small != nil {
-				b.Logf("%-12s p95 %5.1f ms, then %5.1f ms", name, small[name], took)
-			}
+		for _, name := range slices.Sorted(maps.Keys(small)) {
+			fmt.Printf("%-12s p95 %5.1f ms, then %5.1f ms\n", name, small[name], times[name])
 		}
 		small = times
 	}

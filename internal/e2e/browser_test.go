@@ -131,7 +131,7 @@ func TestMarkupStaysTextAndHugeValuesBreakNoLayout(t *testing.T) {
 	s := serve(t)
 	b := s.firstAdmin()
 	named, pair := object{"key": strings.Repeat("k", 1024)}, conflict("a")
-	for _, field := range strings.Fields("caller receiver account operation subject build") {
+	for field := range strings.FieldsSeq("caller receiver account operation subject build") {
 		named[field] = markup
 	}
 	c := s.open(

@@ -164,7 +164,7 @@ func TestSearchFindsHealthySendsAndOpensACaseOnOne(t *testing.T) {
 		}
 	}
 	var record string
-	for _, name := range strings.Fields("customer-of-a a a-shipped msg-a req-a") {
+	for name := range strings.FieldsSeq("customer-of-a a a-shipped msg-a req-a") {
 		sends := decode[found](s.admin(200, "GET /search?q="+name, nil)).Sends
 		if len(sends) != 1 || sends[0].ResultID != "msg-a" {
 			t.Fatalf("%s finds %v", name, sends)

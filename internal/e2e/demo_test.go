@@ -37,7 +37,7 @@ func inspect(b *browsertest.Browser, name string) {
 func TestEveryPageOfTheDemoIsAccessibleAndFitsAPhone(t *testing.T) {
 	s, b := startDemo(t)
 	pages := map[string]string{"overview": "/"}
-	for _, path := range strings.Fields(`/queue /problems /scorecard /bulk /audit /audit/exports /upload /account /inboxes /settings
+	for path := range strings.FieldsSeq(`/queue /problems /scorecard /bulk /audit /audit/exports /upload /account /inboxes /settings
 		/settings/callers /settings/profiles /settings/imports /settings/rejections /settings/alerts /settings/people /settings/tokens /settings/erasure`) {
 		pages[path] = path
 	}

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"net"
 	"strconv"
 	"strings"
 	"sync"
@@ -70,7 +71,7 @@ func TestBadInputIsRefusedAndOddInputIsStored(t *testing.T) {
 	equal(t, "records", s.settle().Records, 0)
 
 	huge := object{}
-	for _, field := range strings.Fields("receiver caller account operation key event_id event_version subject request_id id build") {
+	for field := range strings.FieldsSeq("receiver caller account operation key event_id event_version subject request_id id build") {
 		random := make([]byte, 512)
 		must(rand.Read(random))
 		huge[field] = hex.EncodeToString(random)
@@ -174,4 +175,17 @@ func TestThePrivateDatabaseKeepsEveryAcknowledgedRecordThroughAKill(t *testing.T
 	equal(t, "cases", len(s.cases("state=open")), conflicts)
 	s.signal(syscall.SIGTERM)
 	equal(t, "exit code", s.cmd.ProcessState.ExitCode(), 0)
+}
+
+func TestASourceThatStallsIsToldToRetryAndShutsOutNoOther(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	for range 3 {
+		stalled := must(net.Dial("tcp", strings.TrimPrefix(s.url, "http://")))
+		defer stalled.Close()
+		fmt.Fprintf(stalled, "POST /ingest/all HTTP/1.1\r\nHost: samekey\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n{", s.source.Token, 16<<20)
+	}
+	eventually(t, "the source is told to retry", func() bool { return s.ingest(unanswered("a")).header.Get("Retry-After") != "" })
+	s.source = s.newSource(object{"name": "other"})
+	s.post(unanswered("b"))
 }

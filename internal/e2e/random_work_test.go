@@ -62,7 +62,10 @@ func TestRandomWorkNeverIssuesTwoKeysForOneRequestOrLosesADecision(t *testing.T)
 		}
 		steps.Wait()
 	}
+	checkDecisions(t, s, &acknowledged)
+}
 
+func checkDecisions(t *testing.T, s *server, acknowledged *sync.Map) {
 	keyOf := map[string]string{}
 	for _, c := range s.cases("") {
 		for _, d := range c.Decisions {

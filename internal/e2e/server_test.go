@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -73,7 +74,7 @@ func withConfig(t testing.TB, yaml string) string {
 // start takes flags for this start alone.
 func (s *server) start(args ...string) {
 	s.t.Helper()
-	s.process = launch(s.t, program(append(s.args[:len(s.args):len(s.args)], args...)...))
+	s.process = launch(s.t, program(append(slices.Clip(s.args), args...)...))
 	s.await(`Samekey is at (\S+)`)
 }
 
@@ -324,7 +325,7 @@ func obeyed(order string, d decision) object {
 
 // dataFolder is one that PostgreSQL's own account can reach when the tests run as root.
 func dataFolder(t testing.TB) string {
-	dir := must(os.MkdirTemp("", "samekey-data-"))
+	dir := must(os.MkdirTemp("", "samekey-data-")) //nolint:usetesting // no other account may enter a TempDir
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	return dir
 }

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -41,7 +42,7 @@ func (j Judge) conclude(ctx context.Context, groups []*group) (overtaken []cases
 	for receiver, verdicts := range byReceiver {
 		// Short transactions keep an operator from waiting behind a backlog.
 		for some := range slices.Chunk(verdicts, 100) {
-			again, err := j.save(ctx, receiver, some)
+			again, err := j.saveWhatCanBe(ctx, receiver, some)
 			if err != nil {
 				return nil, err
 			}
@@ -82,6 +83,21 @@ func (g *group) nextRecheck(all []reconcile.Recheck) []store.Recheck {
 	// The database keeps microseconds, and must not round the moment down.
 	return []store.Recheck{{Unit: g.recordUnits[i], At: next.At.Add(time.Millisecond)}}
 }
+
+// saveWhatCanBe keeps a case that the database refuses from holding up any other.
+func (j Judge) saveWhatCanBe(ctx context.Context, receiver string, verdicts []verdict) (overtaken []cases.Unit, err error) {
+	if overtaken, err = j.save(ctx, receiver, verdicts); !store.IsBadData(err) {
+		return overtaken, err
+	} else if len(verdicts) == 1 {
+		verdicts[0].err = errRefused
+		return nil, nil
+	}
+	first, errFirst := j.saveWhatCanBe(ctx, receiver, verdicts[:len(verdicts)/2])
+	second, errSecond := j.saveWhatCanBe(ctx, receiver, verdicts[len(verdicts)/2:])
+	return append(first, second...), errors.Join(errFirst, errSecond)
+}
+
+var errRefused = errors.New("the database refused a value in the case")
 
 func (j Judge) save(ctx context.Context, receiver string, verdicts []verdict) (overtaken []cases.Unit, err error) {
 	var units []cases.Unit

@@ -139,7 +139,8 @@ func (g *gathering) followLinks(ctx context.Context, wave []cases.Unit, unlinked
 	var posts, seeks []store.Post
 	for i, ledger := range ledgers {
 		if g.admit(wave[i], ledger) {
-			post, seek := g.around(ledger.Records, unlinked[wave[i]])
+			var post, seek []links.Link
+			g.groupOf[wave[i]].guard(func() { post, seek = g.around(ledger.Records, unlinked[wave[i]]) })
 			posts, seeks = g.appendHashed(posts, post, wave[i]), g.appendHashed(seeks, seek, wave[i])
 		}
 	}

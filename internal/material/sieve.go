@@ -48,7 +48,7 @@ func escapesAName(body, lead string) bool {
 		if _, body, found = strings.Cut(body, lead); !found || len(body) < 2 {
 			return false
 		}
-		if !strings.Contains("234567", body[:1]) {
+		if body[0] < '2' || body[0] > '7' {
 			continue
 		}
 		if c, err := strconv.ParseUint(body[:2], 16, 7); err == nil && (isNameCharacter(rune(c)) || strings.ContainsRune(`%\0123456789`, rune(c))) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/samekey/samekey/internal/cases"
@@ -117,19 +118,20 @@ func (s Search) Answer() string {
 	for _, send := range s.Sends {
 		counts[send.Fate]++
 	}
-	answer := fmt.Sprintf("%s: %s went through", Count(len(s.Sends), "request"), Number(counts[reconcile.FateSucceeded]))
+	var answer strings.Builder
+	answer.WriteString(fmt.Sprintf("%s: %s went through", Count(len(s.Sends), "request"), Number(counts[reconcile.FateSucceeded])))
 	for _, other := range []struct {
 		fate  reconcile.Fate
 		words string
 	}{{reconcile.FateUndone, "undone"}, {reconcile.FateFailed, "did not"}, {reconcile.FateUnknown, "unknown"}} {
 		if counts[other.fate] > 0 {
-			answer += ", " + Number(counts[other.fate]) + " " + other.words
+			answer.WriteString(", " + Number(counts[other.fate]) + " " + other.words)
 		}
 	}
 	if unfinished := len(slices.DeleteFunc(slices.Clone(s.Cases), func(c cases.Case) bool { return c.State.Closed() })); unfinished > 0 {
-		answer += ". See " + Count(unfinished, "unfinished case") + " for what was refused, lost or repeated"
+		answer.WriteString(". See " + Count(unfinished, "unfinished case") + " for what was refused, lost or repeated")
 	}
-	return answer + "."
+	return answer.String() + "."
 }
 
 // CaseOn is the id of a case that a send is in, or is empty.

@@ -3,6 +3,7 @@ package probe
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -111,7 +112,7 @@ func (p *prober) burst(ctx context.Context) reconcile.Measure {
 	answered.Wait()
 
 	results := map[string]bool{}
-	for i, a := range append(attempts, p.settle(ctx, key, p.Body)) {
+	for i, a := range slices.Concat(attempts, []attempt{p.settle(ctx, key, p.Body)}) {
 		if a.created() {
 			results[a.ResultID] = true
 		} else if a.outcome != reconcile.OutcomeInFlight || i == burstSize {

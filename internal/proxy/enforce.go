@@ -16,7 +16,7 @@ import (
 )
 
 // codeOtherCredentials is not a conflict, which would invite a new key and so a second effect.
-const codeOtherCredentials = "idempotency_other_credentials" //nolint:gosec // an error code
+const codeOtherCredentials = "idempotency_other_credentials"
 
 // credentialHeaders say whose key it is when no header names the tenant.
 var credentialHeaders = []string{"Authorization", "Cookie", "X-Api-Key"}
@@ -156,7 +156,7 @@ func (e *exchange) replay(kept answer) {
 	e.w.Header().Set(protocol.RequestIDHeader, e.record.RequestID)
 	e.w.Header().Set(protocol.ReplayedHeader, "true")
 	e.w.WriteHeader(kept.status)
-	_, _ = e.w.Write(kept.body) //nolint:gosec // the upstream's own answer, under its own content type
+	_, _ = e.w.Write(kept.body)
 }
 
 func (e *exchange) answered(ctx context.Context, given *http.Response) error {

@@ -74,7 +74,7 @@ func OpenLedger(ctx context.Context, dataDir, databaseURL, receiver string) (l *
 	}
 	if l.db, err = store.Pool(databaseURL); err == nil {
 		// Statements sent together are one transaction, so the lock covers them all.
-		_, err = l.db.ExecContext(ctx, "SELECT pg_advisory_xact_lock(hashtext('samekey proxy schema'));"+schema)
+		_, err = l.db.ExecContext(ctx, "SELECT pg_advisory_xact_lock(hashtext('samekey proxy schema'));"+schema) //nolint:gosec // the schema is a constant
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open the ledger: %w", err), l.Close())

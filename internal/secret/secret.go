@@ -56,7 +56,7 @@ func AppendParts(dst []byte, parts ...string) []byte {
 }
 
 // Seal encrypts text that has to be read back, such as a signing secret.
-func (k Key) Seal(text string) []byte { return k.cipher().Seal(nil, nil, []byte(text), nil) }
+func (k Key) Seal(text string) []byte { return k.cipher().Seal(nil, nil, []byte(text), nil) } //nolint:gosec // this cipher makes its own random nonce
 
 // Open decrypts what [Key.Seal] made.
 func (k Key) Open(sealed []byte) (string, error) {

@@ -42,7 +42,7 @@ func Config() reconcile.Config {
 // An Operation is one business event that should take effect once, with what really became of it.
 type Operation struct {
 	Event, Receiver string
-	// Bug is the caller's, or empty.
+	// Its caller's bug, if any.
 	Bug     string
 	Effects int
 	// Declined is set when the receiver turned it down on its merits, and Told when the caller was
@@ -78,7 +78,7 @@ type World struct {
 
 // New runs about that many operations, the last of which is over before end.
 func New(seed uint64, operations int, end time.Time) *World {
-	w := &World{End: end, random: rand.New(rand.NewPCG(seed, 0)), keys: map[[2]string]*heldKey{}} //nolint:gosec // it must repeat
+	w := &World{End: end, random: rand.New(rand.NewPCG(seed, 0)), keys: map[[2]string]*heldKey{}}
 	// Some orders are recent enough for a retry to be advised.
 	const span, aftermath = 5 * 24 * time.Hour, 3 * time.Hour
 	for len(w.Operations) < operations {

@@ -7,6 +7,7 @@ import (
 	"github.com/samekey/samekey/internal/auth"
 )
 
+//nolint:gosec // SQL, and no credential
 const selectTokens = `
 	SELECT t.id, t.name, t.role, t.owner_id, p.name AS owner, p.role AS owner_role,
 	       t.created_at, t.expires_at, t.revoked_at, t.last_used_at

@@ -34,7 +34,7 @@ func (c call) cookie(name string) string {
 }
 
 func (c call) setCookie(name, value string, lifetime time.Duration) {
-	cookie := c.newCookie(name)
+	cookie := c.newCookie(name) //nolint:gosec // newCookie sets the attributes
 	cookie.Value, cookie.MaxAge = value, int(lifetime.Seconds())
 	c.SetCookie(cookie)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/samekey/samekey/internal/page"
 )
 
-const tokensPath = "/settings/tokens" //nolint:gosec // A path, not a credential.
+const tokensPath = "/settings/tokens"
 
 func init() {
 	get(tokensPath, handlers.tokens)
