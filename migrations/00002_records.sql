@@ -62,6 +62,14 @@ CREATE TABLE records (
 
 CREATE INDEX records_by_submission ON records (submission_id) WHERE submission_id IS NOT NULL;
 
+-- The further imports that brought a record again. It stands for as long as any of them does.
+CREATE TABLE resubmissions (
+    unit          bigint NOT NULL,
+    digest        bytea NOT NULL,
+    submission_id bigint NOT NULL,
+    PRIMARY KEY (unit, digest, submission_id)
+);
+
 -- What each unit mentions (results, events, content, subjects), as keyed hashes. It finds the
 -- units to judge together, and serves search. A subject of 0 is none, and meets any other.
 CREATE TABLE links (

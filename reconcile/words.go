@@ -106,7 +106,7 @@ func (f *finding) wholeSummary() string {
 		sentences = append(sentences, "The same request did go through $otherKey.")
 	}
 	if f.keptRetryingAConflict() {
-		sentences = append(sentences, "It was tried $attempts, but this refusal is not one that passes.")
+		sentences = append(sentences, "The refused request was tried $attempts, though trying again cannot help.")
 	}
 	return strings.TrimSpace(strings.Join(sentences, " "))
 }

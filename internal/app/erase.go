@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"net/http"
 	"slices"
 	"strconv"
@@ -160,10 +161,10 @@ func (e *erasing) casesMentioning(ctx context.Context, q store.Queries) (ids []s
 			ids = append(ids, text.CaseID)
 		}
 	}
-	candidates, errCandidates := q.CaseIDs(ctx, cases.Filter{Text: e.subject}, cases.MaxBulkCases)
+	candidates, errCandidates := q.CaseIDs(ctx, cases.Filter{Text: cases.Whole(e.subject)}, math.MaxInt32)
 	list, err := q.Cases(ctx, candidates)
 	for _, c := range list {
-		if c.Subject == e.subject {
+		if slices.Contains(c.Subjects(), e.subject) {
 			ids = append(ids, c.ID)
 		}
 	}

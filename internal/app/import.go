@@ -13,6 +13,7 @@ import (
 	"github.com/samekey/samekey/internal/cases"
 	"github.com/samekey/samekey/internal/fault"
 	"github.com/samekey/samekey/internal/store"
+	"github.com/samekey/samekey/reconcile"
 )
 
 const importBatch = 2000
@@ -67,14 +68,17 @@ func (a *App) importBatch(ctx context.Context, actor auth.Actor, name string, ba
 	duplicates, err := a.addRecords(ctx, store.Arrivals{
 		Records: batch.Records, Sources: slices.Repeat([]int32{store.SourceImport}, len(batch.Records)), Submission: sum.Submission,
 	})
-	for _, duplicate := range duplicates {
+	if err != nil {
+		return err
+	}
+	var again []reconcile.Record
+	for i, duplicate := range duplicates {
 		if duplicate {
-			sum.Duplicates++
-		} else {
-			sum.Accepted++
+			again = append(again, batch.Records[i])
 		}
 	}
-	return err
+	sum.Accepted, sum.Duplicates = sum.Accepted+len(duplicates)-len(again), sum.Duplicates+len(again)
+	return a.store.AddResubmissions(ctx, sum.Submission, again)
 }
 
 // Submissions lists the latest imports and verifications.

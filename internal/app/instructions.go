@@ -81,17 +81,20 @@ func (a *App) deliver(ctx context.Context, caller string, outgoing store.Outgoin
 	return gone, errors.Join(err, a.store.NoteEndpoint(ctx, caller, to.URL, answer.Taken(), gone, a.Now()))
 }
 
-// stillSafe judges an instruction's case by every committed record, which withdraws the
-// instruction if they undermine it. One whose case cannot be judged waits.
+// stillSafe runs the guards again, by every committed record, and withdraws an instruction that
+// fails them. One whose case cannot be judged waits, behind the others.
 func (a *App) stillSafe(ctx context.Context, outgoing store.Outgoing) (bool, error) {
-	current, err := a.configured(ctx)
-	if err != nil {
-		return false, err
-	}
-	err = a.refresh(ctx, current, outgoing.CaseID)
+	err := a.withCase(ctx, outgoing.CaseID, func(c heldCase) error {
+		if d := c.Decision(outgoing.ID); d == nil || d.Status != cases.InForce || !c.Unsafe(d, c.in) {
+			return nil
+		}
+		c.StopSending()
+		c.Version++
+		return c.save(ctx)
+	})
 	if errors.Is(err, judge.ErrUnjudged) {
 		a.log.Warn("an instruction is held back", "instruction", outgoing.ID, "error", err)
-		return false, nil
+		return false, a.store.PostponeInstruction(ctx, outgoing.ID, a.Now().Add(time.Minute))
 	}
 	return err == nil, err
 }

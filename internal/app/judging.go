@@ -36,7 +36,7 @@ func (a *App) judgeClaim(ctx context.Context, heavy bool) (claim store.Claim, er
 		if err != nil {
 			return err
 		}
-		return a.judge(current).Work(ctx, claim, heavy)
+		return tx.While(ctx, func() error { return a.judge(current).Work(ctx, claim, heavy) })
 	})
 	return claim, err
 }

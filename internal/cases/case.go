@@ -80,9 +80,10 @@ type Finding struct {
 	SameContent bool `json:"same_content,omitzero"`
 	// Reissued are the sends under the keys that this case issued.
 	Reissued []reconcile.Send `json:"reissued,omitempty"`
-	// Throttled is set when the caller's latest answer to the instructed send was 429, which
-	// ends nothing: it may well try again.
-	Throttled bool `json:"throttled,omitzero"`
+	// Throttled lists the keys whose latest answer was 429, which ends nothing: the caller may well try again.
+	Throttled []string `json:"throttled,omitempty"`
+	// InGrace is set while only the grace after a new attempt keeps the engine from raising the case.
+	InGrace bool `json:"in_grace,omitzero"`
 
 	// Expired is set once retention has removed the case's records. It is then never judged again.
 	Expired bool `json:"expired,omitzero"`

@@ -77,14 +77,26 @@ func (f Filter) Query() url.Values {
 func (c *Case) SearchText() string {
 	const mostSends = 100
 	words := []string{
-		c.ID, c.Receiver, c.Caller, c.Operation, c.EventID, c.Subject, c.SentAs,
+		c.ID, c.Receiver, c.Caller, c.Operation, c.EventID, c.SentAs,
 		c.Original.Request.EventID, c.Original.ResultID,
 	}
 	words = append(words, c.Keys[:min(len(c.Keys), mostSends)]...)
-	words = append(words, c.IssuedKeys()...)
+	words = slices.Concat(words, c.IssuedKeys(), c.Subjects())
 	for _, send := range slices.Concat(c.Reissued, c.Sends[:min(len(c.Sends), mostSends)]) {
 		words = append(words, send.ResultID)
 	}
 	slices.Sort(words)
-	return strings.ToLower(strings.Join(slices.Compact(words), "\n"))
+	return strings.ToLower(Whole(strings.Join(slices.Compact(words), "\n")))
+}
+
+// Whole makes a filter's text match only a whole id, key or subject.
+func Whole(text string) string { return "\n" + text + "\n" }
+
+// Subjects lists the customers of every request that the case shows.
+func (c *Case) Subjects() []string {
+	subjects := []string{c.Subject, c.Incoming.Subject, c.Original.Request.Subject}
+	for _, send := range slices.Concat(c.Sends, c.Reissued) {
+		subjects = append(subjects, send.Request.Subject)
+	}
+	return subjects
 }

@@ -1,6 +1,7 @@
 package cases
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -37,11 +38,27 @@ func Inquire(record reconcile.Digest, reading *Reading, now time.Time) (Change, 
 	return Change{}, false
 }
 
-func inquiryRecommendation(fate reconcile.Fate) reconcile.Recommendation {
-	if fate == reconcile.FateUnknown {
-		return reconcile.RecommendVerify
+// weighInquiry does for an inquiry what the engine does for its own cases: it looks for the request
+// having been sent another way, so that sending it again carries the same warnings.
+func (r *Reading) weighInquiry(c *Case, profile reconcile.Profile) {
+	issued := c.IssuedKeys()
+	if c.Fate != reconcile.FateSucceeded && !c.State.Closed() && c.Incoming.Material != "" {
+		for _, send := range r.Report.Sends() {
+			known := send.Record == c.Original.Record || slices.Contains(issued, send.Request.Key) ||
+				slices.ContainsFunc(c.Sends, func(other reconcile.Send) bool { return other.Record == send.Record })
+			if !known && len(c.Sends) < sendsWithMaterial && !send.First.Before(c.First) && send.Request.Material != "" && profile.Agree(send.Request, c.Incoming) {
+				c.Sends = append(c.Sends, send)
+			}
+		}
 	}
-	return reconcile.RecommendReview
+	c.Recommended, c.SentAs = reconcile.RecommendReview, ""
+	for i, send := range append([]reconcile.Send{c.Original}, c.Sends...) {
+		if send.Fate == reconcile.FateUnknown {
+			c.Recommended = reconcile.RecommendVerify
+		} else if i > 0 && send.Fate == reconcile.FateSucceeded {
+			c.SentAs = cmp.Or(c.SentAs, send.Request.Key, "(no key)")
+		}
+	}
 }
 
 // SendsBearingOn lists the sends under some of the group's units, and those that could be their

@@ -49,7 +49,14 @@ func Judge(stored []Case, reading *Reading, now time.Time) []Change {
 		conclude(kept, events...)
 	}
 	for _, c := range unraised {
-		reading.trace(c)
+		// A new attempt starts the grace again. If it only repeats the others, the case stays as it was.
+		coming := reading.comingBack(c)
+		if coming != nil && c.Raised && coming.Cause == c.Cause && coming.Fate == c.Fate {
+			c.Finding = reading.finding(*coming)
+		} else {
+			reading.trace(c)
+			c.InGrace = coming != nil
+		}
 		conclude(c)
 	}
 	return changes

@@ -27,8 +27,7 @@ func match(stored []Case, raised []reconcile.Case) (continued [][]*Case, unraise
 	// A request that was only in doubt may have become the original in another request's case.
 	witnesses := indexBy(raised, func(c *reconcile.Case) []reconcile.Digest { return c.Context })
 	for _, c := range unmatched {
-		inDoubt := c.Kind == reconcile.KindUnconfirmed || c.Kind == reconcile.KindPossibleDuplicate
-		if inDoubt && c.Raised && len(c.Decisions) == 0 {
+		if c.inDoubt() && c.Raised && len(c.Decisions) == 0 {
 			if best := c.bestOf(raised, witnesses); best >= 0 && len(continued[best]) == 0 {
 				continued[best] = []*Case{c}
 				continue
@@ -103,4 +102,21 @@ func merge(group []*Case) *Case {
 		slices.SortStableFunc(kept.Decisions, func(a, b Decision) int { return a.At.Compare(b.At) })
 	}
 	return kept
+}
+
+// comingBack is what the engine will make of a case in doubt once the grace is over, or nil.
+func (r *Reading) comingBack(c *Case) *reconcile.Case {
+	if !c.inDoubt() || !c.Raised && !c.InGrace {
+		return nil
+	}
+	coming := r.afterGrace()
+	best := c.bestOf(coming, indexBy(coming, func(c *reconcile.Case) []reconcile.Digest { return c.Records }))
+	if best < 0 || coming[best].Kind != c.Kind {
+		return nil
+	}
+	return &coming[best]
+}
+
+func (c *Case) inDoubt() bool {
+	return c.Kind == reconcile.KindUnconfirmed || c.Kind == reconcile.KindPossibleDuplicate
 }

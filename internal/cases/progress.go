@@ -22,7 +22,7 @@ func (c *Case) progress(d *Decision) progress {
 		return c.progressOfKey(d.NewKey)
 	case Retry:
 		answer := c.Original.CallerOutcome
-		refusedAgain := answer == reconcile.OutcomeRejected && !c.Throttled && c.Original.Last.After(d.Basis.Last)
+		refusedAgain := answer == reconcile.OutcomeRejected && !slices.Contains(c.Throttled, c.Incoming.Key) && c.Original.Last.After(d.Basis.Last)
 		if refusedAgain || answer.Success() && (!c.Raised || c.Kind != reconcile.KindUnconfirmed) {
 			return carriedOut
 		}
@@ -50,7 +50,7 @@ func (c *Case) progressOfKey(key string) progress {
 		return carriedOut
 	case fates[reconcile.FateUnknown]:
 		return unanswered
-	case fates[reconcile.FateUndone], fates[reconcile.FateFailed] && !c.Throttled:
+	case fates[reconcile.FateUndone], fates[reconcile.FateFailed] && !slices.Contains(c.Throttled, key):
 		return failed
 	}
 	return unanswered

@@ -1,10 +1,12 @@
 package cases
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strconv"
 	"sync"
+	"time"
 
 	"github.com/samekey/samekey/reconcile"
 )
@@ -21,11 +23,23 @@ type Reading struct {
 	Report *reconcile.Report
 	Config reconcile.Config
 	index  func() *readingIndex
+	// afterGrace is what the engine will raise once the grace of every attempt so far is over.
+	afterGrace func() []reconcile.Case
 }
 
-// NewReading pairs a report with its records; units[i] is the unit of records[i].
-func NewReading(report *reconcile.Report, config reconcile.Config, records []reconcile.Record, units []Unit) *Reading {
-	return &Reading{report, config, sync.OnceValue(func() *readingIndex { return newIndex(report, records, units) })}
+// Read runs the engine on a group; units[i] is the unit of records[i].
+func Read(records []reconcile.Record, units []Unit, config reconcile.Config, now time.Time) *Reading {
+	report := reconcile.Reconcile(records, config, now)
+	return &Reading{
+		report, config,
+		sync.OnceValue(func() *readingIndex { return newIndex(report, records, units) }),
+		sync.OnceValue(func() []reconcile.Case {
+			if len(report.Rechecks()) == 0 {
+				return nil
+			}
+			return reconcile.Reconcile(records, config, now.Add(max(0, cmp.Or(config.Grace, reconcile.DefaultGrace)))).Cases
+		}),
+	}
 }
 
 // A name is a key, event or result within an account. A group has only one receiver.
@@ -119,9 +133,6 @@ func (r *Reading) trace(c *Case) {
 	} else {
 		c.Original.Fate, c.Fate = reconcile.FateUnknown, reconcile.FateUnknown
 	}
-	if c.Kind == KindInquiry {
-		c.Recommended = inquiryRecommendation(c.Fate)
-	}
 
 	var sends []reconcile.Send
 	for _, send := range c.Sends {
@@ -136,7 +147,9 @@ func (r *Reading) trace(c *Case) {
 			sends = append(sends, send)
 		}
 	}
-	c.Sends = sends
+	if c.Sends = sends; c.Kind == KindInquiry {
+		r.weighInquiry(c, profile)
+	}
 
 	// No longer raised, a repeated effect has at most one occurrence standing.
 	c.Effects = slices.DeleteFunc(slices.Clone(c.Effects), func(effect reconcile.Effect) bool { return !r.stands(c, effect, profile) })
@@ -179,15 +192,10 @@ func (r *Reading) follow(c *Case) {
 	}
 	r.addEvidence(c, c.Reissued)
 
-	c.Throttled = false
-	if d := c.InForce(); d != nil && d.Action.Sends() {
-		key := d.NewKey
-		if d.Action == Retry {
-			key = c.Incoming.Key
-		}
+	c.Throttled = slices.DeleteFunc(append(c.IssuedKeys(), c.Incoming.Key), func(key string) bool {
 		records := r.index().recordsByKey[name{c.Account, key}]
-		c.Throttled = len(records) > 0 && records[len(records)-1].Status == http.StatusTooManyRequests
-	}
+		return len(records) == 0 || records[len(records)-1].Status != http.StatusTooManyRequests
+	})
 
 	c.Superseded = c.Incoming.EventVersion != "" &&
 		slices.ContainsFunc(r.index().sendsByEvent[name{c.Account, c.Incoming.EventID}], c.supersededBy)

@@ -21,6 +21,8 @@ func (c *Case) undermined(d *Decision) string {
 	switch {
 	case unforeseen && len(live) >= 2 && !dismissedAsSuch:
 		return "Since the decision, the records show that the request took effect more than once."
+	case d.Action == Compensate && c.progress(d) == unanswered && !slices.Contains(c.liveIDs(), d.Keep):
+		return "Since the decision, the one that was to stay has been undone. Reversing the rest would leave nothing."
 	case d.Action == Reissue && unforeseen:
 		return "Since the decision, the records show that the request went through without the new event."
 	case d.Action == Reissue && c.sentUnder(d.NewKey):
@@ -32,6 +34,8 @@ func (c *Case) undermined(d *Decision) string {
 		return "Since the decision, the records show a more serious problem."
 	case d.Action == Reissue && !c.Raised:
 		return "The records no longer show the problem for which the new event was issued."
+	case d.Action == Retry && !c.Raised && !c.InGrace && c.Fate != reconcile.FateSucceeded && c.progress(d) == unanswered:
+		return "Since the decision, the caller has cancelled the request or sent it another way."
 	}
 	return c.newRisk(d)
 }
@@ -68,4 +72,12 @@ func (c *Case) newRisk(d *Decision) string {
 func (c *Case) MaySend(d *Decision) bool {
 	return d.Status == InForce && d.Instruction != nil && c.undermined(d) == "" &&
 		(!d.Action.AwaitsLedger() || c.progress(d) == unanswered)
+}
+
+// Unsafe reports whether something outside the case now speaks against sending a decision's instruction.
+func (c *Case) Unsafe(d *Decision, in Circumstances) bool {
+	if d.Action == Retry {
+		return c.retryRefusal(in) != nil
+	}
+	return d.Action == Reissue && slices.ContainsFunc(in.Earlier, func(other Issue) bool { return other.Key != d.NewKey && !other.Failed })
 }

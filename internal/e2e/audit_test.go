@@ -247,8 +247,7 @@ func TestRetentionRemovesWholeSettledGroupsAndRaisesNothing(t *testing.T) {
 	s.awaitState(resolved.ID, "resolved")
 	equal(t, "records", s.settle().Records, 9)
 	before := s.bundle("")
-	s.sql(`UPDATE records SET at = at - interval '100 days', received_at = received_at - interval '100 days';
-		UPDATE cases SET closed_at = closed_at - interval '100 days'`)
+	s.ageEverything()
 	s.post(object{"type": "state", "time": ago(0), "receiver": "sms", "result_id": "n", "state": "delivered"})
 	s.settle()
 
@@ -262,4 +261,9 @@ func TestRetentionRemovesWholeSettledGroupsAndRaisesNothing(t *testing.T) {
 	s.verify(before, "")
 	s.verify(s.bundle(""), "")
 	s.command(0, "check")
+}
+
+func (s *server) ageEverything() {
+	s.sql(`UPDATE records SET at = at - interval '100 days', received_at = received_at - interval '100 days';
+		UPDATE cases SET closed_at = closed_at - interval '100 days'`)
 }

@@ -119,7 +119,7 @@ func firstFailure(groups []*group) error {
 func (j Judge) read(g *group) *cases.Reading {
 	var reading *cases.Reading
 	g.guard(func() {
-		reading = cases.NewReading(reconcile.Reconcile(g.records, j.Config, j.Now), j.Config, g.records, g.recordUnits)
+		reading = cases.Read(g.records, g.recordUnits, j.Config, j.Now)
 	})
 	return reading
 }

@@ -40,7 +40,14 @@ func (l Link) Meets(stored Link) bool {
 
 // Offered lists the links to store with a record.
 func Offered(r *reconcile.Record, p *reconcile.Profile) []Link {
-	links := named(new(p.Filled(*r)))
+	filled := p.Filled(*r)
+	links := named(&filled)
+	// Only its content can tie such a record to a case, and a decision must see it before it is judged.
+	if filled.EventID == "" {
+		for _, term := range new(contentTerms).of(r.Material, r.ContentType, r.MaterialHash, p) {
+			links = append(links, Link{contentWithoutEvent, r.Receiver, r.Account, term, filled.Subject})
+		}
+	}
 	if r.Stored != nil {
 		// What the receiver holds may be another customer's, who must be found to be erased.
 		if subject := p.Filled(reconcile.Record{Material: r.Stored.Material, ContentType: r.ContentType}).Subject; subject != "" {

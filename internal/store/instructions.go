@@ -93,6 +93,11 @@ func (q Queries) BeginTry(ctx context.Context, id string, now, next time.Time) (
 		SELECT tried.id AS try_id, body FROM sent, tried`, id, now, next)
 }
 
+// PostponeInstruction moves the next try to a later time.
+func (q Queries) PostponeInstruction(ctx context.Context, id string, next time.Time) error {
+	return q.exec(ctx, `UPDATE instructions SET next_try_at = $2 WHERE id = $1`, id, next)
+}
+
 // EndTry stores how a try went, and when to make the next should one be needed.
 func (q Queries) EndTry(ctx context.Context, tryID int64, try cases.Try, next time.Time) error {
 	return q.exec(ctx, `

@@ -87,6 +87,20 @@ func (s *Store) Atomically(ctx context.Context, do func(*Tx) error) error {
 	return tx.Commit()
 }
 
+// While keeps the transaction from being taken for abandoned during work that does not use it.
+func (tx *Tx) While(ctx context.Context, work func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- work() }()
+	for {
+		select {
+		case err := <-done:
+			return err
+		case <-time.After(30 * time.Second):
+			_ = tx.exec(ctx, `SELECT`) // a broken transaction fails its commit
+		}
+	}
+}
+
 // Enqueue adds a background job that exists only if the transaction commits.
 func (tx *Tx) Enqueue(ctx context.Context, job river.JobArgs) error {
 	_, err := tx.jobs.InsertTx(ctx, tx.tx, job, nil)

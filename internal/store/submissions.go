@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/samekey/samekey/internal/cases"
+	"github.com/samekey/samekey/reconcile"
 )
 
 // The kinds of submission.
@@ -55,9 +56,22 @@ func (tx *Tx) MarkVoided(ctx context.Context, id int64, by string, now time.Time
 	return tx.change(ctx, `UPDATE submissions SET voided_by = $2, voided_at = $3 WHERE id = $1`, id, by, now)
 }
 
-// VoidSome stops some of a submission's records from counting, and returns their units.
+// AddResubmissions notes that an import brought records that were there already.
+func (q Queries) AddResubmissions(ctx context.Context, id int64, records []reconcile.Record) error {
+	if len(records) == 0 {
+		return nil
+	}
+	return q.exec(ctx, `INSERT INTO resubmissions SELECT *, $3 FROM unnest($1::bigint[], $2::bytea[]) ORDER BY 1, 2 ON CONFLICT DO NOTHING`,
+		bigints(records, func(r reconcile.Record) int64 { return int64(q.UnitOf(&r)) }),
+		byteas(records, func(r reconcile.Record) []byte { return r.Digest[:] }), id)
+}
+
+// VoidSome takes some records from a submission that is marked as voided, and returns their units.
+// Each stops counting, or passes to another import that brought it too.
 func (tx *Tx) VoidSome(ctx context.Context, id int64, limit int) ([]cases.Unit, error) {
 	return all[cases.Unit](ctx, tx.Queries, `
-		UPDATE records SET voided = true
+		UPDATE records SET (voided, submission_id) = (
+			SELECT count(*) = 0, coalesce(max(id), $1) FROM resubmissions AS again JOIN submissions ON id = again.submission_id
+			WHERE again.unit = records.unit AND again.digest = records.digest AND voided_at IS NULL)
 		WHERE ctid = ANY (ARRAY(SELECT ctid FROM records WHERE submission_id = $1 AND NOT voided LIMIT $2)) RETURNING unit`, id, limit)
 }
