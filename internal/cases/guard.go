@@ -147,8 +147,6 @@ func (c *Case) retryRefusal(in Circumstances) *fault.Error {
 	switch issue := in.standing(); {
 	case issue != nil && (issue.CaseID != c.ID || c.sentUnder(issue.Key)):
 		return UnsafeRetry.New("This request was reissued under a new key. A retry of the old key would send it twice.")
-	case c.Kind == KindInquiry && c.SentAs != "":
-		return UnsafeRetry.New("This request went through under another key. A retry of this one would send it twice.")
 	case c.Fate == reconcile.FateFailed:
 		return nil
 	case c.Incoming.Key == "":
