@@ -610,7 +610,7 @@ func bulkProgress(p page.Bulk) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = heading(page.Action(p.Action).Text+", in bulk", "Started by "+p.By.Name+", at "+page.Number(p.PerMinute)+" cases a minute.").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = heading(page.Action(p.Action).Text+", in bulk", "Started by "+p.By.Name+", at "+page.Count(p.PerMinute, "case")+" a minute.").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

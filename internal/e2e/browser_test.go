@@ -161,3 +161,34 @@ func TestKeysMoveThroughTheQueue(t *testing.T) {
 	b.Press("/")
 	equal(t, "focus", browsertest.Evaluate[string](b, `document.activeElement.name`), "q")
 }
+
+func TestApprovalDeliveryBulkAndErasurePages(t *testing.T) {
+	s, shop := serve(t, withConfig(t, "receivers: {sms: {approval: [reissue]}}")), newEndpoint(t, 503)
+	b := s.firstAdmin()
+	s.tellShopAt(shop.url)
+	c := s.open(conflict("a")...)
+	s.decided(c, "reissue")
+	b.Visit("/cases/" + c.ID)
+	inspect(b, "approval")
+	b.Follow("Approve")
+	shop.await(t, 1)
+	b.SetTimeZone("Asia/Kolkata")
+	b.Visit("/cases/" + c.ID)
+	equal(t, "the reader's zone", browsertest.Evaluate[bool](b, `[...document.querySelectorAll("[data-local]")].some(t => t.textContent.includes("UTC"))`), false)
+	inspect(b, "awaiting-caller")
+	shop.answerWith(204)
+	b.Follow("Send again now")
+	s.awaitInstruction(c.ID, "delivered")
+
+	run := decode[bulk](s.admin(201, "POST /bulk", object{"cases": []string{c.ID, s.open(conflict("b")...).ID, s.open(conflict("c")...).ID}}))
+	s.admin(200, "POST /bulk/"+run.ID+"/start", object{"action": "dismiss", "reason": "Test traffic.", "per_minute": 1})
+	b.Visit("/bulk/" + run.ID)
+	inspect(b, "bulk-running")
+	b.Follow("Stop")
+	b.Shows("Stopped")
+
+	b.Visit("/settings/erasure")
+	b.Fill("Customer", "customer-of-a")
+	b.Follow("See what would go")
+	inspect(b, "erasure-preview")
+}

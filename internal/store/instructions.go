@@ -71,13 +71,6 @@ func (q Queries) WaitingInstructions(ctx context.Context, caller string, now, du
 		) AS waiting JOIN decisions USING (id) ORDER BY created_at`, caller, now, dueBy, limit)
 }
 
-// NextTry is when the first of a caller's instructions is due, or zero if none waits.
-func (q Queries) NextTry(ctx context.Context, caller string, now time.Time) (time.Time, error) {
-	next, err := one[sql.NullTime](ctx, q, `
-		SELECT min(next_try_at) FROM instructions WHERE caller = $1 AND status = 'waiting' AND expires_at > $2`, caller, now)
-	return orZero(next), err
-}
-
 // A Sending is a try that has been written down and may now go out.
 type Sending struct {
 	TryID int64  `db:"try_id"`
