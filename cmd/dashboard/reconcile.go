@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -42,6 +43,10 @@ func (c *reconcileCommand) Run(ctx context.Context) error {
 	// Nothing here needs tidying up, so a signal ends it even while it waits for input.
 	defer context.AfterFunc(ctx, func() { os.Exit(exitTrouble) })()
 
+	// Every record stays in memory, and by default Go would take as much again for garbage.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(10)
+	}
 	var read evidence
 	for _, path := range c.Files {
 		read.trouble = errors.Join(read.trouble, withLedger(path, mapping, ingest.Options{Config: settings.Engine, Now: now}, read.add))
