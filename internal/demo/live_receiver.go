@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"time"
 
@@ -57,6 +58,7 @@ func (m message) text() string {
 func newMessenger(db *sql.DB, dashboard *kit.Dashboard) messenger {
 	return messenger{&kit.Receiver{
 		DB: db, Name: messagehop.name, Dashboard: dashboard, Horizon: day, Margin: 2 * day,
+		Logger:   slog.New(slog.DiscardHandler), // it is stopped in mid-request with the demo
 		Material: []string{"/app", "/channel", "/recipient", "/template", "/variables", "/client_reference", "/message_id"},
 	}}
 }
