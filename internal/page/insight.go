@@ -118,20 +118,20 @@ func (s Search) Answer() string {
 	for _, send := range s.Sends {
 		counts[send.Fate]++
 	}
-	var answer strings.Builder
-	answer.WriteString(fmt.Sprintf("%s: %s went through", Count(len(s.Sends), "request"), Number(counts[reconcile.FateSucceeded])))
+	fates := []string{Number(counts[reconcile.FateSucceeded]) + " went through"}
 	for _, other := range []struct {
 		fate  reconcile.Fate
 		words string
 	}{{reconcile.FateUndone, "undone"}, {reconcile.FateFailed, "did not"}, {reconcile.FateUnknown, "unknown"}} {
 		if counts[other.fate] > 0 {
-			answer.WriteString(", " + Number(counts[other.fate]) + " " + other.words)
+			fates = append(fates, Number(counts[other.fate])+" "+other.words)
 		}
 	}
+	answer := fmt.Sprintf("%s: %s.", Count(len(s.Sends), "request"), strings.Join(fates, ", "))
 	if unfinished := len(slices.DeleteFunc(slices.Clone(s.Cases), func(c cases.Case) bool { return c.State.Closed() })); unfinished > 0 {
-		answer.WriteString(". See " + Count(unfinished, "unfinished case") + " for what was refused, lost or repeated")
+		answer += " See " + Count(unfinished, "unfinished case") + " for what was refused, lost or repeated."
 	}
-	return answer.String() + "."
+	return answer
 }
 
 // CaseOn is the id of a case that a send is in, or is empty.
