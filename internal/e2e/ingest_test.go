@@ -8,6 +8,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"net"
+	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
@@ -17,6 +19,8 @@ import (
 	"time"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"github.com/samekey/samekey/internal/pgtest"
 )
 
 func gzipped(content []byte, times int) []byte {
@@ -188,4 +192,17 @@ func TestASourceThatStallsIsToldToRetryAndShutsOutNoOther(t *testing.T) {
 	eventually(t, "the source is told to retry", func() bool { return s.ingest(unanswered("a")).header.Get("Retry-After") != "" })
 	s.source = s.newSource(object{"name": "other"})
 	s.post(unanswered("b"))
+}
+
+func TestATableCopiedOutByPsqlGivesTheAnswerOfTheSample(t *testing.T) {
+	t.Parallel()
+	const sample = "../../examples/outbox.csv"
+	copied := filepath.Join(t.TempDir(), "outbox.csv")
+	succeed(t, exec.Command(postgresProgram(t, "psql"), pgtest.URL(t), "-v", "ON_ERROR_STOP=1", "-c", `SET TIME ZONE 'Asia/Kolkata';
+		CREATE TABLE outbox (created_at timestamptz, idempotency_key text, event_id text, recipient text, payload jsonb, http_status int, message_id text)`,
+		"-c", `\copy outbox FROM '`+sample+`' CSV HEADER`, "-c", `\copy outbox TO '`+copied+`' CSV HEADER`))
+	judge := func(path string) string {
+		return run(t, 0, "reconcile", path, "--receiver=messagehop", "--now=2026-12-02T00:00:00Z", "--json")
+	}
+	equal(t, "answer", judge(copied), judge(sample))
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -106,6 +107,24 @@ func TestTheEnforcingProxyForwardsEachKeyOnceWhateverIsKilled(t *testing.T) {
 	s.start()
 	eventually(t, "every report arrives", func() bool { return s.settle().Records >= 27 && len(s.cases("key=k&kind=conflict")) == 1 })
 	equal(t, "credentials held", len(s.dumpHolds("a-secret-credential", "another-credential")), 0)
+}
+
+func TestAKeyWhoseAnswerWasLostIsHeldUntilAPersonReleasesIt(t *testing.T) {
+	t.Parallel()
+	s, receiver := &server{process: &process{t: t}}, newKeyless(t)
+	proxy := startProxy(t, receiver.url, "--enforce", "--timeout=1s")
+	release := func(args ...string) string { return run(t, 0, slices.Concat([]string{"release"}, proxy.state, args)...) }
+	for _, key := range []string{"happened", "lost"} {
+		s.expect(504, proxy.send(key, "hang"))
+		s.refused("idempotency_in_progress", proxy.send(key, "hang"))
+		equal(t, key+" is listed", strings.Contains(release(), key), true)
+	}
+	release("happened", "--result", "msg_found")
+	equal(t, "result", decode[struct{ ID string }](proxy.send("happened", "hang")).ID, "msg_found")
+	equal(t, "effects", receiver.effects.Load(), 2)
+	release("lost", "--no-effect")
+	s.expect(504, proxy.send("lost", "hang"))
+	equal(t, "effects", receiver.effects.Load(), 3)
 }
 
 func TestTheObservingProxyReportsWritesAndChangesNothing(t *testing.T) {
