@@ -113,7 +113,9 @@ func TestAKeyWhoseAnswerWasLostIsHeldUntilAPersonReleasesIt(t *testing.T) {
 	t.Parallel()
 	s, receiver := &server{process: &process{t: t}}, newKeyless(t)
 	proxy := startProxy(t, receiver.url, "--enforce", "--timeout=1s")
-	release := func(args ...string) string { return run(t, 0, slices.Concat([]string{"release"}, proxy.state, args)...) }
+	release := func(args ...string) string {
+		return run(t, 0, slices.Concat([]string{"release"}, proxy.state, args)...)
+	}
 	for _, key := range []string{"happened", "lost"} {
 		s.expect(504, proxy.send(key, "hang"))
 		s.refused("idempotency_in_progress", proxy.send(key, "hang"))
