@@ -109,13 +109,9 @@ func (j Judge) save(ctx context.Context, receiver string, verdicts []verdict) (o
 		if err := tx.LockReceivers(ctx, receiver); err != nil {
 			return err
 		}
-		ties, err := tx.Ties(ctx, units)
+		tiesOf, err := tx.TiesByUnit(ctx, units)
 		if err != nil {
 			return err
-		}
-		tiesOf := map[cases.Unit][]store.Tie{}
-		for _, tie := range ties {
-			tiesOf[tie.Unit] = append(tiesOf[tie.Unit], tie)
 		}
 		var changes []cases.Change
 		for _, v := range verdicts {

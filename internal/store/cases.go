@@ -88,6 +88,16 @@ func (q Queries) Ties(ctx context.Context, units []cases.Unit) ([]Tie, error) {
 		WHERE id = ANY (ARRAY(SELECT case_id FROM case_units WHERE unit = ANY ($1::bigint[])))`, unitList(units))
 }
 
+// TiesByUnit is [Queries.Ties], for looking up by unit.
+func (q Queries) TiesByUnit(ctx context.Context, units []cases.Unit) (map[cases.Unit][]Tie, error) {
+	ties, err := q.Ties(ctx, units)
+	byUnit := map[cases.Unit][]Tie{}
+	for _, tie := range ties {
+		byUnit[tie.Unit] = append(byUnit[tie.Unit], tie)
+	}
+	return byUnit, err
+}
+
 // UnitsOf lists the units that bear on a case: those of its evidence, and of the keys that it issued.
 func (q Queries) UnitsOf(c *cases.Case) []cases.Unit {
 	if c.Expired {
