@@ -90,7 +90,7 @@ func TestEveryRouteAsEveryRole(t *testing.T) {
 	}
 	c, unused := s.open(conflict("a")...), rules()
 
-	for _, route := range assembly.Router(nil, assembly.Options{}).Routes() {
+	for _, route := range assembly.Router(nil, assembly.Options{}, nil).Routes() {
 		name := route.Method + " " + route.Path
 		rule, ruled := unused[name]
 		if delete(unused, name); !slices.Contains([]string{"GET", "POST", "PUT", "PATCH", "DELETE"}, route.Method) {

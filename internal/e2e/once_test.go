@@ -63,7 +63,7 @@ func TestEveryFormCountsOnce(t *testing.T) {
 		"idempotency_key": {"k"}, "case_version": {fmt.Sprint(c.Version)}, "current": {password}, "password": {password + " anew"},
 	}
 	var paths []string
-	for _, route := range assembly.Router(nil, assembly.Options{}).Routes() {
+	for _, route := range assembly.Router(nil, assembly.Options{}, nil).Routes() {
 		if route.Method == "POST" && !strings.HasPrefix(route.Path, "/api/") && !strings.HasPrefix(route.Path, "/ingest/") {
 			paths = append(paths, route.Path)
 		}

@@ -34,7 +34,7 @@ type Options struct {
 }
 
 // Router has every route of the dashboard.
-func Router(application *app.App, options Options) *echo.Echo {
+func Router(application *app.App, options Options, lull *worker.Lull) *echo.Echo {
 	e := echo.New()
 	e.IPExtractor = clientAddress(options.TrustedProxies)
 	measured := newMetrics(application)
@@ -51,7 +51,7 @@ func Router(application *app.App, options Options) *echo.Echo {
 		return c.String(http.StatusOK, "ready\n")
 	})
 	e.GET("/metrics", measured.serve, problems)
-	webhook.Mount(e, application).Count = measured.countRecords
+	webhook.Mount(e, application, lull.Storing).Count = measured.countRecords
 	api.Mount(e, application)
 	web.Mount(e, application)
 	for path, handler := range options.Beside {
@@ -66,12 +66,13 @@ func Serve(ctx context.Context, listener net.Listener, application *app.App, opt
 	var background sync.WaitGroup
 	defer background.Wait()
 	defer stop()
+	lull := worker.NewLull()
 	if options.Judges > 0 {
-		background.Go(func() { worker.Run(ctx, application.Background(), options.Judges) })
+		background.Go(func() { worker.Run(ctx, application.Background(), options.Judges, lull) })
 	}
 
 	server := &http.Server{
-		Handler: Router(application, options), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+		Handler: Router(application, options, lull), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 	}
 	background.Go(func() {
 		<-ctx.Done()

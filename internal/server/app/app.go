@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/singleflight"
+
 	"github.com/samekey/samekey/internal/base/fault"
 	"github.com/samekey/samekey/internal/base/secret"
 	"github.com/samekey/samekey/internal/domain/audit"
@@ -43,9 +45,10 @@ type App struct {
 	auditKeys    audit.Keys
 	erasureKeys  erasure.Keys
 
-	settings    atomic.Pointer[cachedSettings]
-	countWanted chan struct{}
-	judged      judge.Memory
+	readingSettings singleflight.Group
+	settings        atomic.Pointer[cachedSettings]
+	countWanted     chan struct{}
+	judged          judge.Memory
 }
 
 // New makes an App.

@@ -14,11 +14,11 @@ func (a *App) judge(by Configuration) judge.Judge {
 	return judge.Judge{Store: a.store, Config: by.File.Engine, Now: a.Now(), Memory: &a.judged, ConfigVersion: by.Version}
 }
 
-// JudgePending judges some of the work in the heavy lane, or else in the others, and reports
-// whether there is a backlog. Without one it pays to wait a moment: a larger claim costs less for each key.
-func (a Background) JudgePending(ctx context.Context, heavy bool) (bool, error) {
+// JudgePending judges some of the work in the heavy lane, or else in the others. It reports whether
+// there was any, and whether there was so much that more is likely to wait.
+func (a Background) JudgePending(ctx context.Context, heavy bool) (worked, backlog bool, err error) {
 	claim, err := a.judgeClaim(ctx, heavy)
-	return claim.Backlog && !heavy, err
+	return claim.Size() > 0, claim.Backlog, err
 }
 
 // judgeClaim leaves the work pending unless all of it was done.

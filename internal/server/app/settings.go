@@ -33,7 +33,14 @@ func (a *App) configured(ctx context.Context) (Configuration, error) {
 	if cached := a.settings.Load(); cached != nil && time.Since(cached.readAt) < settingsLag {
 		return cached.Configuration, nil
 	}
-	return a.readConfiguration(ctx, a.store.Queries)
+	// A crowd of requests shares one query, or it would open every connection.
+	reading := a.readingSettings.DoChan("", func() (any, error) { return a.readConfiguration(context.WithoutCancel(ctx), a.store.Queries) })
+	select {
+	case read := <-reading:
+		return read.Val.(Configuration), read.Err
+	case <-ctx.Done():
+		return Configuration{}, ctx.Err()
+	}
 }
 
 func (a *App) readConfiguration(ctx context.Context, q store.Queries) (Configuration, error) {

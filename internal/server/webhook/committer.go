@@ -21,7 +21,8 @@ const (
 // A committer stores the requests that wait together in one transaction, and so with one flush. A
 // lone request is written at once: only those that come while the writers are busy form a group.
 type committer struct {
-	app *app.App
+	app     *app.App
+	storing func() (done func())
 
 	mutex   sync.Mutex
 	waiting []*submission
@@ -56,6 +57,7 @@ func (c *committer) commit(ctx context.Context, source int32, records []reconcil
 }
 
 func (c *committer) write(ctx context.Context) {
+	defer c.storing()()
 	for group := c.next(); len(group) > 0; group = c.next() {
 		err := c.store(ctx, group)
 		alone := err != nil && len(group) > 1 && !app.IsUnavailable(err)

@@ -46,10 +46,10 @@ type Answer struct {
 	Skipped int `json:"skipped,omitzero"`
 }
 
-// Mount adds the routes under /ingest.
-func Mount(e *echo.Echo, application *app.App) *Intake {
+// Mount adds the routes under /ingest. It calls storing whenever it starts to store records.
+func Mount(e *echo.Echo, application *app.App, storing func() (done func())) *Intake {
 	in := &Intake{
-		app: application, senders: senders{app: application}, committer: &committer{app: application},
+		app: application, senders: senders{app: application}, committer: &committer{app: application, storing: storing},
 		byToken: newBudget(), bySignature: newBudget(), notes: &notes{app: application, unwritten: map[reason]int{}},
 		Count: func(string, Answer) {},
 	}

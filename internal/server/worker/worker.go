@@ -18,10 +18,11 @@ const (
 	stagger = 30 * time.Millisecond
 )
 
-// A chore is repeated at once while it finds work, and otherwise after a rest.
+// A chore is repeated at once while it finds work, and otherwise after a rest, which wake cuts short.
 type chore struct {
 	name string
 	rest time.Duration
+	wake <-chan struct{}
 	run  func(context.Context) (busy bool, err error)
 }
 
@@ -30,41 +31,38 @@ func once(run func(context.Context) error) func(context.Context) (bool, error) {
 }
 
 // Run works until ctx ends, and returns once the deliveries under way are written down.
-func Run(ctx context.Context, a app.Background, judges int) {
+func Run(ctx context.Context, a app.Background, judges int, lull *Lull) {
 	var running sync.WaitGroup
 	defer running.Wait()
-	judge := chore{"judge", 200 * time.Millisecond, func(ctx context.Context) (bool, error) { return a.JudgePending(ctx, false) }}
+	judge := chore{"judge", 200 * time.Millisecond, lull.began, func(ctx context.Context) (bool, error) {
+		worked, backlog, err := a.JudgePending(ctx, false)
+		return backlog || worked && lull.holds(), err
+	}}
 	chores := append(slices.Repeat([]chore{judge}, judges), []chore{
-		{"judge large groups", time.Second, func(ctx context.Context) (bool, error) { return a.JudgePending(ctx, true) }},
-		{"queue what is due", 500 * time.Millisecond, a.QueueDue},
-		{"deliver", 250 * time.Millisecond, once(func(ctx context.Context) error { return startDeliveries(ctx, a, &running) })},
-		{"decide in bulk", 250 * time.Millisecond, a.RunBulk},
-		{"tally", time.Second, once(a.Tally)},
-		{"watch for alerts", 2 * time.Second, once(a.RaiseAlerts)},
-		{"announce cases", 2 * time.Second, a.AnnounceCases},
-		{"expire instructions", 10 * time.Second, once(a.ExpireInstructions)},
-		{"remove old records", time.Second, newRetention(a).advance},
-		{"finish erasures", 10 * time.Second, once(a.FinishErasures)},
-		{"count the scorecard", 0, once(func(ctx context.Context) error { return countWhenWanted(ctx, a) })},
-		{"tidy", 10 * time.Minute, once(a.Tidy)},
+		{"judge large groups", time.Second, nil, func(ctx context.Context) (bool, error) {
+			_, _, err := a.JudgePending(ctx, true)
+			return false, err
+		}},
+		{"queue what is due", 500 * time.Millisecond, nil, a.QueueDue},
+		{"deliver", 250 * time.Millisecond, nil, once(func(ctx context.Context) error { return startDeliveries(ctx, a, &running) })},
+		{"decide in bulk", 250 * time.Millisecond, nil, a.RunBulk},
+		{"tally", time.Second, nil, once(a.Tally)},
+		{"watch for alerts", 2 * time.Second, nil, once(a.RaiseAlerts)},
+		{"announce cases", 2 * time.Second, nil, a.AnnounceCases},
+		{"expire instructions", 10 * time.Second, nil, once(a.ExpireInstructions)},
+		{"remove old records", time.Second, nil, newRetention(a).advance},
+		{"finish erasures", 10 * time.Second, nil, once(a.FinishErasures)},
+		// Its rest finds what another server asked for and then did not finish.
+		{"count the scorecard", time.Second, a.CountWanted(), once(a.Count)},
+		{"tidy", 10 * time.Minute, nil, once(a.Tidy)},
 	}...)
 	for range alertSenders {
-		chores = append(chores, chore{"send alerts", time.Second, a.SendAlert})
+		chores = append(chores, chore{"send alerts", time.Second, nil, a.SendAlert})
 	}
 	for _, c := range chores {
 		running.Go(func() { c.repeat(ctx, a) })
-		sleep(ctx, stagger)
+		sleep(ctx, stagger, nil)
 	}
-}
-
-// countWhenWanted also looks each second, for what a server asked for and then did not finish.
-func countWhenWanted(ctx context.Context, a app.Background) error {
-	select {
-	case <-ctx.Done():
-	case <-a.CountWanted():
-	case <-time.After(time.Second):
-	}
-	return a.Count(ctx)
 }
 
 // repeat logs a failure when it begins, not each time that it recurs.
@@ -77,15 +75,16 @@ func (c chore) repeat(ctx context.Context, a app.Background) {
 		}
 		switch failing = err != nil; {
 		case failing:
-			sleep(ctx, min(max(c.rest, time.Second), time.Minute))
+			sleep(ctx, min(max(c.rest, time.Second), time.Minute), nil)
 		case !busy:
-			sleep(ctx, c.rest)
+			sleep(ctx, c.rest, c.wake)
 		}
 	}
 }
 
-func sleep(ctx context.Context, d time.Duration) {
+func sleep(ctx context.Context, d time.Duration, wake <-chan struct{}) {
 	select {
+	case <-wake:
 	case <-ctx.Done():
 	case <-time.After(d):
 	}
