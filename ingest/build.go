@@ -32,6 +32,7 @@ type builder struct {
 	untimed bool
 	// sealsLater leaves digests to a [sealer].
 	sealsLater bool
+	digests    digester
 	scratch    []byte
 	// built counts the records that were begun, and bytes the size of those in the present batch.
 	built, bytes int
@@ -118,7 +119,8 @@ func (b *builder) finish() *flaw {
 	if b.untimed {
 		b.flat.Time = time.Time{} // so that the same item, sent again later, is the same record
 	}
-	b.scratch, b.flat.Time = b.flat.seal(b.scratch), arrived
+	b.flat.Digest = b.digests.of(&b.flat)
+	b.flat.Time = arrived
 	return nil
 }
 

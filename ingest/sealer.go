@@ -18,13 +18,12 @@ func (s *sealer) exchange(next Batch) (sealed Batch) {
 	s.working.Wait()
 	sealed, s.batch = s.batch, next
 	s.working.Go(func() {
-		var scratch []byte
+		var digests digester
 		var r flat
 		for i := range next.Records {
 			if next.Records[i].Digest == (reconcile.Digest{}) {
 				r = flatten(&next.Records[i])
-				scratch = r.seal(scratch)
-				next.Records[i].Digest = r.Digest
+				next.Records[i].Digest = digests.of(&r)
 			}
 		}
 	})

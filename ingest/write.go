@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"strconv"
 	"strings"
 	"time"
@@ -26,7 +25,7 @@ func Seal(r *reconcile.Record) {
 	sealed := flatten(r)
 	sealed.normalise()
 	sealed.Extra = sealed.wholeExtra()
-	sealed.seal(nil)
+	sealed.Digest = new(digester).of(&sealed)
 	sealed.Stored = nil
 	*r = sealed.record()
 }
@@ -42,13 +41,6 @@ func (r *flat) normalise() {
 }
 
 func fold(word string) string { return strings.ToLower(strings.TrimSpace(word)) }
-
-// seal hashes the record's canonical JSON, and returns the scratch space for the next one.
-func (r *flat) seal(scratch []byte) []byte {
-	scratch = r.appendJSON(scratch[:0], appendCanonicalBody)
-	r.Digest = sha256.Sum256(scratch)
-	return scratch
-}
 
 // A bodyWriter appends a body as a JSON object or array, or reports that it has to be a string.
 type bodyWriter func(dst []byte, body reconcile.Body) ([]byte, bool)
@@ -122,14 +114,6 @@ func appendExactBody(dst []byte, body reconcile.Body) ([]byte, bool) {
 	extended := append(dst, body...) //nolint:gocritic // dst stays as it was in case the body does not fit
 	text := jsontext.Value(extended[len(dst):])
 	return extended, !strings.ContainsAny(string(body), "\r\n") && !formats.DeeperThan(text, MaxDepth-1) && text.IsValid()
-}
-
-// canonicalForm is RFC 8785 with every digit of an integer kept.
-var canonicalForm = []jsontext.Options{jsontext.CanonicalizeRawFloats(true), jsontext.ReorderRawObjects(true)}
-
-func appendCanonicalBody(dst []byte, body reconcile.Body) ([]byte, bool) {
-	extended, err := jsontext.AppendFormat(dst, body, canonicalForm...)
-	return extended, err == nil
 }
 
 func isBracketed(text string) bool {

@@ -76,18 +76,7 @@ type asking struct {
 
 func (a *asking) add(report *Report) {
 	for _, ns := range report.namespaces {
-		routes := map[string]string{}
-		routeOf := func(operation string) route {
-			name, known := routes[operation]
-			if !known {
-				name = ns.profile.Route(operation)
-				// Only operations without ids come again, and there are few of those.
-				if name == operation {
-					routes[operation] = name
-				}
-			}
-			return route{ns.receiver, name}
-		}
+		routeOf := ns.router()
 		for _, s := range ns.sends {
 			a.repeats.add(ns, s, routeOf)
 			a.identities.add(ns, s, routeOf)
@@ -101,6 +90,21 @@ func (a *asking) add(report *Report) {
 }
 
 type route struct{ receiver, name string }
+
+// router returns a function that gives an operation's route, and remembers the common ones.
+func (ns *namespace) router() func(operation string) route {
+	routes := map[string]string{}
+	return func(operation string) route {
+		name, known := routes[operation]
+		if !known {
+			// Only operations without ids come again, and there are few of those.
+			if name = ns.profile.Route(operation); name == operation {
+				routes[operation] = name
+			}
+		}
+		return route{ns.receiver, name}
+	}
+}
 
 func (r route) String() string {
 	if r.name == "" {

@@ -62,8 +62,9 @@ func (s *Scoring) score(report *Report) {
 	namespaces := map[[2]string]*namespace{}
 	for _, ns := range report.namespaces {
 		namespaces[[2]string{ns.receiver, ns.account}] = ns
+		routeOf := ns.router()
 		for _, l := range ns.histories {
-			s.countAttempts(ns, l.records)
+			s.countAttempts(ns, l.records, routeOf)
 		}
 		s.countSends(ns)
 		s.countRetriedEvents(ns)
@@ -81,7 +82,7 @@ func (s *Scoring) score(report *Report) {
 }
 
 // countAttempts believes, as a tally does, the side that saw more.
-func (s *Scoring) countAttempts(ns *namespace, records []*Record) {
+func (s *Scoring) countAttempts(ns *namespace, records []*Record, routeOf func(string) route) {
 	var caller, operation string
 	for _, r := range records {
 		caller, operation = cmp.Or(caller, r.Caller), cmp.Or(operation, r.Operation)
@@ -103,7 +104,7 @@ func (s *Scoring) countAttempts(ns *namespace, records []*Record) {
 	}
 	for u, sides := range seen {
 		operations := s.of(u.caller, ns).operations
-		route := ns.profile.Route(u.operation)
+		route := routeOf(u.operation).name
 		coverage := operations[route]
 		coverage.Operation, coverage.Attempts = route, coverage.Attempts+max(sides[0], sides[1])
 		if records[0].Key != "" {

@@ -18,10 +18,6 @@ type mention struct {
 	unit    int32
 }
 
-func byTerm(a, b mention) int { return cmp.Compare(a.term, b.term) }
-
-func bySubject(a, b mention) int { return cmp.Compare(a.subject, b.subject) }
-
 // groups returns the entries of each set of units that links join, as the server would find them.
 func (l *Ledger) groups(config reconcile.Config, size int) [][]entry {
 	units := l.units()
@@ -31,9 +27,12 @@ func (l *Ledger) groups(config reconcile.Config, size int) [][]entry {
 	}
 	offers, seeks := l.mentions(units, config, size)
 	for len(seeks) > 0 {
-		term := seeks[0]
-		joined.meet(within(offers, term, byTerm), within(seeks, term, byTerm))
-		seeks = seeks[len(within(seeks, term, byTerm)):]
+		term := seeks[0].term
+		_, offers = cutWhile(offers, func(m mention) bool { return m.term < term })
+		var offered, sought []mention
+		offered, offers = cutWhile(offers, func(m mention) bool { return m.term == term })
+		sought, seeks = cutWhile(seeks, func(m mention) bool { return m.term == term })
+		joined.meet(offered, sought)
 	}
 	for i, entries := range units {
 		if root := joined.root(int32(i)); root != int32(i) {
@@ -75,9 +74,9 @@ func (l *Ledger) mentions(units [][]entry, config reconcile.Config, size int) (o
 	inParallel([][]mention{offers, seeks}, func(list []mention) {
 		slices.SortFunc(list, func(a, b mention) int {
 			if a.term != b.term {
-				return byTerm(a, b)
+				return cmp.Compare(a.term, b.term)
 			}
-			return bySubject(a, b)
+			return cmp.Compare(a.subject, b.subject)
 		})
 	})
 	return offers, seeks
@@ -99,14 +98,19 @@ func appendMentions(to []mention, list []links.Link, unit int) []mention {
 	return to
 }
 
-// within returns the part of a sorted list that compares equal to m.
-func within(sorted []mention, m mention, compare func(a, b mention) int) []mention {
-	start, _ := slices.BinarySearchFunc(sorted, m, compare)
-	end := start
-	for end < len(sorted) && compare(sorted[end], m) == 0 {
+func cutWhile(list []mention, holds func(mention) bool) (start, rest []mention) {
+	end := 0
+	for end < len(list) && holds(list[end]) {
 		end++
 	}
-	return sorted[start:end]
+	return list[:end], list[end:]
+}
+
+// ofSubject returns the mentions of one subject, from a list that is sorted by that.
+func ofSubject(sorted []mention, subject uint32) []mention {
+	start, _ := slices.BinarySearchFunc(sorted, subject, func(m mention, subject uint32) int { return cmp.Compare(m.subject, subject) })
+	same, _ := cutWhile(sorted[start:], func(m mention) bool { return m.subject == subject })
+	return same
 }
 
 // unions is a union-find over units. The root of a set is its first unit.
@@ -129,15 +133,15 @@ func (u unions) join(unit int32, others []mention) {
 
 // meet joins the seeks of one term to the offers that they find, going through each list about once.
 func (u unions) meet(offers, seeks []mention) {
-	unnamed := within(offers, mention{}, bySubject)
+	unnamed := ofSubject(offers, 0)
 	if len(unnamed) > 0 {
 		u.join(unnamed[0].unit, unnamed)
 		u.join(unnamed[0].unit, seeks)
 	}
 	for len(seeks) > 0 {
-		same, found := within(seeks, seeks[0], bySubject), offers
+		same, found := ofSubject(seeks, seeks[0].subject), offers
 		if same[0].subject != 0 {
-			found = within(offers, same[0], bySubject)
+			found = ofSubject(offers, same[0].subject)
 		}
 		if len(found) > 0 {
 			u.join(found[0].unit, found)

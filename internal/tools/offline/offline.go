@@ -16,9 +16,13 @@ import (
 	"github.com/samekey/samekey/reconcile"
 )
 
-// pieceRecords is about how many records are judged at once. A smaller ledger is judged whole, and
-// owes nothing to links, so the server's tests can be held against it.
-const pieceRecords = 20_000
+const (
+	// A ledger of up to wholeRecords is judged whole, and owes nothing to links, so the server's tests
+	// can be held against it.
+	wholeRecords = 20_000
+	// A larger one is judged about pieceRecords at a time, which fit in a processor's cache.
+	pieceRecords = 1000
+)
 
 // A Ledger holds records until they are judged. The zero value is empty.
 type Ledger struct {
@@ -55,6 +59,9 @@ type Answer struct {
 
 // Judge judges the ledger as of now.
 func (l *Ledger) Judge(config reconcile.Config, now time.Time) *Answer {
+	if l.Len() <= wholeRecords {
+		return l.judge(config, now, wholeRecords)
+	}
 	return l.judge(config, now, pieceRecords)
 }
 
@@ -84,6 +91,8 @@ func (l *Ledger) units() (units [][]entry) {
 			units, start = append(units, l.entries[start:end:end]), end
 		}
 	}
+	// In the order of packing, memory is read from front to back.
+	slices.SortFunc(units, func(a, b []entry) int { return a[0].at.compare(b[0].at) })
 	return units
 }
 

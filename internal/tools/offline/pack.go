@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"cmp"
 	"encoding/binary"
 	"reflect"
 	"strings"
@@ -20,6 +21,10 @@ type packer struct {
 }
 
 type place struct{ chunk, offset int32 }
+
+func (p place) compare(other place) int {
+	return int(cmp.Or(p.chunk-other.chunk, p.offset-other.offset))
+}
 
 func (p *packer) add(r *reconcile.Record) place {
 	p.scratch = pack(p.scratch[:0], reflect.ValueOf(r).Elem())
