@@ -33,7 +33,8 @@ func (e *SeveralSheetsError) Error() string {
 var errNotAWorkbook = fault.Unreadable.New("This is a zip archive but not a sound xlsx workbook. Unpack it, or save it again as xlsx or CSV.")
 
 type workbook struct {
-	*excelize.File
+	// Embedded, its thousand methods would be compiled again for each type here.
+	file     *excelize.File
 	from1904 bool
 }
 
@@ -42,7 +43,7 @@ func openWorkbook(r io.Reader, o Options) (table *Table, err error) {
 	if err != nil {
 		return nil, err
 	}
-	sheets := book.GetSheetList()
+	sheets := book.file.GetSheetList()
 	if o.Sheet != "" {
 		if !slices.Contains(sheets, o.Sheet) {
 			return nil, fault.Unreadable.New("The workbook has no sheet %q. It has: %s.", o.Sheet, strings.Join(sheets, ", "))
@@ -77,10 +78,10 @@ func loadWorkbook(r io.Reader) (book workbook, err error) {
 	err = guarded(func() (err error) {
 		// With both limits equal nothing is unpacked to disk, where secrets would lie unredacted.
 		limits := excelize.Options{UnzipSizeLimit: MaxWorkbookBytes, UnzipXMLSizeLimit: MaxWorkbookBytes}
-		if book.File, err = excelize.OpenReader(bytes.NewReader(packed), limits); err != nil {
+		if book.file, err = excelize.OpenReader(bytes.NewReader(packed), limits); err != nil {
 			return err
 		}
-		properties, err := book.GetWorkbookProps()
+		properties, err := book.file.GetWorkbookProps()
 		book.from1904 = properties.Date1904 != nil && *properties.Date1904
 		return err
 	})
@@ -132,10 +133,10 @@ type sheetCursor struct {
 
 func (c *sheetCursor) next() (err error) {
 	if c.stored == nil {
-		if c.stored, err = c.Rows(c.sheet); err != nil {
+		if c.stored, err = c.file.Rows(c.sheet); err != nil {
 			return err
 		}
-		if c.shown, err = c.Rows(c.sheet); err != nil {
+		if c.shown, err = c.file.Rows(c.sheet); err != nil {
 			return err
 		}
 	}

@@ -26,8 +26,7 @@ func (a *App) Deadlines(ctx context.Context, actor auth.Actor) (cases.Deadlines,
 
 // An announcing is one round of telling targets about cases.
 type announcing struct {
-	*App
-
+	app     *App
 	tx      *store.Tx
 	targets []setup.AlertTarget
 }
@@ -42,7 +41,7 @@ func (a Background) AnnounceCases(ctx context.Context) (busy bool, err error) {
 		if err := tx.LockProblems(ctx); err != nil {
 			return err
 		}
-		round := announcing{App: a.App, tx: tx}
+		round := announcing{app: a.App, tx: tx}
 		if round.targets, err = tx.AlertTargets(ctx); err != nil {
 			return err
 		}
@@ -74,7 +73,7 @@ func (r announcing) each(ctx context.Context, ids []string, eventOf func(context
 		for _, target := range r.targets {
 			event, err := eventOf(ctx, id, &c, target)
 			if err == nil && target.Cases.Takes(event) {
-				alert := analysis.CaseAlert(event, id, &c, r.PublicURL(), r.Now())
+				alert := analysis.CaseAlert(event, id, &c, r.app.PublicURL(), r.app.Now())
 				err = r.tx.QueueAlert(ctx, analysis.WaitingAlert{ID: cases.NewID(), Target: target.Name, Alert: alert})
 			}
 			if err != nil {
