@@ -4,7 +4,6 @@ package worker
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"time"
 
@@ -26,6 +25,15 @@ type chore struct {
 	run  func(context.Context) (busy bool, err error)
 }
 
+// A crew is several workers at one chore. They rest in turn, so that an idle crew asks the database
+// no more often than one worker would.
+type crew struct {
+	chore
+
+	workers int
+	resting sync.Mutex
+}
+
 func once(run func(context.Context) error) func(context.Context) (bool, error) {
 	return func(ctx context.Context) (bool, error) { return false, run(ctx) }
 }
@@ -38,7 +46,8 @@ func Run(ctx context.Context, a app.Background, judges int, lull *Lull) {
 		worked, backlog, err := a.JudgePending(ctx, false)
 		return backlog || worked && lull.holds(), err
 	}}
-	chores := append(slices.Repeat([]chore{judge}, judges), []chore{
+	crews := []*crew{{chore: judge, workers: judges}, {chore: chore{"send alerts", time.Second, nil, a.SendAlert}, workers: alertSenders}}
+	for _, c := range []chore{
 		{"judge large groups", time.Second, nil, func(ctx context.Context) (bool, error) {
 			_, _, err := a.JudgePending(ctx, true)
 			return false, err
@@ -55,18 +64,19 @@ func Run(ctx context.Context, a app.Background, judges int, lull *Lull) {
 		// Its rest finds what another server asked for and then did not finish.
 		{"count the scorecard", time.Second, a.CountWanted(), once(a.Count)},
 		{"tidy", 10 * time.Minute, nil, once(a.Tidy)},
-	}...)
-	for range alertSenders {
-		chores = append(chores, chore{"send alerts", time.Second, nil, a.SendAlert})
+	} {
+		crews = append(crews, &crew{chore: c, workers: 1})
 	}
-	for _, c := range chores {
-		running.Go(func() { c.repeat(ctx, a) })
-		sleep(ctx, stagger, nil)
+	for _, c := range crews {
+		for range c.workers {
+			running.Go(func() { c.repeat(ctx, a) })
+			sleep(ctx, stagger, nil)
+		}
 	}
 }
 
 // repeat logs a failure when it begins, not each time that it recurs.
-func (c chore) repeat(ctx context.Context, a app.Background) {
+func (c *crew) repeat(ctx context.Context, a app.Background) {
 	failing := false
 	for ctx.Err() == nil {
 		busy, err := c.run(ctx)
@@ -77,7 +87,9 @@ func (c chore) repeat(ctx context.Context, a app.Background) {
 		case failing:
 			sleep(ctx, min(max(c.rest, time.Second), time.Minute), nil)
 		case !busy:
+			c.resting.Lock()
 			sleep(ctx, c.rest, c.wake)
+			c.resting.Unlock()
 		}
 	}
 }

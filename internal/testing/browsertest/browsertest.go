@@ -37,7 +37,9 @@ func Open(t testing.TB, site string) *Browser {
 		chromedp.StartTimeout(patience),
 		// Without a graphics card, these spare processor time.
 		chromedp.DisableGPU, chromedp.Flag("in-process-gpu", true), chromedp.Flag("disable-software-rasterizer", true),
-		chromedp.Flag("disable-back-forward-cache", true),
+		chromedp.Flag("disable-back-forward-cache", true), chromedp.Flag("disable-smooth-scrolling", true),
+		// No page lives long enough to earn back the optimising of its script.
+		chromedp.Flag("js-flags", "--no-maglev --no-turbofan"),
 		// Containers seldom have what the sandbox needs, and the browser can reach only this machine.
 		chromedp.NoSandbox, chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"))
