@@ -34,9 +34,20 @@ func inspect(b *browsertest.Browser, name string) {
 	b.CheckAccessibility()
 }
 
-func TestEveryPageOfTheDemoIsAccessibleAndFitsAPhone(t *testing.T) {
+// One demo serves all three, since it takes seconds to start.
+func TestEveryPageOfTheDemoAndItsTwoStories(t *testing.T) {
 	t.Parallel()
 	s, b := startDemo(t)
+	inspectEveryPage(t, s, b)
+	reissueExactlyOneMessage(t, s, b)
+	answerTheQuestionThatOpensCases(t, s, b)
+
+	s.signal(syscall.SIGTERM)
+	equal(t, "exit code", s.cmd.ProcessState.ExitCode(), 0)
+}
+
+func inspectEveryPage(t *testing.T, s *server, b *browsertest.Browser) {
+	t.Helper()
 	pages := map[string]string{"overview": "/"}
 	for path := range strings.FieldsSeq(`/queue /problems /scorecard /bulk /audit /audit/exports /upload /account /inboxes /settings
 		/questions /settings/configuration
@@ -63,14 +74,10 @@ func TestEveryPageOfTheDemoIsAccessibleAndFitsAPhone(t *testing.T) {
 	b.Visit(pages["case"])
 	b.Follow("Issue a new event")
 	inspect(b, "reissue")
-
-	s.signal(syscall.SIGTERM)
-	equal(t, "exit code", s.cmd.ProcessState.ExitCode(), 0)
 }
 
-func TestTheDemosReissueSendsExactlyOneMessage(t *testing.T) {
-	t.Parallel()
-	s, b := startDemo(t)
+func reissueExactlyOneMessage(t *testing.T, s *server, b *browsertest.Browser) {
+	t.Helper()
 	eventually(t, "the live story has its case", func() bool { return b.Visit("/inboxes") == 200 && strings.Contains(b.Text(), "Open Uma's case") })
 	b.Lacks("order 9001 is delayed")
 	c := s.cases("key=order-9001")[0]
@@ -78,4 +85,31 @@ func TestTheDemosReissueSendsExactlyOneMessage(t *testing.T) {
 	s.awaitState(c.ID, "resolved")
 	b.Visit("/inboxes")
 	equal(t, "notices", strings.Count(b.Text(), "order 9001 is delayed"), 1)
+}
+
+func answerTheQuestionThatOpensCases(t *testing.T, s *server, b *browsertest.Browser) {
+	t.Helper()
+	equal(t, "the first question", s.questions()[0].Operation, "POST /v1/reminders")
+	equal(t, "cases beforehand", len(s.cases("receiver=pushly")), 0)
+	b.Visit("/")
+	b.Follow("Problems")
+	b.Follow("Are repeats of POST /v1/reminders a bug?")
+	b.Shows("POST /v1/reminders", "14 of 48 customers", "Opens 14 cases", "once_per: 24h", "3 times")
+	inspect(b, "question")
+	b.Follow("10 min")
+	b.Lacks("Opens 14 cases")
+	b.Shows("3 times")
+	b.Follow("24 hours")
+	b.Follow("Save: It is a bug")
+	b.Shows("is in force")
+	s.settle()
+	opened := s.cases("state=open&receiver=pushly")
+	equal(t, "cases", len(opened), 14)
+	s.questions()
+	b.Visit("/questions")
+	b.Shows("POST /v1/codes")
+	b.Lacks("POST /v1/reminders")
+	b.Visit("/settings/configuration?from=2")
+	b.Shows("Clears 14 cases")
+	inspect(b, "configuration-preview")
 }

@@ -135,33 +135,6 @@ func TestNoQuestionQuotesAnErasedCustomer(t *testing.T) {
 	}
 }
 
-func TestTheDemoHasAQuestionWhoseAnswerOpensCases(t *testing.T) {
-	t.Parallel()
-	s, b := startDemo(t)
-	equal(t, "the first question", s.questions()[0].Operation, "POST /v1/reminders")
-	equal(t, "cases beforehand", len(s.cases("receiver=pushly")), 0)
-	b.Follow("Problems")
-	b.Follow("Are repeats of POST /v1/reminders a bug?")
-	b.Shows("POST /v1/reminders", "14 of 48 customers", "Opens 14 cases", "once_per: 24h", "3 times")
-	inspect(b, "question")
-	b.Follow("10 min")
-	b.Lacks("Opens 14 cases")
-	b.Shows("3 times")
-	b.Follow("24 hours")
-	b.Follow("Save: It is a bug")
-	b.Shows("is in force")
-	s.settle()
-	opened := s.cases("state=open&receiver=pushly")
-	equal(t, "cases", len(opened), 14)
-	s.questions()
-	b.Visit("/questions")
-	b.Shows("POST /v1/codes")
-	b.Lacks("POST /v1/reminders")
-	b.Visit("/settings/configuration?from=2")
-	b.Shows("Clears 14 cases")
-	inspect(b, "configuration-preview")
-}
-
 func TestCluesAndTheCountOfADozenAndDismissingThemAllAsNormal(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
