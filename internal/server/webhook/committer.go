@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"context"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -72,6 +73,7 @@ func (c *committer) write(ctx context.Context) {
 
 // next is empty when the writer is to stop.
 func (c *committer) next() []*submission {
+	runtime.Gosched() // so that requests which have already come get into this group
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	taken, records := 0, 0
