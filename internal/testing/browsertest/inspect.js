@@ -10,27 +10,18 @@ function nameOf(control) {
 }
 
 /**
- * @param {Element} a
- * @param {Element} b
- */
-function precedes(a, b) {
-  return (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
-}
-
-/**
- * Says which key leads from the focus towards the control of a name, and a number of presses that does not pass it.
+ * Says which key leads from the focus towards the control of a name.
  * @param {string} name
- * @returns {{direction: "missing" | "here" | "arrow" | "back" | "forward", presses?: number}}
+ * @returns {"missing" | "here" | "arrow" | "back" | "forward"}
  */
 function wayTo(name) {
   const controls = [...document.querySelectorAll("a[href], button, input, select, textarea, summary")].filter((c) => c.checkVisibility());
   const target = controls.find((c) => nameOf(c) === name) ?? controls.find((c) => nameOf(c).includes(name));
   const focus = document.activeElement ?? document.body;
-  if (!target) return { direction: "missing" };
-  if (target === focus) return { direction: "here" };
-  if (target.matches("[type=radio]") && target.getAttribute("name") === focus.getAttribute("name")) return { direction: "arrow" };
-  const stops = controls.filter((c) => precedes(focus, c) === precedes(c, target) && !c.matches("[type=radio], :disabled, [tabindex='-1']"));
-  return { direction: precedes(focus, target) ? "forward" : "back", presses: Math.max(1, stops.length - 2) };
+  if (!target) return "missing";
+  if (target === focus) return "here";
+  if (target.matches("[type=radio]") && target.getAttribute("name") === focus.getAttribute("name")) return "arrow";
+  return focus.compareDocumentPosition(target) & Node.DOCUMENT_POSITION_FOLLOWING ? "forward" : "back";
 }
 
 /** @param {string} text */

@@ -34,13 +34,13 @@ func (b *Browser) PressToLoad(keys string) int {
 func (b *Browser) TabTo(name string) {
 	b.t.Helper()
 	for range mostPresses {
-		switch step := inspect[way](b, "wayTo", name); step.Direction {
+		switch inspect[string](b, "wayTo", name) {
 		case "here":
 			return
 		case "forward":
-			b.holdTab(step.Presses, 0)
+			b.Press(kb.Tab)
 		case "back":
-			b.holdTab(step.Presses, int64(kb.ModifierShift))
+			run(b, chromedp.KeyEvent(kb.Tab, chromedp.KeyModifiers(kb.ModifierShift)))
 		case "arrow":
 			b.Press(kb.ArrowDown)
 		default:
@@ -48,22 +48,6 @@ func (b *Browser) TabTo(name string) {
 		}
 	}
 	b.fail("the keyboard does not reach %q", name)
-}
-
-type way struct {
-	Direction string
-	Presses   int
-}
-
-// holdTab lets the key repeat, which takes half the messages of pressing it each time.
-func (b *Browser) holdTab(presses int, modifiers int64) {
-	b.t.Helper()
-	key := input.DispatchKeyEventParams{Type: "rawKeyDown", Key: "Tab", Code: "Tab", WindowsVirtualKeyCode: '\t', Modifiers: modifiers}
-	for range presses {
-		send(b, input.DispatchKeyEvent, key)
-	}
-	key.Type = "keyUp"
-	send(b, input.DispatchKeyEvent, key)
 }
 
 // Follow presses a link or a form's button, and returns the status of the page that it leads to.
