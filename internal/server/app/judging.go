@@ -14,11 +14,17 @@ func (a *App) judge(by Configuration) judge.Judge {
 	return judge.Judge{Store: a.store, Config: by.File.Engine, Now: a.Now(), Memory: &a.judged, ConfigVersion: by.Version}
 }
 
-// JudgePending judges some of the work in the heavy lane, or else in the others. It reports whether
-// there was any, and whether there was so much that more is likely to wait.
-func (a Background) JudgePending(ctx context.Context, heavy bool) (worked, backlog bool, err error) {
-	claim, err := a.judgeClaim(ctx, heavy)
+// JudgePending judges some of the work outside the heavy lane. It reports whether there was any, and
+// whether there was so much that more is likely to wait.
+func (a Background) JudgePending(ctx context.Context) (worked, backlog bool, err error) {
+	claim, err := a.judgeClaim(ctx, false)
 	return claim.Size() > 0, claim.Backlog, err
+}
+
+// JudgeLargeGroups judges some of the work in the heavy lane.
+func (a Background) JudgeLargeGroups(ctx context.Context) error {
+	_, err := a.judgeClaim(ctx, true)
+	return err
 }
 
 // judgeClaim leaves the work pending unless all of it was done.

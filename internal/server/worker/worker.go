@@ -19,19 +19,11 @@ const (
 
 // A chore is repeated at once while it finds work, and otherwise after a rest, which wake cuts short.
 type chore struct {
-	name string
-	rest time.Duration
-	wake <-chan struct{}
-	run  func(context.Context) (busy bool, err error)
-}
-
-// A crew is several workers at one chore. They rest in turn, so that an idle crew asks the database
-// no more often than one worker would.
-type crew struct {
-	chore
-
+	name    string
 	workers int
-	resting sync.Mutex
+	rest    time.Duration
+	wake    <-chan struct{}
+	run     func(context.Context) (busy bool, err error)
 }
 
 func once(run func(context.Context) error) func(context.Context) (bool, error) {
@@ -42,41 +34,39 @@ func once(run func(context.Context) error) func(context.Context) (bool, error) {
 func Run(ctx context.Context, a app.Background, judges int, lull *Lull) {
 	var running sync.WaitGroup
 	defer running.Wait()
-	judge := chore{"judge", 200 * time.Millisecond, lull.began, func(ctx context.Context) (bool, error) {
-		worked, backlog, err := a.JudgePending(ctx, false)
+	judge := func(ctx context.Context) (bool, error) {
+		worked, backlog, err := a.JudgePending(ctx)
 		return backlog || worked && lull.holds(), err
-	}}
-	crews := []*crew{{chore: judge, workers: judges}, {chore: chore{"send alerts", time.Second, nil, a.SendAlert}, workers: alertSenders}}
-	for _, c := range []chore{
-		{"judge large groups", time.Second, nil, func(ctx context.Context) (bool, error) {
-			_, _, err := a.JudgePending(ctx, true)
-			return false, err
-		}},
-		{"queue what is due", 500 * time.Millisecond, nil, a.QueueDue},
-		{"deliver", 250 * time.Millisecond, nil, once(func(ctx context.Context) error { return startDeliveries(ctx, a, &running) })},
-		{"decide in bulk", 250 * time.Millisecond, nil, a.RunBulk},
-		{"tally", time.Second, nil, once(a.Tally)},
-		{"watch for alerts", 2 * time.Second, nil, once(a.RaiseAlerts)},
-		{"announce cases", 2 * time.Second, nil, a.AnnounceCases},
-		{"expire instructions", 10 * time.Second, nil, once(a.ExpireInstructions)},
-		{"remove old records", time.Second, nil, newRetention(a).advance},
-		{"finish erasures", 10 * time.Second, nil, once(a.FinishErasures)},
-		// Its rest finds what another server asked for and then did not finish.
-		{"count the scorecard", time.Second, a.CountWanted(), once(a.Count)},
-		{"tidy", 10 * time.Minute, nil, once(a.Tidy)},
-	} {
-		crews = append(crews, &crew{chore: c, workers: 1})
 	}
-	for _, c := range crews {
+	chores := []chore{
+		{"judge", judges, 200 * time.Millisecond, lull.began, judge},
+		{"send alerts", alertSenders, time.Second, nil, a.SendAlert},
+		{"judge large groups", 1, time.Second, nil, once(a.JudgeLargeGroups)},
+		{"queue what is due", 1, 500 * time.Millisecond, nil, a.QueueDue},
+		{"deliver", 1, 250 * time.Millisecond, nil, once(func(ctx context.Context) error { return startDeliveries(ctx, a, &running) })},
+		{"decide in bulk", 1, 250 * time.Millisecond, nil, a.RunBulk},
+		{"tally", 1, time.Second, nil, once(a.Tally)},
+		{"watch for alerts", 1, 2 * time.Second, nil, once(a.RaiseAlerts)},
+		{"announce cases", 1, 2 * time.Second, nil, a.AnnounceCases},
+		{"expire instructions", 1, 10 * time.Second, nil, once(a.ExpireInstructions)},
+		{"remove old records", 1, time.Second, nil, newRetention(a).advance},
+		{"finish erasures", 1, 10 * time.Second, nil, once(a.FinishErasures)},
+		// Its rest finds what another server asked for and then did not finish.
+		{"count the scorecard", 1, time.Second, a.CountWanted(), once(a.Count)},
+		{"tidy", 1, 10 * time.Minute, nil, once(a.Tidy)},
+	}
+	for _, c := range chores {
+		// Workers rest in turn, so that several ask the database no more often than one would.
+		var resting sync.Mutex
 		for range c.workers {
-			running.Go(func() { c.repeat(ctx, a) })
+			running.Go(func() { c.repeat(ctx, a, &resting) })
 			sleep(ctx, stagger, nil)
 		}
 	}
 }
 
 // repeat logs a failure when it begins, not each time that it recurs.
-func (c *crew) repeat(ctx context.Context, a app.Background) {
+func (c chore) repeat(ctx context.Context, a app.Background, resting *sync.Mutex) {
 	failing := false
 	for ctx.Err() == nil {
 		busy, err := c.run(ctx)
@@ -87,9 +77,9 @@ func (c *crew) repeat(ctx context.Context, a app.Background) {
 		case failing:
 			sleep(ctx, min(max(c.rest, time.Second), time.Minute), nil)
 		case !busy:
-			c.resting.Lock()
+			resting.Lock()
 			sleep(ctx, c.rest, c.wake)
-			c.resting.Unlock()
+			resting.Unlock()
 		}
 	}
 }
