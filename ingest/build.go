@@ -33,7 +33,6 @@ type builder struct {
 	// sealsLater leaves digests to a [sealer].
 	sealsLater bool
 	digests    digester
-	scratch    []byte
 	// built counts the records that were begun, and bytes the size of those in the present batch.
 	built, bytes int
 

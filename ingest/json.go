@@ -32,6 +32,7 @@ type jsonReader struct {
 	// object is the JSON being read, and members are its members.
 	object  []byte
 	members []member
+	scratch []byte
 	// memberMapper is set for a file.
 	memberMapper *memberMapper
 	// item is what a program made the object from, and itemText its JSON once that has been needed.

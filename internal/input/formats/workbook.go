@@ -33,7 +33,7 @@ func (e *SeveralSheetsError) Error() string {
 var errNotAWorkbook = fault.Unreadable.New("This is a zip archive but not a sound xlsx workbook. Unpack it, or save it again as xlsx or CSV.")
 
 type workbook struct {
-	// Embedded, its thousand methods would be compiled again for each type here.
+	// Embedded, its hundreds of methods would be compiled again for each type here.
 	file     *excelize.File
 	from1904 bool
 }
