@@ -70,13 +70,13 @@ func TestWhatEachItemGives(t *testing.T) {
 	for _, c := range []struct{ format, bound, item, want string }{
 		{
 			"stripe-events", "", stripeEvent("payment_intent.payment_failed", `"k"`, `{"id":"pi","object":"payment_intent","amount":500,"currency":"jpy","status":"requires_payment_method"}`),
-			"attempt receiver stripe k pi failed 500; state receiver stripe pi failed",
+			"attempt receiver stripe k pi 500; state receiver stripe pi requires_payment_method",
 		},
-		{"stripe-events", "", stripeEvent("charge.succeeded", "null", `{"id":"ch","object":"charge","payment_intent":null,"status":"succeeded"}`), "state receiver stripe ch succeeded"},
-		{"stripe-events", "eu", stripeEvent("charge.updated", "null", `{"id":"ch","object":"charge","payment_intent":"pi","refunded":true,"status":"succeeded"}`), "state receiver eu pi refunded"},
+		{"stripe-events", "", stripeEvent("charge.succeeded", "null", `{"id":"ch","object":"charge","payment_intent":null,"status":"succeeded"}`), "attempt receiver stripe ch; state receiver stripe ch succeeded"},
+		{"stripe-events", "eu", stripeEvent("charge.updated", "null", `{"id":"ch","object":"charge","payment_intent":"pi","refunded":true,"status":"succeeded"}`), "attempt receiver eu pi; state receiver eu pi refunded"},
 		{
 			"stripe-events", "", stripeEvent("refund.failed", "null", `{"id":"re","object":"refund","payment_intent":"pi","status":"failed"}`),
-			"state receiver stripe re failed; state receiver stripe pi refund_failed",
+			"attempt receiver stripe re; state receiver stripe re failed",
 		},
 		{"stripe-events", "", stripeEvent("customer.created", `"k"`, `{"id":"cus","object":"customer"}`), "attempt receiver stripe k cus"},
 		{"stripe-events", "", stripeEvent("customer.updated", `"k"`, `{"id":"cus","object":"customer"}`), "skipped customer.updated"},

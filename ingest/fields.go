@@ -53,6 +53,11 @@ var fields = [...]struct {
 	{"amount", func(r *flat) any { return &r.Amount }},
 	{"currency", func(r *flat) any { return &r.Currency }},
 	{"instance", func(r *flat) any { return &r.Instance }},
+	{"amount_returned", func(r *flat) any { return &r.Returned }},
+	{"result_alias", func(r *flat) any { return &r.Alias }},
+	{"livemode", func(r *flat) any { return &r.Livemode }},
+	{"subject_email", func(r *flat) any { return &r.Email }},
+	{"result_description", func(r *flat) any { return &r.Description }},
 }
 
 // A field is a position in [fields].

@@ -3,6 +3,7 @@ package ingest
 import (
 	"bytes"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -31,13 +32,16 @@ func (b *builder) keepLate(f field, text string, s shape) error {
 	return b.keepUnknown(member{appendText(nil, f.String()), value})
 }
 
+var decimal = regexp.MustCompile(`^-?\d{1,30}(\.\d{1,30})?$`)
+
 var lateForms = map[string]*regexp.Regexp{
-	"amount":   regexp.MustCompile(`^-?\d{1,30}(\.\d{1,30})?$`),
-	"currency": regexp.MustCompile(`^[A-Za-z]{3}$`),
+	"amount":          decimal,
+	"amount_returned": decimal,
+	"currency":        regexp.MustCompile(`^[A-Za-z]{3}$`),
 }
 
-// ReadExtra sets a record's response, amount, currency, instance and reversed result from its Extra,
-// which has them as they were given. It is for a record that was stored without them.
+// ReadExtra sets a record's late fields from its Extra, which has them as they were given. It is for
+// a record that was stored without them.
 func ReadExtra(r *reconcile.Record) {
 	given := lateMembers(r.Extra)
 	if given == nil {
@@ -48,15 +52,20 @@ func ReadExtra(r *reconcile.Record) {
 		text, nested := string(value), value.Kind() == '{' || value.Kind() == '['
 		if unquoted, err := jsontext.AppendUnquote(nil, value); err == nil {
 			text = string(unquoted)
-		} else if !nested && value.Kind() != '0' {
-			continue
 		}
+		literal := value.Kind() == 't' || value.Kind() == 'f' || value.Kind() == 'n'
 		switch place := fields[f].place(&read).(type) {
+		case **bool:
+			if truth, err := strconv.ParseBool(strings.TrimSpace(text)); err == nil {
+				*place = &truth
+			}
 		case *reconcile.Body:
-			*place = reconcile.Body(text)
+			if !literal {
+				*place = reconcile.Body(text)
+			}
 		case *string:
 			text = strings.TrimSpace(text)
-			if form := lateForms[f.String()]; !nested && len(text) <= MaxNameBytes && (form == nil || form.MatchString(text)) {
+			if form := lateForms[f.String()]; !nested && !literal && len(text) <= MaxNameBytes && (form == nil || form.MatchString(text)) {
 				*place = text
 			}
 		}
@@ -98,6 +107,10 @@ func (r *flat) wholeExtra() reconcile.Body {
 			text = string(*place)
 		case *string:
 			text = *place
+		case **bool:
+			if *place != nil {
+				text = strconv.FormatBool(**place)
+			}
 		}
 		if text == "" {
 			continue

@@ -45,7 +45,14 @@ func (f feed) mapping() ingest.Mapping {
 	for pair := range slices.Chunk(f.Args, 2) {
 		flags[pair[0]] = pair[1]
 	}
-	return ingest.Mapping{Format: f.From, Defaults: ingest.Binding{Receiver: flags["--receiver"], Caller: flags["--caller"], Side: reconcile.Side(flags["--side"])}}
+	mapping := ingest.Mapping{
+		Format:   f.From,
+		Defaults: ingest.Binding{Receiver: flags["--receiver"], Caller: flags["--caller"], Side: reconcile.Side(flags["--side"])},
+	}
+	if field, column, given := strings.Cut(flags["--map"], "="); given {
+		mapping.Columns = map[string]string{field: column}
+	}
+	return mapping
 }
 
 func loadScenario(t testing.TB, path string) (s scenario) {

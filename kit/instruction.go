@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/samekey/samekey/internal/base/material"
+	"github.com/samekey/samekey/reconcile"
 )
 
 // A Compensation is an operator's decision that duplicates be reversed.
@@ -20,8 +21,20 @@ type Compensation struct {
 	// are not results but effects of that stage.
 	Keep    string
 	Reverse []string
-	Stage   string
-	Reason  string
+	// Refund lists the results of which only a part is to go back. Either list may be empty.
+	Refund []Refund
+	Stage  string
+	Reason string
+}
+
+// A Refund is a part of one result. Unlike a reversal it can take effect twice, so send it under a key.
+type Refund struct {
+	ResultID string `json:"result_id"`
+	// Amount is a decimal number in major units, such as "29.00", of a Currency of ISO 4217.
+	Amount   string `json:"amount"`
+	Currency string `json:"currency"`
+	// MinorUnits is the same amount as the receiver's profile counts it, such as 2900.
+	MinorUnits int64 `json:"-"`
 }
 
 // An instruction is an operator's decision, as the dashboard sends it.
@@ -47,6 +60,7 @@ type instruction struct {
 		NotAfter time.Time       `json:"not_after"`
 		Keep     string          `json:"keep"`
 		Reverse  []string        `json:"reverse"`
+		Refund   []Refund        `json:"refund"`
 		Stage    string          `json:"stage"`
 		UnderWay []string        `json:"under_way"`
 		CallsOff []string        `json:"calls_off"`
@@ -159,8 +173,21 @@ func (o *Outbox) compensate(ctx context.Context, tx *sql.Tx, in instruction) err
 		return refusalError("this caller's outbox has no Compensate function")
 	}
 	d := in.Data
+	// Any of a caller's outboxes may be the one that obeys.
+	profile := o.Config.Profile(d.Receiver)
+	if d.Receiver == o.receiver() {
+		profile = o.profile()
+	}
+	for i, refund := range d.Refund {
+		units, err := profile.InMinorUnits(reconcile.Money{Amount: refund.Amount, Currency: refund.Currency})
+		if err != nil {
+			return refusalError("a refund cannot be read: " + err.Error())
+		}
+		d.Refund[i].MinorUnits = units
+	}
 	return o.Compensate(ctx, tx, Compensation{
-		DecisionID: d.DecisionID, Receiver: d.Receiver, Account: d.Account, Keep: d.Keep, Reverse: d.Reverse, Stage: d.Stage, Reason: d.Reason,
+		DecisionID: d.DecisionID, Receiver: d.Receiver, Account: d.Account,
+		Keep: d.Keep, Reverse: d.Reverse, Refund: d.Refund, Stage: d.Stage, Reason: d.Reason,
 	})
 }
 

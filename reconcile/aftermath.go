@@ -10,105 +10,160 @@ import (
 // collectAftermath files under each result what became of it: its states and effects, the calls
 // that reversed it, and the answers to later calls on it.
 func (ns *namespace) collectAftermath() {
-	ns.aftermath, ns.overwritten = map[string][]*Record{}, map[string]time.Time{}
+	ns.aftermath, ns.reversals = map[string][]*Record{}, map[string][]*Record{}
+	ns.overwritten, ns.lookedUp = map[string]time.Time{}, map[string]Outcome{}
 	for _, r := range ns.timeline.records {
 		tellsState := r.State != "" && r.addressesItsResult()
 		switch {
 		case r.aboutResult() && r.ResultID != "":
 			ns.aftermath[r.ResultID] = append(ns.aftermath[r.ResultID], r)
-		case !r.isAttempt() || r.Reverses == "" && !tellsState || !ns.outcome(r).Success():
+		case r.Type == TypeVerification:
+			ns.lookedUp[cmp.Or(r.Key, r.RequestID)] = r.Outcome
+		case !r.isAttempt():
 		case r.Reverses != "":
-			ns.aftermath[r.Reverses] = append(ns.aftermath[r.Reverses], r)
-		default:
+			ns.reversals[r.Reverses] = append(ns.reversals[r.Reverses], r)
+			if ns.outcome(r).Success() {
+				ns.aftermath[r.Reverses] = append(ns.aftermath[r.Reverses], r)
+			}
+		case tellsState && ns.outcome(r).Success():
 			ns.aftermath[r.ResultID] = append(ns.aftermath[r.ResultID], r)
 		}
 		if ns.profile.settlesOverwrite(r) && r.At().After(ns.overwritten[r.Operation]) {
 			ns.overwritten[r.Operation] = r.At()
 		}
 	}
-	for _, records := range ns.aftermath {
-		slices.SortFunc(records, byTime)
+	for _, byResult := range []map[string][]*Record{ns.aftermath, ns.reversals} {
+		for _, records := range byResult {
+			slices.SortFunc(records, byTime)
+		}
 	}
 }
+
+// takenBack are the undone states of a result that had taken effect. In any other it never did.
+var takenBack = []string{stateCancelled, "canceled", "voided", "void", "returned", "deleted", "terminated", "shutting-down"}
 
 // decideCondition says what has become of a send's result, and so whether it is live.
 func (ns *namespace) decideCondition(s *send, entries []*entry) {
 	var echoes []*Record
+	test := slices.ContainsFunc(ns.aftermath[s.result], (*Record).inTestMode)
 	for _, e := range entries {
-		if e.record.State != "" && (e.outcome.Success() || e.result != "") {
+		test = test || e.record.inTestMode()
+		if (e.record.State != "" || e.record.Returned != "") && (e.outcome.Success() || e.result != "") {
 			echoes = append(echoes, e.record)
 		}
 	}
-	s.state = ns.latestState(s.result, echoes)
-	undone := ns.undone(s.state)
-	if !undone && len(ns.aftermath[s.result]) > 0 {
-		var state string
-		if state, s.returned = ns.reversed(s); state != "" {
-			s.state, undone = state, true
-		}
+	if s.mode = modeLive; test {
+		s.mode = modeTest
 	}
-	if undone {
-		s.fate, s.undoneAt = FateUndone, new(ns.undoneAt(s))
+
+	kind, stage := ns.kindOf(s), StageSettled
+	latest := ns.latestState(kind, s.result, echoes)
+	if latest != nil {
+		s.state, stage = latest.State, ns.profile.stage(kind, latest.State)
 	}
-	s.idle = !undone && ns.stage(s.state) == stageIdle
-	s.live = !undone && !s.idle
+	s.taken = ns.takenBy(s, latest, stage)
+	s.returns = ns.returnsOf(s, echoes)
+	switch {
+	case stage == StageUndone:
+		s.undoing = &undoing{at: latest.At(), from: ns.stageBefore(s, kind, echoes)}
+		s.undoing.tookBack = s.undoing.from == StageSettled && slices.Contains(takenBack, strings.ToLower(s.state))
+		s.undoing.tookBack = s.undoing.tookBack || s.returns != nil && s.returns.state != "" && s.returns.state != stateCancelled
+	case s.returns != nil && s.returns.state != "":
+		s.state = s.returns.state
+		s.undoing = &undoing{at: s.returns.at, from: stage, tookBack: stage == StageSettled || s.state != stateCancelled}
+	case s.returns != nil && s.returns.money.sign() > 0 && stage != StageUnrecognised:
+		stage = StageSettled // Only what was taken can go back.
+	}
+	if s.undoing != nil {
+		s.fate, stage = FateUndone, StageUndone
+	}
+	s.stage, s.idle, s.live = stage, stage == StageIdle, stage == StageSettled || stage == StageUnderway
 }
 
-// A stage is how far a result has come.
-type stage int
-
-const (
-	stageIdle stage = iota
-	stageUnderway
-	stageDone
-	stageUndone
-)
-
-func (ns *namespace) stage(state string) stage {
-	switch state = strings.ToLower(state); {
-	case slices.Contains(ns.profile.Undone, state):
-		return stageUndone
-	case slices.Contains(ns.profile.Idle, state):
-		return stageIdle
-	case slices.Contains(ns.profile.Underway, state):
-		return stageUnderway
-	}
-	return stageDone
+// An undoing is how a result came to have no effect.
+type undoing struct {
+	at time.Time
+	// from is the stage that it had reached, which is undone if it was so from the start.
+	from Stage
+	// tookBack is set if it had taken effect, and any money, and that was given back.
+	tookBack bool
 }
 
-func (ns *namespace) undone(state string) bool { return ns.stage(state) == stageUndone }
+// stood reports whether a result was live at some time.
+func (s *send) stood() bool {
+	return s.live || s.undoing != nil && (s.undoing.tookBack || s.undoing.from == StageSettled || s.undoing.from == StageUnderway)
+}
 
-// latestState chooses among the states reported of a result. A final state outranks an earlier
-// stage whatever their times, since events come out of order. Then news outranks an echo in the
-// request's own answer, which may be a stored copy. Then the later wins, and then the later stage.
-func (ns *namespace) latestState(result string, echoes []*Record) string {
-	type rank struct {
-		final, news int
-		at          time.Time
-		stage       stage
+// stageBefore is how far an undone result had come.
+func (ns *namespace) stageBefore(s *send, kind *ObjectKind, echoes []*Record) Stage {
+	undone := func(r *Record) bool { return ns.profile.stage(kind, r.State) == StageUndone }
+	before := ns.latestOf(kind, s.result, without(echoes, undone), without(ns.aftermath[s.result], undone))
+	switch {
+	case before != nil:
+		return ns.profile.stage(kind, before.State)
+	case s.source.isNotice(), slices.ContainsFunc(echoes, undone):
+		return StageUndone
 	}
-	var state string
-	var best rank
+	return StageSettled
+}
+
+const modeLive, modeTest = "live", "test"
+
+func (r *Record) inTestMode() bool { return r.Livemode != nil && !*r.Livemode }
+
+func (ns *namespace) kindOf(s *send) *ObjectKind { return ns.profile.kindOf(s.result, s.Operation) }
+
+func (ns *namespace) undone(state string) bool {
+	return ns.profile.stage(&unknownKind, state) == StageUndone
+}
+
+// latestState is the record that gives a result's state, or nil. What went back is no state of it.
+func (ns *namespace) latestState(kind *ObjectKind, result string, echoes []*Record) *Record {
+	return ns.latestOf(kind, result, echoes, ns.aftermath[result])
+}
+
+var stagesInOrder = []Stage{StageIdle, StageUnderway, StageSettled, StageUndone, StageUnrecognised}
+
+// latestOf ranks reports. News outranks an echo in the request's own answer, which may be a stored
+// copy; then the later wins, and then the later stage. But a settled or undone state outranks an
+// earlier stage whatever their times, since events come out of order. An unrecognised state counts
+// only as the last word.
+func (ns *namespace) latestOf(kind *ObjectKind, result string, echoes, aftermath []*Record) *Record {
+	type report struct {
+		*Record
+		news, stage int
+	}
+	var last, final report
+	outranks := func(a, b report) bool {
+		return b.Record == nil || cmp.Or(a.news-b.news, a.At().Compare(b.At()), a.stage-b.stage) >= 0
+	}
 	consider := func(r *Record, news int) {
-		next := rank{news: news, at: r.At(), stage: ns.stage(r.State)}
-		if next.stage >= stageDone {
-			next.final = 1
+		if r.State == "" || r.tellsOfReturn() {
+			return
 		}
-		if state == "" || cmp.Or(next.final-best.final, next.news-best.news, next.at.Compare(best.at), int(next.stage-best.stage)) >= 0 {
-			state, best = r.State, next
+		stage := ns.profile.stage(kind, r.State)
+		next := report{r, news, slices.Index(stagesInOrder, stage)}
+		if outranks(next, last) {
+			last = next
+		}
+		if (stage == StageSettled || stage == StageUndone) && outranks(next, final) {
+			final = next
 		}
 	}
 	for _, r := range echoes {
 		consider(r, 0)
 	}
-	for _, r := range ns.aftermath[result] {
+	for _, r := range aftermath {
 		switch {
-		case r.State == "" || r.ResultID != result || r.Type == TypeEffect || ns.isRefund(r):
+		case r.ResultID != result || r.Type == TypeEffect:
 		case r.markedReplayed():
 			consider(r, 0)
 		default:
 			consider(r, 1)
 		}
 	}
-	return state
+	if stagesInOrder[last.stage] == StageUnrecognised {
+		return last.Record
+	}
+	return cmp.Or(final.Record, last.Record)
 }

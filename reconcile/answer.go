@@ -43,7 +43,7 @@ func (p *Profile) fillFromResponse(r *Record, body material.Document) {
 		code = body.First(p.FailureFrom...)
 	}
 	// Some APIs write 0 for no error, and some put an HTTP status where others have a state.
-	state := strings.ToLower(body.First(p.StateFrom...))
+	state := p.stateIn(body)
 	if strings.Trim(state, "0123456789") == "" {
 		state = ""
 	}
@@ -53,8 +53,14 @@ func (p *Profile) fillFromResponse(r *Record, body material.Document) {
 	toldResult := r.ResultID != ""
 	r.ResultID = cmp.Or(r.ResultID, asName(body.First(p.ResultFrom...)))
 	r.ErrorCode = cmp.Or(r.ErrorCode, asName(code))
-	if r.ResultID != "" {
+	if r.ResultID != "" || r.Status/100 == 2 {
 		r.State = cmp.Or(r.State, asName(state))
+	}
+	if r.ResultID != "" {
+		r.Alias = cmp.Or(r.Alias, asName(strings.Join(body.All(p.AliasFrom...), " ")))
+	}
+	if p.LivemodeFrom != "" && r.Livemode == nil && body.First(p.LivemodeFrom) == "false" {
+		r.Livemode = new(false)
 	}
 	if !r.isAttempt() || r.Outcome != "" {
 		return
@@ -74,6 +80,16 @@ func (p *Profile) fillFromResponse(r *Record, body material.Document) {
 	}
 }
 
+func (p *Profile) stateIn(body material.Document) string {
+	state := strings.ToLower(body.First(p.StateFrom...))
+	for _, rule := range p.StateWhen {
+		if rule.State == state && strings.EqualFold(body.First(rule.Path), rule.Is) {
+			return rule.Means
+		}
+	}
+	return state
+}
+
 // blankProblem is the type of a problem document that has none.
 const blankProblem = "about:blank"
 
@@ -87,12 +103,13 @@ func (p *Profile) outcome(r *Record, body material.Document) Outcome {
 	}
 	matches := func(rule AnswerRule) bool { return rule.matches(r.Status, code, body) }
 	success := r.Status/100 == 2 || r.Status == 0 && r.ResultID != ""
+	inFlight, conflict := closestMatch(p.InFlight, matches), closestMatch(p.Conflict, matches)
 	switch {
 	case r.Outcome != "":
 		return r.Outcome
-	case slices.ContainsFunc(p.InFlight, matches) && !p.conflictOutranksMention(r.Status, code, body):
+	case inFlight != matchesNot && inFlight >= conflict:
 		return OutcomeInFlight
-	case slices.ContainsFunc(p.Conflict, matches), r.Type == TypeConflict:
+	case conflict != matchesNot, r.Type == TypeConflict:
 		return OutcomeConflict
 	case slices.ContainsFunc(p.Rejected, matches):
 		return OutcomeRejected
@@ -116,9 +133,29 @@ func (rule AnswerRule) matches(status int, code string, body material.Document) 
 		(rule.Mentions == "" || strings.Contains(strings.ToLower(code+" "+body.First("/title")), strings.ToLower(rule.Mentions)))
 }
 
-// conflictOutranksMention keeps a code that is known to mean a conflict from being read as "still
-// running" merely because it speaks of idempotency.
-func (p *Profile) conflictOutranksMention(status int, code string, body material.Document) bool {
-	exactly := func(rule AnswerRule) bool { return rule.Mentions == "" && rule.matches(status, code, body) }
-	return !slices.ContainsFunc(p.InFlight, exactly) && slices.ContainsFunc(p.Conflict, exactly)
+// A closeness is how much of an answer a rule goes by. Where an answer matches both "still running"
+// and "other content", the closer rule wins, and "still running" wins a tie.
+type closeness int
+
+const (
+	matchesNot closeness = iota
+	matchesStatus
+	matchesMention
+	matchesExactly
+)
+
+func closestMatch(rules []AnswerRule, matches func(AnswerRule) bool) closeness {
+	closest := matchesNot
+	for _, rule := range rules {
+		switch {
+		case !matches(rule):
+		case rule.Code != nil || rule.Says != "" || rule.Has != "":
+			return matchesExactly
+		case rule.Mentions != "":
+			closest = matchesMention
+		default:
+			closest = max(closest, matchesStatus)
+		}
+	}
+	return closest
 }

@@ -58,6 +58,9 @@ func withDigest(r *Record) *Record {
 	if added := [...]string{string(r.Response), r.Reverses, r.Amount, r.Currency, r.Instance}; added != [len(added)]string{} {
 		text = fmt.Appendf(text, "%q", added)
 	}
+	if added := [...]string{r.Returned, r.Alias, r.Email, r.Description}; added != [len(added)]string{} || r.Livemode != nil {
+		text = fmt.Appendf(text, "%q %t", added, r.inTestMode())
+	}
 	digested := *r
 	digested.Digest = sha256.Sum256(fmt.Append(text, r.Status, r.Attempts, r.Replayed != nil, r.markedReplayed()))
 	return &digested

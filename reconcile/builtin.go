@@ -88,12 +88,19 @@ func BuiltIn(name string) (Profile, bool) {
 	p, ok := builtIn[name]
 	for _, list := range []*[]string{
 		&p.Hosts, &p.Assumed, &p.ResultFrom, &p.StateFrom, &p.ErrorFrom, &p.FailureFrom,
-		&p.Undone, &p.Idle, &p.Underway, &p.Objects, &p.Material, &p.Ignore, &p.Redact,
+		&p.AliasFrom, &p.PaidWith, &p.Settled, &p.Undone, &p.Idle, &p.Underway, &p.Objects, &p.Material, &p.Ignore, &p.Redact,
 	} {
 		*list = slices.Clone(*list)
 	}
 	p.Conflict, p.InFlight, p.Rejected = slices.Clone(p.Conflict), slices.Clone(p.InFlight), slices.Clone(p.Rejected)
 	p.Reversals, p.Operations, p.Decimals = slices.Clone(p.Reversals), slices.Clone(p.Operations), maps.Clone(p.Decimals)
+	p.Kinds, p.StateWhen = slices.Clone(p.Kinds), slices.Clone(p.StateWhen)
+	for i := range p.Kinds {
+		k := &p.Kinds[i]
+		for _, list := range []*[]string{&k.Match, &k.Settled, &k.Underway, &k.Idle, &k.Undone} {
+			*list = slices.Clone(*list)
+		}
+	}
 	return p, ok
 }
 

@@ -7,20 +7,32 @@ var messagingProfiles = map[string]Profile{
 		Hosts: []string{"api.resend.com"}, ChecksMaterial: true, Retention: day,
 		ResultFrom: []string{"/id", "/data/0/id"}, FailureFrom: []string{"/name"},
 		Conflict: onCodes("invalid_idempotent_request"), InFlight: onCodes("concurrent_idempotent_requests"),
-		Undone: []string{"suppressed"}, Underway: []string{"sent", "delivery_delayed"},
+		States: staged{
+			settled: "delivered opened clicked complained", underway: "sent delivery_delayed", undone: "suppressed",
+		}.states(),
 		Reversals:   []Reversal{{Match: "POST /emails/{id}/cancel"}},
 		SubjectFrom: "/to",
 	},
 	"twilio": {
 		Hosts: []string{"api.twilio.com"}, Key: KeyPlace{None: true},
 		ResultFrom: []string{"/sid"}, StateFrom: []string{"/status"}, ErrorFrom: []string{"/error_code"}, FailureFrom: []string{"/code"},
-		Underway:   []string{"accepted", "sent"},
+		States: staged{
+			// Messages come first in each list, then calls, recordings and accounts.
+			settled: `delivered partially_delivered read received
+				completed complete connected stopped active suspended closed`,
+			underway: "accepted sent receiving init ringing connecting in-progress paused",
+			undone:   "busy no-answer absent",
+		}.states(),
 		TakesForms: true, SubjectFrom: "/To",
 	},
 	"sendgrid": {
 		Hosts: []string{"api.sendgrid.com", "api.eu.sendgrid.com"}, Key: KeyPlace{None: true},
 		ResultHeader: "X-Message-Id",
-		Undone:       []string{"bounce", "blocked"}, Underway: []string{"processed", "deferred"},
+		States: staged{
+			settled: `delivered open opened click clicked spamreport spam_report
+				unsubscribe group_unsubscribe group_resubscribe`,
+			underway: "processed deferred", undone: "bounce blocked not_delivered",
+		}.states(),
 		SubjectFrom: "/personalizations/0/to/0/email",
 		Assumed:     []string{"key"},
 	},
@@ -32,9 +44,14 @@ var cloudProfiles = map[string]Profile{
 		Key: KeyPlace{Path: "/ClientToken"}, ChecksMaterial: true,
 		ResultFrom: []string{"/*/reservationId"}, StateFrom: []string{"/**/instanceState/name"},
 		ErrorFrom: []string{"/Response/Errors/Error/Code"},
-		Conflict:  onCodes("IdempotentParameterMismatch", "IdempotentInstanceTerminated"),
-		Undone:    []string{"shutting-down", "terminated"}, TakesForms: true,
-		Assumed: []string{"undone"},
+		Conflict:  onEC2Codes("Client.", "IdempotentParameterMismatch", "IdempotentInstanceTerminated"),
+		// These come with a 5xx, but nothing was started.
+		Rejected: onEC2Codes("Server.",
+			"InsufficientCapacity", "InsufficientInstanceCapacity", "InsufficientHostCapacity",
+			"InsufficientReservedInstanceCapacity", "InsufficientAddressCapacity", "InsufficientVolumeCapacity"),
+		States:     staged{settled: "running stopping stopped", undone: "shutting-down terminated"}.states(),
+		TakesForms: true,
+		Assumed:    []string{"undone"},
 	},
 	"sqs-fifo": {
 		Key: KeyPlace{Path: "/MessageDeduplicationId"}, Retention: 5 * time.Minute,
@@ -46,10 +63,15 @@ var cloudProfiles = map[string]Profile{
 		StateFrom:  []string{"/result/task/status/state", "/result/status/state"},
 		ErrorFrom:  []string{"/error/code"}, NeedsBody: true,
 		Conflict: genericConflict, InFlight: genericInFlight,
-		Rejected: onCodes("-32700", "-32600", "-32601", "-32602"),
-		Undone:   []string{"task_state_rejected", "task_state_failed", "task_state_canceled"},
-		Idle:     []string{"input-required", "auth-required", "task_state_input_required", "task_state_auth_required"},
-		Underway: []string{"working", "task_state_submitted", "task_state_working"},
+		// An internal error (-32603) or an invalid answer of the agent's (-32006) may follow some work.
+		Rejected: onCodes("-32700", "-32600", "-32601", "-32602",
+			"-32001", "-32002", "-32003", "-32004", "-32005", "-32007", "-32008", "-32009"),
+		States: staged{
+			settled:  "completed task_state_completed",
+			underway: "working task_state_submitted task_state_working",
+			idle:     "input-required auth-required task_state_input_required task_state_auth_required",
+			undone:   "task_state_rejected task_state_failed task_state_canceled task_state_cancelled",
+		}.states(),
 		Reversals: []Reversal{
 			{Match: "CancelTask", ResultFrom: []string{"/params/id"}},
 			{Match: "tasks/cancel", ResultFrom: []string{"/params/id"}},
@@ -57,4 +79,13 @@ var cloudProfiles = map[string]Profile{
 		// The id of a JSON-RPC call only pairs it with its answer.
 		Ignore: []string{"/id"},
 	},
+}
+
+// onEC2Codes matches codes with and without the prefix that says whose fault they are.
+func onEC2Codes(prefix string, codes ...string) []AnswerRule {
+	var rules []AnswerRule
+	for _, code := range codes {
+		rules = append(rules, onCodes(code, prefix+code)...)
+	}
+	return rules
 }

@@ -24,6 +24,12 @@ type Case struct {
 	// Amount is the number at the profile's amount path, as it is written. Money is in major units.
 	Amount string `json:"amount,omitzero"`
 	Money  Money  `json:"money,omitzero"`
+	// Direction is empty where Money is. Test is set for a request in the receiver's test mode.
+	Direction Direction `json:"direction,omitzero"`
+	Test      bool      `json:"test_mode,omitzero"`
+	// Owed is what several results hold together, less one payment. Overpaid is the same for money that went out.
+	Owed     Money `json:"owed,omitzero"`
+	Overpaid Money `json:"overpaid,omitzero"`
 
 	// Fate is that of the original.
 	Fate Fate `json:"fate"`
@@ -60,13 +66,16 @@ type Case struct {
 	Sends []Send `json:"sends,omitempty"`
 	// Perhaps are sends under other keys that may be of the incoming request, though that is not proved.
 	Perhaps []Send `json:"perhaps_sent,omitempty"`
-	// Keep names the result to keep of several that are live: the earliest that the caller was told
-	// of, or else the earliest. One that has no id goes by its key, or else by its record's digest.
-	Keep string `json:"keep,omitzero"`
-	// Undone counts the further results of a duplicate that have been undone already, and are not in Sends.
+	// Plan is for a request that has several live results.
+	Plan
+	// Undone counts the results of a duplicate that have been undone already.
 	Undone int `json:"undone,omitzero"`
+	// PutRight is set for a duplicate of which nothing is left to undo or to return.
+	PutRight bool `json:"put_right,omitzero"`
 	// MayBeMeant is set where a duplicate could be instalments, a split bill or a deliberate resend.
-	MayBeMeant bool `json:"may_be_meant,omitzero"`
+	// MayBeSeparate is set too where its sends are far apart, or are described differently.
+	MayBeMeant    bool `json:"may_be_meant,omitzero"`
+	MayBeSeparate bool `json:"may_be_separate,omitzero"`
 	// Stage and Effects describe the step that ran more than once, for [CauseRepeatedEffect]. Stage
 	// also names the one that never ran, for [CauseMissingEffect].
 	Stage   string   `json:"stage,omitzero"`
@@ -109,12 +118,30 @@ type Send struct {
 	Run int `json:"run,omitzero"`
 	// State is the result's latest lifecycle state.
 	State string `json:"state,omitzero"`
-	// Idle is set while the result has done nothing and waits for someone. It is then not live.
-	Idle   bool   `json:"idle,omitzero"`
-	Amount string `json:"amount,omitzero"`
-	Money  Money  `json:"money,omitzero"`
-	// Returned is what partial refunds have given back of a result that still stands.
+	// Idle is set while the result has done nothing and waits for someone, and Unrecognised while its
+	// state is one that the profile does not list. It is then not live. One that is Underway is live,
+	// and has taken no money yet.
+	Idle         bool `json:"idle,omitzero"`
+	Unrecognised bool `json:"unrecognised,omitzero"`
+	Underway     bool `json:"underway,omitzero"`
+	// StoodUntil is when a result that had been live was undone. TakenBack is set if it had taken effect.
+	StoodUntil time.Time `json:"stood_until,omitzero"`
+	TakenBack  bool      `json:"taken_back,omitzero"`
+	// Booked is set when a row of the caller's own tables names the result.
+	Booked bool `json:"booked,omitzero"`
+	Test   bool `json:"test_mode,omitzero"`
+
+	Amount    string    `json:"amount,omitzero"`
+	Money     Money     `json:"money,omitzero"`
+	Direction Direction `json:"direction,omitzero"`
+	// Returned is what refunds and disputes have taken back of a result that still stands. Pending is
+	// the part of any result's refunds that has yet to reach the customer.
 	Returned Money `json:"returned,omitzero"`
+	Pending  Money `json:"pending,omitzero"`
+	// Disputed is set while a dispute is open, and RefundInDoubt while a refund's outcome or amount is not known.
+	Disputed      bool           `json:"disputed,omitzero"`
+	RefundInDoubt bool           `json:"refund_in_doubt,omitzero"`
+	FailedRefunds []FailedRefund `json:"failed_refunds,omitempty"`
 
 	Attempts int       `json:"attempts"`
 	First    time.Time `json:"first,omitzero"`

@@ -21,6 +21,8 @@ type request struct {
 	habitual bool
 	// told is the money that a record gave outright.
 	told *Money
+	// reverses names the result that it refunds. mode is "live" or "test" once it has a result.
+	reverses, mode string
 }
 
 // facets is a set of the things that a request may say.

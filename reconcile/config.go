@@ -46,8 +46,14 @@ type Profile struct {
 	ResultFrom []string
 	StateFrom  []string
 	ErrorFrom  []string
+	// StateWhen tells apart the states for which a receiver has only one word.
+	StateWhen []StateRule
 	// FailureFrom are further paths of an error's code, which a 2xx uses for other things.
 	FailureFrom []string
+	// AliasFrom is where an answer has other ids of its result, such as an order's captures.
+	AliasFrom []string
+	// LivemodeFrom is where an answer says false of a result in test mode.
+	LivemodeFrom string
 	// ResultHeader names the header that has the result, where the body does not.
 	ResultHeader string
 	// NeedsBody is set where a 2xx may be a refusal, so that one whose body is unreadable says nothing.
@@ -59,11 +65,9 @@ type Profile struct {
 	InFlight []AnswerRule
 	Rejected []AnswerRule
 
-	// Undone lists, in lower case, the states in which a result has no effect. In the Idle ones it
-	// has done nothing and waits for someone. In the Underway ones it goes on by itself.
-	Undone   []string
-	Idle     []string
-	Underway []string
+	// States are those of any result. Kinds have their own, which come first.
+	States
+	Kinds []ObjectKind
 	// Objects are the prefixes of the ids of objects that one request makes together, outermost first.
 	Objects   []string
 	Reversals []Reversal
@@ -91,6 +95,12 @@ type Profile struct {
 	// which the receiver counts them otherwise than ISO 4217.
 	MinorUnits bool
 	Decimals   map[string]int
+	// Direction is that of results whose kind and route have none. Where it is out, a request takes
+	// money in all the same if its amount is negative, or if it says "debit" at DebitFrom.
+	Direction Direction
+	DebitFrom string
+	// PaidWith lists the paths that say how a payment is made, which a customer may enter anew.
+	PaidWith []string
 
 	// Operations says what differs by route. For each setting, the first match that has it applies.
 	Operations []Operation
@@ -113,6 +123,10 @@ type AnswerRule struct {
 	Has string
 }
 
+// A StateRule says that an answer in a State, which has the value Is at Path, Means another state.
+// All but the path are in lower case.
+type StateRule struct{ State, Path, Is, Means string }
+
 // An Operation holds the settings of one route. Those left zero are the profile's.
 type Operation struct {
 	// Match is an operation in which {name} or * stands for one segment and ** for any number, as
@@ -122,6 +136,7 @@ type Operation struct {
 	Retention    time.Duration
 	AmountFrom   string
 	CurrencyFrom string
+	Direction    Direction
 
 	// OncePer is the time within which a subject should get the same thing at most once. Same lists
 	// the paths that make two the same: all material if it is nil, and nothing if it is empty.
@@ -146,7 +161,7 @@ type Reversal struct {
 	ResultFrom []string
 	// Partial is set where the call may name an amount, and then returns only so much.
 	Partial bool
-	// Deferred is set where the answer only acknowledges the call. It then counts once its own
-	// result has a final state.
+	// Deferred is set where the answer only acknowledges the call. It is then pending until its own
+	// result has settled.
 	Deferred bool
 }

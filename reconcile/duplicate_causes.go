@@ -25,6 +25,16 @@ var duplicateCauses = []rule[twins]{
 		},
 	},
 	{
+		when:   func(t twins) bool { return t.keysUntold },
+		advise: adviseOnTwins,
+		wording: wording{
+			cause:    CauseKeysUnreported,
+			headline: "A request $tookEffect, and the records do not show under which keys.",
+			summary:  "What $receiver reports of it names no key, so the tries had different keys or none.",
+			repair:   "Make the key once for each business event, and use it for every retry. Report the caller's own attempts to see which key each had.",
+		},
+	},
+	{
 		when:   func(t twins) bool { return t.keysDiffer },
 		advise: adviseOnTwins,
 		wording: wording{
@@ -67,15 +77,28 @@ var duplicateCauses = []rule[twins]{
 }
 
 func adviseOnTwins(f *finding) advice {
+	doubt := doubtAbout(f.ns.describeSends(f.sends), f.results().bestPlan())
 	switch {
-	case f.mayBeMeant:
+	case f.putRight:
+		return advice{RecommendPreserve, "Nothing more has to be undone or returned."}
+	case f.ns.isRefund(f.sends[0]):
+		return advice{RecommendReview, "A refund cannot be reversed. If the customer was due only one of these, ask them for the rest back."}
+	case doubt != "":
+		return advice{RecommendVerify, string(doubt)}
+	case f.intent != unmeant:
 		return advice{RecommendReview, "The repeat may be meant, as an instalment or a share of a bill is. Ask the sender before reversing anything."}
+	case f.kind == KindDuplicate && f.partlyReturned():
+		return advice{RecommendCompensate, "A part has gone back already. Keep one result and return only the rest, so that one payment's worth is left."}
 	case f.kind == KindDuplicate:
 		return advice{RecommendCompensate, "Keep one result and reverse the rest. Where that cannot be done, tell the customer."}
 	case f.someFateIsUnknown():
 		return advice{RecommendVerify, "Look up the unanswered try at $receiver. If it went through as well, one result has to be reversed."}
 	}
 	return advice{RecommendReview, "Compare the results at $receiver. Reverse one if they are the same request, and keep them if they are not."}
+}
+
+func (f *finding) partlyReturned() bool {
+	return slices.ContainsFunc(f.results(), func(s Send) bool { return s.Returned.Positive() })
 }
 
 func (f *finding) someFateIsUnknown() bool {
@@ -87,6 +110,12 @@ func (f *finding) whatWouldSettleIt() string {
 	switch {
 	case f.someFateIsUnknown():
 		return "No record shows whether every try went through; a look-up at $receiver would settle it."
+	case slices.ContainsFunc(f.sends, func(s *send) bool { return s.stage == StageUnrecognised }):
+		return "One of the results is in a state that Samekey does not know."
+	case f.ns.isRefund(f.sends[0]):
+		return "They are equal refunds of one payment, and may be for two returned items."
+	case slices.ContainsFunc(f.sends, func(s *send) bool { return !s.sameCustomer(f.sends[0]) }):
+		return "Different customers paid the same sum for it. They may be one person, or splitting the bill."
 	case f.ns.profile.declared(f.incoming.Operation).OncePer != 0:
 		return "The team has said that a customer should get this at most once in $oncePer."
 	case f.differs(ClassMaterial):

@@ -71,3 +71,17 @@ func (ns *namespace) unreportedSend(effects []*Record) *send {
 	ns.decideCondition(s, nil)
 	return s
 }
+
+// keepingEffect is the plan by which one occurrence of a step stays.
+func keepingEffect(effects []Effect, keep string) Plan {
+	plan := Plan{Keep: keep}
+	for _, effect := range effects {
+		if effect.ID != keep {
+			plan.Reverse = append(plan.Reverse, effect.ID)
+		}
+	}
+	if len(plan.Reverse) == len(effects) {
+		return Plan{}
+	}
+	return plan
+}

@@ -10,7 +10,25 @@ import (
 // withoutKey stands where the key of a send is wanted and it had none.
 const withoutKey = "(no key)"
 
-// A search is a query among the standing sends, perhaps for those of a certain time.
+// A pool is some sends in order of time, with an index of their requests in the same order.
+type pool struct {
+	index
+
+	sends []*send
+}
+
+func newPool(ns *namespace, chosen func(*send) bool) pool {
+	p := pool{index: index{ns: ns}}
+	for _, s := range ns.sends {
+		if chosen(s) {
+			p.sends = append(p.sends, s)
+			p.add(&s.request)
+		}
+	}
+	return p
+}
+
+// A search is a query among a pool's sends, perhaps for those of a certain time.
 type search struct {
 	query
 
@@ -36,25 +54,27 @@ func (ns *namespace) likelyTwins(r *request, t tally) search {
 }
 
 // narrow cuts candidates, which are in order of time, to the time of the search.
-func (ns *namespace) narrow(s *search, candidates []int32) []int32 {
+func (p *pool) narrow(s *search, candidates []int32) []int32 {
 	if s.until.IsZero() {
 		return candidates
 	}
-	from := sort.Search(len(candidates), func(i int) bool { return !ns.standing[candidates[i]].began.Before(s.from) })
-	until := sort.Search(len(candidates), func(i int) bool { return ns.standing[candidates[i]].began.After(s.until) })
+	from := sort.Search(len(candidates), func(i int) bool { return !p.sends[candidates[i]].began.Before(s.from) })
+	until := sort.Search(len(candidates), func(i int) bool { return p.sends[candidates[i]].began.After(s.until) })
 	return candidates[from:max(from, until)]
 }
 
-func (ns *namespace) finds(s *search, i int32) bool {
-	if other := ns.standing[i]; s.otherHistory && (other.history == s.history || contradict(other.Caller, s.Caller)) {
+func (p *pool) finds(s *search, i int32) bool {
+	other := p.sends[i]
+	if s.otherHistory && (other.history == s.history || contradict(other.Caller, s.Caller)) {
 		return false
 	}
-	return ns.standingIndex.matches(s.query, i)
+	return p.matches(s.query, i) && p.ns.sameSort(s.request, &other.request)
 }
 
 // findOtherSends looks for the incoming request having been sent again, as another send than the
 // one that it is held against. It keeps the first few live ones, and the first few unknown ones.
 func (ns *namespace) findOtherSends(f *finding) {
+	f.incoming.mode = f.original.mode
 	searches := []search{ofSameEvent(&f.incoming), underSameKey(&f.incoming, facets.comparable)}
 	if tries := ns.tally(mergeByTime(f.records, f.related)); !tries.waitingSince.IsZero() && !ns.callerHasItsResult(f) {
 		searches = append(searches, ns.likelyTwins(&f.incoming, tries))
@@ -66,7 +86,7 @@ func (ns *namespace) findOtherSends(f *finding) {
 	slices.Sort(found)
 	kept := map[Fate]int{}
 	for _, i := range slices.Compact(found) {
-		other := ns.standing[i]
+		other := ns.standing.sends[i]
 		if kept[other.fate]++; kept[other.fate] <= scanLimit {
 			f.sends = append(f.sends, other)
 		}
@@ -86,10 +106,10 @@ func (ns *namespace) callerHasItsResult(f *finding) bool {
 // firstFew returns the earliest matches from each list of candidates.
 func (ns *namespace) firstFew(s *search, except *send) []int32 {
 	var found []int32
-	for candidates := range ns.standingIndex.candidates(s.query) {
+	for candidates := range ns.standing.candidates(s.query) {
 		enough := len(found) + scanLimit
-		for _, i := range ns.narrow(s, candidates) {
-			if other := ns.standing[i]; other != except && !ns.seenAgain(except, other) && ns.finds(s, i) {
+		for _, i := range ns.standing.narrow(s, candidates) {
+			if other := ns.standing.sends[i]; other != except && !ns.seenAgain(except, other) && ns.standing.finds(s, i) {
 				if found = append(found, i); len(found) == enough {
 					break
 				}

@@ -9,7 +9,7 @@ func (p *Profile) expectedOf(operation string) []string {
 
 // raiseMissingEffects looks for live results that lack a step which the team expects to follow.
 func (ns *namespace) raiseMissingEffects() {
-	for _, s := range ns.standing {
+	for _, s := range ns.standing.sends {
 		if !s.live || s.result == "" {
 			continue
 		}

@@ -51,10 +51,11 @@ type finding struct {
 	original    *send
 	differences []Difference
 	// sends are a duplicate's own, and for the other kinds the other sends of the incoming request.
-	sends      []*send
-	perhaps    []*send
-	sentAs     string
-	mayBeMeant bool
+	sends    []*send
+	perhaps  []*send
+	sentAs   string
+	intent   intent
+	putRight bool
 
 	// records are the case's own. related are other attempts under its key that bear on it.
 	records, related []*Record
@@ -86,8 +87,9 @@ func (ns *namespace) raise(f *finding) {
 			keys = append(keys, r.Key)
 		}
 		caller = cmp.Or(caller, r.Caller)
-		t := r.history.troubled()
-		t.inCase, t.covered = true, append(t.covered, r)
+		if t := r.history.troubled(); !f.putRight {
+			t.inCase, t.covered = true, append(t.covered, r)
+		}
 	}
 	slices.Sort(keys)
 	if f.differences == nil {
@@ -95,13 +97,15 @@ func (ns *namespace) raise(f *finding) {
 	}
 	f.holdBack()
 	clues, suggested := f.clues()
-	operation := cmp.Or(f.incoming.Operation, f.original.Operation)
-	ns.cases = append(ns.cases, Case{
+	operation := cmp.Or(f.incoming.Operation, ns.operationOf(f.original))
+	money, direction := f.money()
+	c := Case{
 		Kind: f.kind, Cause: f.cause, Recommended: f.recommended,
 		Receiver: ns.receiver, Account: ns.account, Caller: cmp.Or(caller, f.original.Caller),
 		Operation: operation, Route: ns.profile.Route(operation), Keys: slices.Compact(keys),
-		EventID: f.incoming.EventID, Subject: f.incoming.Subject, Amount: ns.amount(&f.incoming.Request), Money: f.money(),
-		Keep: f.keep(), Undone: f.undoneTwins(), MayBeMeant: f.mayBeMeant,
+		EventID: f.incoming.EventID, Subject: f.incoming.Subject, Amount: ns.amount(&f.incoming.Request),
+		Money: money, Direction: direction, Test: f.original.mode == modeTest,
+		PutRight: f.putRight, MayBeMeant: f.intent != unmeant, MayBeSeparate: f.intent == mayBeSeparate,
 		Fate: f.original.fate, SentAs: f.sentAs, Differences: f.differences,
 		Attempts: f.attempts, First: f.first, Last: f.last, Builds: builds(f.records),
 		Headline: f.say(f.headline), Summary: f.say(f.wholeSummary()), Advice: f.say(f.why),
@@ -110,7 +114,23 @@ func (ns *namespace) raise(f *finding) {
 		Incoming:       f.incoming.Request, Original: ns.describeOnce(f.original), Sends: ns.describeSends(f.sends),
 		Perhaps: ns.describeSends(f.perhaps), Stage: f.stage, Effects: f.effects, Cancelled: f.cancelled,
 		Records: digests(f.records), Context: digests(f.context()),
-	})
+	}
+	if c.account(f.results()); len(f.effects) > 0 {
+		c.Plan = keepingEffect(f.effects, f.effects[0].ID)
+	}
+	if f.kind == KindDuplicate {
+		_, c.Undone = countResults(f.sends)
+	}
+	if f.putRight {
+		ns.putRight = append(ns.putRight, c)
+	} else {
+		ns.cases = append(ns.cases, c)
+	}
+}
+
+// operationOf falls back on the route that usually makes such a result, for one that is known only by notices.
+func (ns *namespace) operationOf(s *send) string {
+	return cmp.Or(s.Operation, ns.kindOf(s).usualRoute())
 }
 
 // contextEnds is how many records are sampled from each end of a list of context.
@@ -183,10 +203,28 @@ func (ns *namespace) describe(s *send) Send {
 	if len(s.records) == 0 {
 		t.first, t.last = s.began.UTC(), s.began.UTC()
 	}
-	return Send{
+	described := Send{
 		Receiver: ns.receiver, Account: ns.account, Request: s.Request,
-		Fate: s.fate, ResultID: s.result, Run: s.run, State: s.state, Idle: s.idle,
-		Amount: ns.amount(&s.Request), Money: ns.money(&s.request), Returned: s.returned,
+		Fate: s.fate, ResultID: s.result, Run: s.run, State: s.state, Test: s.mode == modeTest,
+		Idle: s.idle, Unrecognised: s.stage == StageUnrecognised, Underway: s.stage == StageUnderway,
+		Booked: slices.ContainsFunc(s.records, func(r *Record) bool { return r.fromCaller() && ns.retold[r.Digest] }),
+		Amount: ns.amount(&s.Request), Money: ns.paid(s),
 		Attempts: t.attempts, First: t.first, Last: t.last, CallerOutcome: t.callerOutcome, Record: s.source.Digest,
 	}
+	if described.Money.known() {
+		described.Direction = ns.direction(&s.request, cmp.Or(ns.money(&s.request), described.Money))
+	}
+	if s.undoing != nil && s.stood() {
+		described.StoodUntil, described.TakenBack = s.undoing.at.UTC(), s.undoing.tookBack
+	}
+	if back := s.returns; back != nil {
+		described.Disputed, described.RefundInDoubt, described.FailedRefunds = back.disputed, back.inDoubt, back.failed
+		if s.undoing == nil && back.money.Positive() {
+			described.Returned = back.money
+		}
+		if back.pending.Positive() {
+			described.Pending = back.pending
+		}
+	}
+	return described
 }

@@ -25,7 +25,7 @@ func (r *Reading) Standing(c Case, raised bool, reissues []Reissue) Standing {
 	s.Superseded = d.superseded(&s, &incoming)
 
 	for _, reissue := range reissues {
-		s.MayBeSame = s.MayBeSame || reissue.OriginalWas == FateUnknown && !s.anotherRequest()
+		s.MayBeSame = s.MayBeSame || reissue.OriginalWas == FateUnknown && !s.Cause.anotherRequest()
 		if l := d.byKey[reissue.Key]; l != nil {
 			s.Reissued = append(s.Reissued, d.describeSends(d.sendsOf[l])...)
 			d.noteUnfinished(&s, l)
@@ -35,13 +35,41 @@ func (r *Reading) Standing(c Case, raised bool, reissues []Reissue) Standing {
 	if original != nil {
 		d.noteUnfinished(&s, original.history)
 	}
+	d.account(&s)
 	d.weigh(&s, original)
 	return s
 }
 
 // anotherRequest reports whether the records show that the original is not the incoming request.
-func (s *Standing) anotherRequest() bool {
-	return s.Cause == CauseOtherOperation || s.Cause == CauseKeyReused || s.Cause == CauseSharedKey
+func (c Cause) anotherRequest() bool {
+	return c == CauseOtherOperation || c == CauseKeyReused || c == CauseSharedKey
+}
+
+// account gives a standing the plan and the money of all its results, reissues included.
+func (d *directory) account(s *Standing) {
+	if s.Cause == CauseRepeatedEffect {
+		s.Plan = s.PlanKeeping(s.ToKeep().ID)
+		return
+	}
+	all := s.results()
+	s.account(all)
+	// A duplicate's own case counts its results. Any other takes them for one payment.
+	if s.Kind != KindDuplicate {
+		counted := map[*send]bool{}
+		all = slices.DeleteFunc(all, func(result Send) bool {
+			sent := d.find(result)
+			if sent == nil || sent.duplicateOf == nil {
+				return false
+			}
+			again := counted[sent.duplicateOf] || !result.stands()
+			counted[sent.duplicateOf] = counted[sent.duplicateOf] || result.stands()
+			return again
+		})
+	}
+	kept, _ := all.keep()
+	if !kept.Test && !s.Test {
+		s.Share = all.balance(kept.Name())
+	}
 }
 
 // trace brings up to date the sends and effects of a case that no rule raises.
@@ -133,10 +161,10 @@ func (d *directory) superseded(s *Standing, incoming *request) bool {
 		return false
 	}
 	ofEvent := query{request: incoming, on: onEvent | onSubject, given: facets.sameEvent}
-	for candidates := range d.standingIndex.candidates(ofEvent) {
+	for candidates := range d.standing.candidates(ofEvent) {
 		for _, i := range candidates {
-			other := d.standing[i]
-			if !other.live || !contradict(other.EventVersion, incoming.EventVersion) || !d.standingIndex.matches(ofEvent, i) {
+			other := d.standing.sends[i]
+			if !other.live || !contradict(other.EventVersion, incoming.EventVersion) || !d.standing.matches(ofEvent, i) {
 				continue
 			}
 			theirs, errTheirs := strconv.ParseFloat(other.EventVersion, 64)

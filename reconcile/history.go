@@ -65,6 +65,7 @@ func (r *reader) read(records []*Record) {
 		return
 	}
 	r.enter(records)
+	r.alignReports()
 	r.unifySubject()
 	r.fillFromSameRequest()
 	r.fillEvents()
@@ -131,19 +132,10 @@ type tally struct {
 // tally counts an attempt once even when both sides report it, by believing the side that saw more.
 func (ns *namespace) tally(records []*Record) tally {
 	var t tally
-	var byCaller, byReceiver int
+	var seen tries
 	answered := false
 	for _, r := range records {
-		if t.first.IsZero() || r.Time.Before(t.first) {
-			t.first = r.Time.UTC()
-		}
-		t.last = r.At().UTC()
-		switch {
-		case !r.isAttempt():
-		case !r.fromCaller():
-			byReceiver += max(1, r.Attempts)
-		default:
-			byCaller += max(1, r.Attempts)
+		if r.isAttempt() && r.fromCaller() {
 			outcome := ns.outcome(r)
 			if !t.callerOutcome.Success() {
 				t.callerOutcome = outcome
@@ -151,10 +143,39 @@ func (ns *namespace) tally(records []*Record) tally {
 			answered = answered || outcome.Success() || outcome == OutcomeRejected
 			t.waitingSince = r.At()
 		}
+		if ns.retold[r.Digest] {
+			continue
+		}
+		if t.first.IsZero() || r.Time.Before(t.first) {
+			t.first = r.Time.UTC()
+		}
+		t.last = r.At().UTC()
+		seen.add(r)
 	}
 	if answered {
 		t.waitingSince = time.Time{}
 	}
-	t.attempts, t.cancelled = max(byCaller, byReceiver), cancelled(records)
+	t.attempts, t.cancelled = seen.most(), cancelled(records)
 	return t
 }
+
+// tries counts the attempts that each side tells of. All the notices of one result are one.
+type tries struct {
+	byCaller, byReceiver int
+	// noticed has the results of the last few notices, which come close together.
+	noticed []string
+}
+
+func (t *tries) add(r *Record) {
+	switch {
+	case !r.isAttempt():
+	case r.fromCaller():
+		t.byCaller += max(1, r.Attempts)
+	case !r.isNotice() || r.Attempts > 1:
+		t.byReceiver += max(1, r.Attempts)
+	case !slices.Contains(t.noticed[max(0, len(t.noticed)-scanLimit):], r.ResultID):
+		t.noticed = append(t.noticed, r.ResultID)
+	}
+}
+
+func (t *tries) most() int { return max(t.byCaller, t.byReceiver, len(t.noticed)) }

@@ -2,7 +2,10 @@ package reconcile
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bojanz/currency"
@@ -39,16 +42,12 @@ var decimal = regexp.MustCompile(`^-?\d{1,30}(\.\d{1,30})?$`)
 func (p *Profile) money(said Money, operation string, content material.Value, otherwise string) Money {
 	amounts, code := p.moneyIn(operation, content)
 	code = strings.ToUpper(cmp.Or(said.Currency, code, otherwise, p.Currency))
-	digits, known := currency.GetDigits(code)
+	_, known := currency.GetDigits(code)
 	scale := "1"
 	if said.Amount != "" {
 		amounts = []string{said.Amount}
 	} else if p.MinorUnits {
-		decimals, differs := p.Decimals[code]
-		if !differs {
-			decimals = int(digits)
-		}
-		scale = minorUnit(decimals)
+		scale = minorUnit(p.decimals(code))
 	}
 	if !known || len(amounts) == 0 {
 		return Money{}
@@ -67,6 +66,30 @@ func (p *Profile) money(said Money, operation string, content material.Value, ot
 		}
 	}
 	return moneyOf(total)
+}
+
+func (p *Profile) decimals(code string) int {
+	if decimals, differs := p.Decimals[code]; differs {
+		return decimals
+	}
+	digits, _ := currency.GetDigits(code)
+	return int(digits)
+}
+
+// InMinorUnits gives money in cents or the like, as this receiver counts them.
+func (p Profile) InMinorUnits(m Money) (int64, error) {
+	amount, err := currency.NewAmount(m.Amount, m.Currency)
+	if err == nil {
+		amount, err = amount.Div(minorUnit(p.decimals(m.Currency)))
+	}
+	if err != nil {
+		return 0, err
+	}
+	whole := amount.RoundTo(0, currency.RoundDown)
+	if !whole.Equal(amount) {
+		return 0, fmt.Errorf("%s is no whole number of minor units", m)
+	}
+	return strconv.ParseInt(whole.Number(), 10, 64)
 }
 
 func minorUnit(decimals int) string {
@@ -122,11 +145,37 @@ func (ns *namespace) amount(r *Request) string {
 	return amounts[0]
 }
 
-// money is that of the incoming request or, for a duplicate, of any send that gives it.
-func (f *finding) money() Money {
-	money := f.ns.money(&f.incoming)
-	for i := 0; i < len(f.sends) && f.isDuplicate() && money == (Money{}); i++ {
-		money = f.ns.describeOnce(f.sends[i]).Money
+// money is that of the incoming request or, for a duplicate, of the latest send that gives it.
+func (f *finding) money() (Money, Direction) {
+	for i := len(f.sends) - 1; i >= 0 && f.isDuplicate(); i-- {
+		if s := f.ns.describeOnce(f.sends[i]); s.Money.known() {
+			return s.Money, s.Direction
+		}
 	}
-	return money
+	money := f.ns.money(&f.incoming)
+	return money.abs(), f.ns.direction(&f.incoming, money)
+}
+
+// takenBy is the state record that says how much a result is for, or nil. The receiver's word on a
+// settled result outranks the request, of which only a part may have been captured.
+func (ns *namespace) takenBy(s *send, latest *Record, stage Stage) *Record {
+	gives := func(r *Record) bool {
+		return r.Type == TypeState && r.Amount != "" && !r.tellsOfReturn() && !strings.EqualFold(r.State, statePartlyRefunded)
+	}
+	if latest != nil && stage == StageSettled && gives(latest) && !latest.fromCaller() {
+		return latest
+	}
+	if i := slices.IndexFunc(ns.aftermath[s.result], gives); i >= 0 && !ns.money(&s.request).known() {
+		return ns.aftermath[s.result][i]
+	}
+	return nil
+}
+
+// paid is what a send's result is for, whichever way the money goes.
+func (ns *namespace) paid(s *send) Money {
+	asked := ns.money(&s.request)
+	if s.taken != nil {
+		return cmp.Or(ns.amountIn(s.taken, s.taken.Amount, asked), asked.abs())
+	}
+	return asked.abs()
 }

@@ -20,24 +20,27 @@ type namespace struct {
 	// sends are in order of time once every history is read.
 	sends   []*send
 	twinned []twinning
+	// retold has the records that only repeat what another says better, and stand for no attempt.
+	retold map[Digest]bool
 	work
 }
 
 // work is what a namespace needs only while it is judged.
 type work struct {
-	// undoneBeside counts, for a send, its twins that were undone. It is made when first needed.
-	undoneBeside map[*send]int
-
 	timeline timeline
 	bodies   bodyCache
 	reader   reader
 	// aftermath holds, in order of time, the records of what became of each result.
 	aftermath map[string][]*Record
+	// reversals holds, in order of time, the calls to refund or cancel each result, however they ended.
+	reversals map[string][]*Record
+	// lookedUp has the latest finding under each key, or request id.
+	lookedUp map[string]Outcome
 	// overwritten has the latest time at which each PUT or DELETE is known to have been done.
 	overwritten map[string]time.Time
-	// standing are the live and unknown sends; standingIndex has their requests in the same order.
-	standing      []*send
-	standingIndex index
+	// standing are the live and unknown sends. ofCustomer has their positions, once it is needed.
+	standing   pool
+	ofCustomer map[string][]int32
 
 	// What the histories suggest, one by one. The other keys have yet to have their say.
 	reused      []*finding
@@ -46,6 +49,7 @@ type work struct {
 
 	described map[*send]Send
 	cases     []Case
+	putRight  []Case
 	rechecks  []Recheck
 }
 
@@ -56,7 +60,7 @@ func newNamespace(records []*Record, config Config, now time.Time) *namespace {
 		grace:   max(0, cmp.Or(config.Grace, DefaultGrace)), now: now,
 	}
 	ns.timeline.records = records
-	ns.reader.ns, ns.standingIndex.ns = ns, ns
+	ns.reader.ns = ns
 	return ns
 }
 
@@ -64,7 +68,8 @@ func newNamespace(records []*Record, config Config, now time.Time) *namespace {
 // requests come last, since they are only for keys that are in no other case.
 func (ns *namespace) judge() {
 	ns.readHistories()
-	ns.indexStandingSends()
+	slices.SortFunc(ns.sends, bySendTime)
+	ns.standing = newPool(ns, (*send).standing)
 
 	ns.raiseReusedKeys()
 	ns.raiseDuplicates()
@@ -76,8 +81,10 @@ func (ns *namespace) judge() {
 }
 
 func (ns *namespace) readHistories() {
+	resolveAliases(ns.timeline.records)
 	ns.forgetPlaceholders(ns.timeline.records)
 	ns.collectAftermath()
+	var groups [][]*Record
 	for records := range runs(ns.timeline.records, byKey) {
 		if records[0].aboutResult() {
 			continue
@@ -85,22 +92,13 @@ func (ns *namespace) readHistories() {
 		switch records = withoutOutdatedRows(ns.profile.withoutReads(records)); {
 		case len(records) == 0:
 		case records[0].Key != "":
-			ns.reader.read(ns.profile.withoutLesserObjects(records))
+			groups = append(groups, ns.profile.withoutLesserObjects(records))
 		default:
-			for _, group := range keylessGroups(records) {
-				ns.reader.read(group)
-			}
+			groups = append(groups, keylessGroups(records)...)
 		}
 	}
-}
-
-func (ns *namespace) indexStandingSends() {
-	slices.SortFunc(ns.sends, bySendTime)
-	for _, s := range ns.sends {
-		if s.fate == FateSucceeded || s.fate == FateUnknown {
-			ns.standing = append(ns.standing, s)
-			ns.standingIndex.add(&s.request)
-		}
+	for _, group := range ns.joinReports(groups) {
+		ns.reader.read(group)
 	}
 }
 

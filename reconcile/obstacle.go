@@ -28,6 +28,10 @@ const (
 	ObstacleNothingStands Obstacle = "nothing_stands"
 	// ObstacleMayBeMeant: the results may be of separate requests, each of them wanted.
 	ObstacleMayBeMeant Obstacle = "may_be_meant"
+	// ObstacleDisputed: a dispute is open, by which the customer may get money back as well.
+	ObstacleDisputed Obstacle = "disputed"
+	// ObstacleAmountUnknown: the records do not show for certain what each result holds.
+	ObstacleAmountUnknown Obstacle = "amount_unknown"
 )
 
 // Obstructs reports whether an obstacle stands in the way of an action.
@@ -58,14 +62,14 @@ var obstacleRules = []struct {
 }{
 	{ObstacleOutcomeUnknown, []Recommendation{RecommendReissue}, func(f *facts) bool {
 		incomparable := f.Cause == CauseUnexplained && f.Fate == FateSucceeded && !f.SameContent
-		unanswered := f.Fate == FateUnknown && !f.anotherRequest() || slices.ContainsFunc(f.Reissued, Send.unknown)
+		unanswered := f.Fate == FateUnknown && !f.Cause.anotherRequest() || slices.ContainsFunc(f.Reissued, Send.unknown)
 		return f.warned || f.inDoubt || incomparable || unanswered || f.Cause == CauseSharedKey
 	}},
 	{ObstacleOutcomeUnknown, []Recommendation{RecommendRetry}, func(f *facts) bool {
 		return f.warned || f.Cause == CauseLedgersDisagree || f.Fate == FateUnknown && f.Recommended != RecommendRetry
 	}},
 	{ObstaclePerhapsSent, []Recommendation{RecommendReissue, RecommendRetry}, func(f *facts) bool {
-		return len(f.perhaps) > 0 || slices.ContainsFunc(f.others, func(s Send) bool { return s.unknown() || s.Idle })
+		return len(f.perhaps) > 0 || slices.ContainsFunc(f.others, func(s Send) bool { return s.unknown() || s.Idle || s.Unrecognised })
 	}},
 	{ObstacleAlreadySent, []Recommendation{RecommendReissue, RecommendRetry}, (*facts).sentAnotherWay},
 	{ObstacleWentThrough, []Recommendation{RecommendReissue}, func(f *facts) bool {
@@ -86,6 +90,12 @@ var obstacleRules = []struct {
 	{ObstacleNothingStands, []Recommendation{RecommendPreserve}, (*facts).nothingStands},
 	{ObstacleNothingStands, []Recommendation{RecommendCancel}, func(f *facts) bool { return f.nothingStands() && !f.unwanted() }},
 	{ObstacleMayBeMeant, []Recommendation{RecommendCompensate}, func(f *facts) bool { return len(f.live) >= 2 && f.mayBeMeant() }},
+	{ObstacleDisputed, []Recommendation{RecommendCompensate}, func(f *facts) bool {
+		return slices.ContainsFunc(f.OwnSends(), func(s Send) bool { return s.Disputed })
+	}},
+	{ObstacleAmountUnknown, []Recommendation{RecommendCompensate}, func(f *facts) bool {
+		return slices.ContainsFunc(f.OwnSends(), func(s Send) bool { return s.Unrecognised || s.RefundInDoubt })
+	}},
 }
 
 func (f *facts) unwanted() bool { return f.Cancelled || f.Superseded }
@@ -106,14 +116,14 @@ func (f *facts) nothingStands() bool {
 		return true
 	}
 	forAnother := otherSubject(f.Original.Request.Subject, f.Incoming.Subject)
-	return !f.Original.stands() || f.anotherRequest() || forAnother || f.Cause == CauseVersionChanged && !f.Superseded
+	return !f.Original.stands() || f.Cause.anotherRequest() || forAnother || f.Cause == CauseVersionChanged && !f.Superseded
 }
 
 // mayBeMeant is false only where the results are surely of one request.
 func (f *facts) mayBeMeant() bool {
 	switch f.Kind {
 	case KindDuplicate:
-		return f.MayBeMeant || !f.Raised
+		return f.MayBeMeant || !f.Raised && !f.PutRight
 	case KindPossibleDuplicate:
 		return true
 	}

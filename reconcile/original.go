@@ -18,18 +18,22 @@ type send struct {
 	// records are the attempts that ask for the same as the original.
 	records []*Record
 	fate    Fate
-	state   string
-	// returned is the sum of its partial refunds.
-	returned Money
-	// undoneAt is nil unless its fate is undone.
-	undoneAt *time.Time
+	// state is its result's latest, and stage is empty unless it has a result.
+	state string
+	stage Stage
+	// taken, notice, returns and undoing are nil where the records say nothing of the sort.
+	taken   *Record
+	notice  *notice
+	returns *returns
+	undoing *undoing
+	// duplicateOf is the first send of the duplicate that it is in, or nil.
+	duplicateOf *send
 
 	timed bool
 	// inDoubt is set when the receiver may hold another request than this one.
 	inDoubt bool
 	// replaces is set when it was carried out under a key that still stood for something else.
 	replaces bool
-	twinned  bool
 	// seenBefore is set when an earlier send names the same result.
 	seenBefore bool
 	// run numbers the results of one key that have no ids, from 1.
@@ -50,6 +54,9 @@ func (s *send) resultAt() time.Time {
 	}
 	return s.began
 }
+
+// standing is true of a send that has a result which was not undone, or may have.
+func (s *send) standing() bool { return s.fate == FateSucceeded || s.fate == FateUnknown }
 
 func (s *send) sameResult(other *send) bool { return s.result != "" && s.result == other.result }
 
@@ -137,6 +144,7 @@ func (r *reader) newSend(entries []*entry, result string) *send {
 	s.habitual = r.ns.profile.declared(s.Operation).RepeatsExpected
 	r.ns.decideFate(s, entries)
 	r.hold(s, entries)
+	r.ns.noteReports(s, entries)
 	r.ns.sends = append(r.ns.sends, s)
 	return s
 }
@@ -160,7 +168,7 @@ var originalOutcomes = []Outcome{OutcomeAccepted, OutcomeUnknown, OutcomeReplaye
 // original returns the position of the original, or -1 where only conflicts were reported.
 func (r *reader) original(entries []*entry, found *entry) int {
 	qualifies := func(e *entry) bool {
-		return e.record.isAttempt() && (found == nil || r.ns.agree(&e.request, &found.request))
+		return e.record.isAttempt() && !r.ns.retold[e.record.Digest] && (found == nil || r.ns.agree(&e.request, &found.request))
 	}
 	if r.history.several {
 		if i := slices.IndexFunc(entries, func(e *entry) bool { return e.outcome.Success() && e.result != "" && qualifies(e) }); i >= 0 {

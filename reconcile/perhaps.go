@@ -8,9 +8,11 @@ import (
 // clockAllowance is how far apart two reporters' clocks may be.
 const clockAllowance = time.Minute
 
+const ever = 100 * 365 * day
+
 // findPerhapsSends looks among the other sends for what may be the incoming request, though the records
-// do not prove it: its event and subject with other content, or its content with no event to go by.
-// They only ever hold an action back.
+// do not prove it: its event and subject with other content, its content with no event to go by, or
+// its customer and sum. They only ever hold an action back.
 func (ns *namespace) findPerhapsSends(f *finding) {
 	r := &f.incoming
 	if f.original.live && ns.agree(&f.original.request, r) {
@@ -18,13 +20,13 @@ func (ns *namespace) findPerhapsSends(f *finding) {
 	}
 	sameAddress := func(shared facets) bool { return shared.sameEvent() && shared&onSubject != 0 }
 	unnamed := func(shared facets) bool { return shared.comparable() && !shared.sameEvent() }
-	const ever = 100 * 365 * day
 	found := slices.Concat(
 		ns.firstFew(&search{query: query{request: r, on: onNames, given: sameAddress}}, f.original),
-		ns.firstFew(&search{query: query{request: r, on: agreement, given: unnamed}, from: f.first.Add(-clockAllowance), until: f.first.Add(ever)}, f.original))
+		ns.firstFew(&search{query: query{request: r, on: agreement, given: unnamed}, from: f.first.Add(-clockAllowance), until: f.first.Add(ever)}, f.original),
+		ns.paidSince(f))
 	slices.Sort(found)
 	for _, i := range slices.Compact(found) {
-		if other := ns.standing[i]; !slices.Contains(f.sends, other) && len(f.perhaps) < scanLimit {
+		if other := ns.standing.sends[i]; !slices.Contains(f.sends, other) && len(f.perhaps) < scanLimit {
 			f.perhaps = append(f.perhaps, other)
 		}
 	}
@@ -54,9 +56,15 @@ func (ns *namespace) lastUnanswered(l *history) map[string]*Record {
 	return t.unanswered
 }
 
-// holdBack turns advice to send into advice to look, where the request may have been sent already.
+// holdBack turns advice to act into advice to look, where the request may have been sent already or
+// a result's state is not understood.
 func (f *finding) holdBack() {
-	if len(f.perhaps) > 0 && (f.recommended == RecommendReissue || f.recommended == RecommendRetry) {
+	unrecognised := func(s *send) bool { return s.stage == StageUnrecognised }
+	switch {
+	case f.putRight:
+	case unrecognised(f.original) && !f.cause.anotherRequest() || slices.ContainsFunc(f.sends, unrecognised):
+		f.advice = advice{RecommendVerify, string(doubtState)}
+	case len(f.perhaps) > 0 && (f.recommended == RecommendReissue || f.recommended == RecommendRetry):
 		f.advice = advice{RecommendVerify, "What may be the same request was sent $perhapsKey. Look at it at $receiver, and send this one only if it is another."}
 	}
 }

@@ -31,7 +31,7 @@ func (ns *namespace) forgetPlaceholders(records []*Record) {
 func (ns *namespace) placeholders(records []*Record) map[string]bool {
 	var answers []*Record
 	for _, r := range records {
-		if r.isAttempt() && !r.markedReplayed() && (r.Key != "" || r.fromCaller()) && r.madeResult() != "" {
+		if r.isAttempt() && !r.markedReplayed() && !r.NoticesMoney() && (r.Key != "" || r.fromCaller()) && r.madeResult() != "" {
 			answers = append(answers, r)
 		}
 	}

@@ -3,26 +3,22 @@ package reconcile
 // Plain reports whether the records of one key are one accepted attempt, as told by either side or
 // both. Nothing that merely has the same content can bear on such a key, unless that is not plain.
 func (p Profile) Plain(records []Record) bool {
-	var byCaller, byReceiver int
+	var seen tries
 	for i := range records {
-		switch r := &records[i]; {
-		case r.aboutResult():
-		case !r.isAttempt() || p.Outcome(r) != OutcomeAccepted:
+		r := &records[i]
+		if !r.aboutResult() && (!r.isAttempt() || p.Outcome(r) != OutcomeAccepted) {
 			return false
-		case r.fromCaller():
-			byCaller += max(1, r.Attempts)
-		default:
-			byReceiver += max(1, r.Attempts)
 		}
+		seen.add(r)
 	}
-	return byCaller <= 1 && byReceiver <= 1
+	return seen.most() <= 1
 }
 
 // RaisesNothing reports whether some records need no judging for as long as no other bears on them:
 // by themselves they give no case, now or later. It is true of one accepted attempt, told by one side
 // or alike by both, of which no further step is expected. False says only that they must be judged.
 func (p Profile) RaisesNothing(records []Record) bool {
-	if len(records) == 0 || !p.Plain(records) {
+	if len(records) == 0 || len(records) > 2 || !p.Plain(records) {
 		return false
 	}
 	for i := range records {

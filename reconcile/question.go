@@ -35,7 +35,9 @@ type Question struct {
 	Status int    `json:"status,omitzero"`
 	Code   string `json:"code,omitzero"`
 	Says   string `json:"says,omitzero"`
-	// Count is how many such answers there were, or how many requests have the Path.
+	// State is one that the profile does not list.
+	State string `json:"state,omitzero"`
+	// Count is how many such answers or results there were, or how many requests have the Path.
 	Count int `json:"count,omitzero"`
 
 	// Path looks like the Field that the records lack, "event_id" or "subject". Examples are some of its values.
@@ -52,12 +54,13 @@ type Topic string
 
 // The topics, in the order in which they are asked.
 const (
+	TopicState    Topic = "state"
 	TopicRepeats  Topic = "repeats"
 	TopicAnswer   Topic = "answer"
 	TopicIdentity Topic = "identity"
 )
 
-// Questions lists what the team should be asked, first the repeats that cluster most unnaturally.
+// Questions lists what the team should be asked, by topic, and of each the weightiest first.
 func (r *Report) Questions() []Question {
 	var a asking
 	a.add(r)
@@ -69,6 +72,7 @@ func (s *Scoring) Questions() []Question { return s.asking.questions() }
 
 // asking gathers evidence for questions from reports that need not bear on each other.
 type asking struct {
+	states     stateCensus
 	repeats    repeatCensus
 	answers    answerCensus
 	identities identityCensus
@@ -78,6 +82,7 @@ func (a *asking) add(report *Report) {
 	for _, ns := range report.namespaces {
 		routeOf := ns.router()
 		for _, s := range ns.sends {
+			a.states.add(ns, s, routeOf)
 			a.repeats.add(ns, s, routeOf)
 			a.identities.add(ns, s, routeOf)
 		}
@@ -115,14 +120,14 @@ func (r route) String() string {
 
 func (a *asking) questions() []Question {
 	all := []Question{}
-	for _, ofTopic := range [][]Question{a.repeats.questions(), a.answers.questions(), a.identities.questions()} {
+	for _, ofTopic := range [][]Question{a.states.questions(), a.repeats.questions(), a.answers.questions(), a.identities.questions()} {
 		for i := range ofTopic {
 			q := &ofTopic[i]
 			operation := q.Operation
 			if q.About != TopicRepeats {
 				operation = "" // They are answered for the whole receiver.
 			}
-			sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %d %q %q %q", q.About, q.Receiver, operation, q.Status, q.Code, q.Says, q.Path))
+			sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %d %q %q %q", q.About, q.Receiver, operation, q.Status, q.Code+q.State, q.Says, q.Path))
 			q.ID = Digest(sum).String()[:16]
 		}
 		slices.SortFunc(ofTopic, func(a, b Question) int {

@@ -163,7 +163,7 @@ func (s *sightings) gaps(longest time.Duration) (gapOf map[string]time.Duration,
 
 // markSeenBefore notes each send whose result an earlier one names too, and which so made nothing.
 func (ns *namespace) markSeenBefore() {
-	named := slices.DeleteFunc(slices.Clone(ns.standing), func(s *send) bool { return s.result == "" })
+	named := slices.DeleteFunc(slices.Clone(ns.standing.sends), func(s *send) bool { return s.result == "" })
 	slices.SortStableFunc(named, func(a, b *send) int { return strings.Compare(a.result, b.result) })
 	for i := 1; i < len(named); i++ {
 		named[i].seenBefore = named[i].sameResult(named[i-1])

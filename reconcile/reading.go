@@ -82,6 +82,7 @@ func (r *Reading) Inquire(record Digest) (Case, bool) {
 	for _, ns := range r.namespaces {
 		if i := slices.IndexFunc(ns.sends, func(s *send) bool { return s.source.Digest == record }); i >= 0 {
 			c := inquiry(ns.describe(ns.sends[i]))
+			c.Operation = ns.operationOf(ns.sends[i])
 			c.Route = ns.profile.Route(c.Operation)
 			return c, true
 		}
@@ -93,7 +94,7 @@ func inquiry(s Send) Case {
 	c := Case{
 		Kind: KindInquiry, Cause: causeInquiry,
 		Receiver: s.Receiver, Account: s.Account, Caller: s.Request.Caller, Operation: s.Request.Operation,
-		EventID: s.Request.EventID, Subject: s.Request.Subject, Amount: s.Amount, Money: s.Money,
+		EventID: s.Request.EventID, Subject: s.Request.Subject, Amount: s.Amount, Money: s.Money, Direction: s.Direction, Test: s.Test,
 		Attempts: s.Attempts, First: s.First, Last: s.Last,
 		Headline: "An operator opened this case to look into a request.",
 		Summary:  "The records show nothing wrong with how this request was sent. An operator opened a case on it all the same.",

@@ -43,6 +43,15 @@ type Record struct {
 	// Amount is a decimal number in major units, and Currency a code of ISO 4217.
 	Amount   string `json:"amount,omitzero"`
 	Currency string `json:"currency,omitzero"`
+	// Returned is all that had been refunded of the result by then, in major units.
+	Returned string `json:"amount_returned,omitzero"`
+	// Alias has the receiver's other ids for the result, with spaces between.
+	Alias string `json:"result_alias,omitzero"`
+	// Livemode is false in a receiver's test mode, and nil when the reporter does not say.
+	Livemode *bool `json:"livemode,omitzero"`
+	// Email is the subject's, and Description is what the receiver shows the result as.
+	Email       string `json:"subject_email,omitzero"`
+	Description string `json:"result_description,omitzero"`
 
 	// LastTime, Attempts and Decision let one row of an outbox stand for several attempts.
 	LastTime time.Time `json:"last_time,omitzero"`
@@ -61,7 +70,7 @@ type Record struct {
 	Instance string `json:"instance,omitzero"`
 
 	// Extra is a JSON object of the fields that Samekey does not know. Package ingest also keeps here
-	// what was given for Response, Reverses, Amount, Currency and Instance. The engine never reads it.
+	// what was given for Instance and the fields from Response to Description. The engine never reads it.
 	Extra Body `json:"extra,omitzero"`
 }
 

@@ -92,14 +92,16 @@ func eraOf(t time.Time, oncePer time.Duration) int64 {
 func (t *twinGroups) joinRepeats() {
 	ns := t.ns
 	var candidates []int32
-	for i, s := range ns.standing {
+	for i, s := range ns.standing.sends {
 		if s.live && (s.Key == "" && s.Subject != "" || ns.profile.declared(s.Operation).OncePer != 0) {
 			candidates = append(candidates, int32(i))
 		}
 	}
-	bySubject := func(a, b int32) int { return strings.Compare(ns.standing[a].Subject, ns.standing[b].Subject) }
+	bySubject := func(a, b int32) int {
+		return strings.Compare(ns.standing.sends[a].Subject, ns.standing.sends[b].Subject)
+	}
 	slices.SortFunc(candidates, func(a, b int32) int {
-		return cmp.Or(bySubject(a, b), ns.standing[a].resultAt().Compare(ns.standing[b].resultAt()), int(a-b))
+		return cmp.Or(bySubject(a, b), ns.standing.sends[a].resultAt().Compare(ns.standing.sends[b].resultAt()), int(a-b))
 	})
 	for ofSubject := range runs(candidates, bySubject) {
 		if len(ofSubject) > 1 {
@@ -112,20 +114,20 @@ func (t *twinGroups) joinRepeats() {
 func (t *twinGroups) joinSeries(positions []int32) {
 	latest := map[series][]int32{}
 	for _, i := range positions {
-		s := t.ns.standing[i]
+		s := t.sends[i]
 		of, repeatable := t.ns.profile.seriesOf(s)
 		if !repeatable || of.oncePer == 0 && s.result == "" {
 			continue
 		}
 		run := latest[of]
-		if slices.ContainsFunc(run, func(j int32) bool { return s.sameResult(t.ns.standing[j]) }) {
+		if slices.ContainsFunc(run, func(j int32) bool { return s.sameResult(t.sends[j]) }) {
 			continue
 		}
 		run = append(run[max(0, len(run)-2):], i)
 		latest[of] = run
 		for _, j := range t.tooClose(run, of.oncePer) {
-			if a, b := t.root(i), t.root(j); !t.reported(i, j) {
-				t.parent[max(a, b)] = min(a, b)
+			if !t.excused(s, t.sends[j]) && t.ns.sameSort(&s.request, &t.sends[j].request) {
+				t.unite(i, j)
 			}
 		}
 	}
@@ -134,11 +136,11 @@ func (t *twinGroups) joinSeries(positions []int32) {
 // tooClose returns those of the last three sends of a series that are repeats of each other.
 func (t *twinGroups) tooClose(run []int32, oncePer time.Duration) []int32 {
 	within := func(n int, span time.Duration) bool {
-		return len(run) >= n && t.ns.standing[run[len(run)-1]].resultAt().Sub(t.ns.standing[run[len(run)-n]].resultAt()) <= span
+		return len(run) >= n && t.sends[run[len(run)-1]].resultAt().Sub(t.sends[run[len(run)-n]].resultAt()) <= span
 	}
 	// Sends that each name an event are told apart by that.
 	unnamed := func(n int) bool {
-		named := slices.DeleteFunc(slices.Clone(run[len(run)-n:]), func(i int32) bool { return t.ns.standing[i].EventID == "" })
+		named := slices.DeleteFunc(slices.Clone(run[len(run)-n:]), func(i int32) bool { return t.sends[i].EventID == "" })
 		return len(named) < 2
 	}
 	switch {

@@ -13,6 +13,8 @@ type Report struct {
 	Records int `json:"records"`
 	// Cases are in a stable order: worst kind first, then oldest first.
 	Cases []Case `json:"cases"`
+	// PutRight are the duplicates of which nothing is left to undo or to return, in the same order.
+	PutRight []Case `json:"put_right,omitempty"`
 
 	namespaces []*namespace
 	rechecks   []Recheck
@@ -37,12 +39,14 @@ func judgeAll(records []Record, config Config, now time.Time, keepWork bool) *Re
 		ns.judge()
 		report.namespaces = append(report.namespaces, ns)
 		report.Cases = append(report.Cases, ns.cases...)
+		report.PutRight = append(report.PutRight, ns.putRight...)
 		report.rechecks = append(report.rechecks, ns.rechecks...)
 		if !keepWork {
 			ns.work = work{}
 		}
 	}
 	slices.SortFunc(report.Cases, CompareCases)
+	slices.SortFunc(report.PutRight, CompareCases)
 	return report
 }
 

@@ -43,11 +43,14 @@ func (r *reader) numberRuns(sends []*send) {
 // in an answer that does not say so. Its sender takes it for done.
 func (ns *namespace) replaysADeadResult(e *entry) bool {
 	r, s := e.record, e.held
-	repeat := r.markedReplayed() || r.fromCaller() && r != s.source
-	if s.fate != FateUndone || e.result == "" || !repeat || ns.undone(r.State) || r.addressesItsResult() {
+	repeat := r.markedReplayed() || r.fromCaller() && r != s.source && !ns.retold[r.Digest]
+	if s.fate != FateUndone || e.result == "" || !repeat || ns.endsIt(s, r) || r.addressesItsResult() {
 		return false
 	}
-	return slices.ContainsFunc(ns.aftermath[e.result], func(state *Record) bool {
-		return state.Type == TypeState && ns.undone(state.State) && r.At().Sub(state.At()) > window
-	})
+	return slices.ContainsFunc(ns.aftermath[e.result], (*Record).aboutResult) && r.At().Sub(s.undoing.at) > window
+}
+
+// endsIt reports whether a record gives a send's result as undone.
+func (ns *namespace) endsIt(s *send, r *Record) bool {
+	return ns.profile.stage(ns.kindOf(s), r.State) == StageUndone
 }

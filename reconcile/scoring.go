@@ -68,9 +68,6 @@ func (s *Scoring) score(report *Report) {
 		}
 		s.countSends(ns)
 		s.countRetriedEvents(ns)
-		for _, repeat := range ns.undoneRepeats() {
-			s.of(repeat.sends[0].Caller, ns).DuplicateEffects.Undone += repeat.undone
-		}
 		for _, twins := range ns.twinned {
 			s.countTwins(ns, twins)
 		}
@@ -87,28 +84,26 @@ func (s *Scoring) countAttempts(ns *namespace, records []*Record, routeOf func(s
 	for _, r := range records {
 		caller, operation = cmp.Or(caller, r.Caller), cmp.Or(operation, r.Operation)
 	}
+	operation = cmp.Or(operation, ns.profile.kindOf(records[0].ResultID, "").usualRoute())
 	type use struct{ caller, operation string }
-	seen := make(map[use][2]int, 1)
+	seen := make(map[use]tries, 1)
 	for _, r := range records {
-		if !r.isAttempt() || r.Key == "" && r.Overwrites() {
+		keyUntold := r.Key == "" && r.RequestID == "" && r.isNotice()
+		if !r.isAttempt() || r.Key == "" && r.Overwrites() || keyUntold || ns.retold[r.Digest] {
 			continue
 		}
 		u := use{cmp.Or(r.Caller, caller), cmp.Or(r.Operation, operation)}
 		sides := seen[u]
-		if r.fromCaller() {
-			sides[0] += max(1, r.Attempts)
-		} else {
-			sides[1] += max(1, r.Attempts)
-		}
+		sides.add(r)
 		seen[u] = sides
 	}
 	for u, sides := range seen {
 		operations := s.of(u.caller, ns).operations
 		route := routeOf(u.operation).name
 		coverage := operations[route]
-		coverage.Operation, coverage.Attempts = route, coverage.Attempts+max(sides[0], sides[1])
+		coverage.Operation, coverage.Attempts = route, coverage.Attempts+sides.most()
 		if records[0].Key != "" {
-			coverage.Keyed += max(sides[0], sides[1])
+			coverage.Keyed += sides.most()
 		}
 		operations[route] = coverage
 	}
@@ -146,16 +141,16 @@ func (s *Scoring) countSends(ns *namespace) {
 
 func (s *Scoring) countRetriedEvents(ns *namespace) {
 	type event struct{ caller, operation, id, version, subject string }
-	type tries struct {
+	type retries struct {
 		attempts int
 		key      string
 	}
-	events := map[event]tries{}
+	events := map[event]retries{}
 	for _, sent := range ns.sends {
-		if sent.EventID == "" {
+		if sent.EventID == "" || sent.keyUntold() || ns.isRefund(sent) {
 			continue
 		}
-		e := event{sent.Caller, sent.Operation, sent.EventID, sent.EventVersion, material.FoldSubject(sent.Subject)}
+		e := event{sent.Caller, ns.operationOf(sent), sent.EventID, sent.EventVersion, material.FoldSubject(sent.Subject)}
 		t, seen := events[e]
 		if !seen {
 			t.key = sent.Key
@@ -182,7 +177,9 @@ func (s *Scoring) countTwins(ns *namespace, twins twinning) {
 		caller = cmp.Or(caller, sent.Caller)
 	}
 	if effects := &s.of(caller, ns).DuplicateEffects; twins.kind == KindDuplicate {
-		effects.Extra += liveResults(twins.sends) - 1
+		live, undone := countResults(twins.sends)
+		effects.Extra += max(0, live-1)
+		effects.Undone += live + undone - max(1, live)
 	} else {
 		effects.Possible++
 	}

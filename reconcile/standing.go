@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -25,6 +26,9 @@ type Standing struct {
 	Reissued []Send `json:"reissued,omitempty"`
 	// Unfinished lists the keys whose latest answer ends nothing, so that the caller may try again.
 	Unfinished []string `json:"throttled,omitempty"`
+
+	// Share is the money of the request's results that no other case accounts for. Test mode has none.
+	Share Balance `json:"share,omitzero"`
 
 	// Obstacles has what the records hold against preserve, reissue, retry, compensate and cancel.
 	Obstacles map[Recommendation][]Obstacle `json:"obstacles,omitempty"`
@@ -48,11 +52,14 @@ type Result struct {
 	State  string    `json:"state,omitzero"`
 	Amount string    `json:"amount,omitzero"`
 	Money  Money     `json:"money,omitzero"`
-	// Returned is what partial refunds have given back of it.
+	// Returned is what refunds and disputes have taken back of it, and Holds is what is left.
 	Returned Money `json:"returned,omitzero"`
+	Holds    Money `json:"holds,omitzero"`
 	// Reissued is set for the result of a reissue, and Told for one that the caller was told of.
 	Reissued bool `json:"reissued,omitzero"`
 	Told     bool `json:"told,omitzero"`
+	// Booked is set for one that a row of the caller's own tables names.
+	Booked bool `json:"booked,omitzero"`
 }
 
 // Live lists what stands for the request, oldest first. Two or more are a duplicate. The original
@@ -65,17 +72,13 @@ func (s *Standing) Live() []Result {
 		}
 		return live
 	}
-	sends := slices.Concat(s.Reissued, s.Sends)
-	if s.SameContent || s.MayBeSame {
-		sends = append(sends, s.Original)
-	}
 	seen := map[string]bool{}
-	for i, send := range sends {
-		if id := send.name(); send.stands() && !seen[id] {
+	for i, send := range s.OwnSends() {
+		if id := send.Name(); send.stands() && !seen[id] {
 			seen[id] = true
 			live = append(live, Result{
 				ID: id, Key: send.Request.Key, Time: send.First, State: send.State, Amount: send.Amount, Money: send.Money, Returned: send.Returned,
-				Reissued: i < len(s.Reissued), Told: send.CallerOutcome.Success(),
+				Holds: send.Holds(), Reissued: i < len(s.Reissued), Told: send.CallerOutcome.Success(), Booked: send.Booked,
 			})
 		}
 	}
@@ -83,14 +86,71 @@ func (s *Standing) Live() []Result {
 	return live
 }
 
-func (s Send) name() string {
+// OwnSends lists the sends of the request, those of its reissues first.
+func (s *Standing) OwnSends() []Send {
+	sends := slices.Concat(s.Reissued, s.Sends)
+	if s.SameContent || s.MayBeSame {
+		sends = append(sends, s.Original)
+	}
+	return sends
+}
+
+func (s *Standing) results() results { return lastSideBySide(s.OwnSends()) }
+
+// Repeats lists the sends whose results stood side by side, those since undone included. It is nil
+// unless there were several.
+func (s *Standing) Repeats() []Send {
+	if repeats := s.results(); len(repeats) >= 2 && s.Cause != CauseRepeatedEffect {
+		return repeats
+	}
+	return nil
+}
+
+// StandsTwice reports whether the request has several live results, and more than one payment's worth of them.
+func (s *Standing) StandsTwice() bool {
+	if s.Cause == CauseRepeatedEffect {
+		return len(s.Effects) >= 2
+	}
+	return !s.results().putRight()
+}
+
+// PlanKeeping is the plan by which one of the live results stays. It has no targets if that one cannot.
+func (s *Standing) PlanKeeping(keep string) Plan {
+	if s.Cause != CauseRepeatedEffect {
+		return s.results().plan(keep)
+	}
+	return keepingEffect(s.Effects, keep)
+}
+
+// OutstandingKeeping is what would have to go back if one of the live results is to stay.
+func (s *Standing) OutstandingKeeping(keep string) Money {
+	return s.results().balance(keep).Outstanding
+}
+
+// Returns is how much carrying a plan out would give back now.
+func (s *Standing) Returns(plan Plan) Money {
+	var sum Money
+	priced, _ := s.results().priced()
+	for _, result := range priced {
+		if slices.Contains(plan.Reverse, result.Name()) {
+			sum = sum.Plus(result.Holds())
+		}
+	}
+	for _, refund := range plan.Refund {
+		sum = sum.Plus(refund.Money())
+	}
+	return sum
+}
+
+// Name is what a [Plan] calls the send's result.
+func (s Send) Name() string {
 	if s.Run > 0 {
 		return s.Request.Key + " (run " + strconv.Itoa(s.Run) + ")"
 	}
 	return cmp.Or(s.ResultID, s.Request.Key, s.Record.String())
 }
 
-func (s Send) stands() bool { return s.Fate == FateSucceeded && !s.Idle }
+func (s Send) stands() bool { return s.Fate == FateSucceeded && !s.Idle && !s.Unrecognised }
 
 func (s Send) unknown() bool { return s.Fate == FateUnknown }
 
@@ -118,10 +178,13 @@ func (s *Standing) FateUnder(key string) Fate {
 func (s *Standing) Next() (Recommendation, string) {
 	live := s.Live()
 	reissued := slices.ContainsFunc(live, func(r Result) bool { return r.Reissued })
+	twice, doubt := reissued && s.StandsTwice(), s.doubt()
 	switch {
-	case reissued && len(live) >= 2 && s.Obstructs(RecommendCompensate, ObstacleMayBeMeant):
+	case twice && doubt != "":
+		return RecommendVerify, strings.ReplaceAll(string(doubt), "$receiver", shorten(s.Receiver))
+	case twice && s.Obstructs(RecommendCompensate, ObstacleMayBeMeant):
 		return RecommendReview, "The new event went through, and so did what may be the same request. Compare them, and reverse one only if it is."
-	case reissued && len(live) >= 2:
+	case twice:
 		return RecommendCompensate, "It went through more than once. Keep one result and have the others reversed."
 	case reissued && s.Obstructs(RecommendReissue, ObstaclePerhapsSent):
 		return RecommendVerify, "The new event went through, and the request may also have gone another way. Look that up, and have one reversed if so."
@@ -129,7 +192,7 @@ func (s *Standing) Next() (Recommendation, string) {
 		return RecommendPreserve, "The new event went through. Nothing more should be sent."
 	case slices.ContainsFunc(s.Reissued, Send.unknown):
 		return RecommendVerify, "The new event was sent, and got no definite answer. Look its key up at the receiver."
-	case s.Raised:
+	case s.Raised || s.PutRight:
 		return s.Recommended, s.Advice
 	case len(live) == 1 && s.Kind == KindUnconfirmed:
 		return RecommendPreserve, "The request went through. Do not send it again."
@@ -137,15 +200,14 @@ func (s *Standing) Next() (Recommendation, string) {
 	return RecommendReview, "The records no longer show the problem for which this case was opened. See what the customer has now."
 }
 
-// ToKeep is the live result that should stay, by the rule of [Case.Keep], counting reissues too.
+func (s *Standing) doubt() doubt { return doubtAbout(s.OwnSends(), s.Plan) }
+
+// ToKeep is the live result that should stay, counting reissues too.
 func (s *Standing) ToKeep() Result {
 	live := s.Live()
-	i := slices.IndexFunc(live, func(r Result) bool { return r.ID == s.Keep })
-	if i < 0 {
-		i = slices.IndexFunc(live, func(r Result) bool { return r.Told })
-	}
 	if len(live) == 0 {
 		return Result{}
 	}
-	return live[max(0, i)]
+	kept, _ := s.results().keep()
+	return live[max(0, slices.IndexFunc(live, func(r Result) bool { return r.ID == kept.Name() }))]
 }

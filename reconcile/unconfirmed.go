@@ -121,7 +121,9 @@ func (ns *namespace) leavesNothingOpen(f *finding) bool {
 		return true
 	case (s.fate == FateUndone || s.idle) && f.answers.caller.latestOutcome == OutcomeRejected:
 		return true // The caller had a decline, which the receiver keeps as a failed or waiting result.
-	case s.fate == FateFailed, s.fate == FateUndone:
+	case f.answers.caller.latestOutcome == OutcomeRejected && slices.ContainsFunc(ns.aftermath[s.result], (*Record).fromCaller):
+		return true // The caller had a decline, and has heard of the result since.
+	case s.fate == FateFailed, s.fate == FateUndone, s.idle:
 		return ns.sentElsewhere(s)
 	}
 	return false

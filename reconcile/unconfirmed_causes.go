@@ -39,7 +39,7 @@ var unconfirmedCauses = []rule[*answers]{
 			if f.ns.describeOnce(f.original).CallerOutcome == "" {
 				return advice{RecommendReview, "What $receiver holds under the key is not what the sender reported sending. Compare the two before keeping it."}
 			}
-			if f.original.fate == FateUndone {
+			if f.original.fate == FateUndone || f.original.idle {
 				return advice{RecommendPreserve, "The request arrived, and its result is $state. Record that with the sender, which can then ask afresh if the customer still wants it."}
 			}
 			return advice{RecommendPreserve, "The request went through. Record its result with the sender, and do not send it again."}

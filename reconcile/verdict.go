@@ -34,6 +34,7 @@ const (
 const (
 	CauseNoKey          Cause = "no_key"
 	CauseKeyPerAttempt  Cause = "key_per_attempt"
+	CauseKeysUnreported Cause = "keys_unreported"
 	CauseKeyExpired     Cause = "key_expired"
 	CauseRace           Cause = "race"
 	CauseKeyIgnored     Cause = "key_ignored"

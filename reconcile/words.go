@@ -98,6 +98,8 @@ func (f *finding) wholeSummary() string {
 		} else {
 			sentences = append(sentences, fatesOfTheFirst[f.original.fate])
 		}
+	case KindDuplicate:
+		sentences = append(sentences, f.whatWentBack()...)
 	case KindPossibleDuplicate:
 		sentences = append(sentences, f.whatWouldSettleIt())
 	case KindUnconfirmed:
@@ -114,6 +116,27 @@ func (f *finding) wholeSummary() string {
 		sentences = append(sentences, "The refused request was tried $attempts, though trying again cannot help.")
 	}
 	return strings.TrimSpace(strings.Join(sentences, " "))
+}
+
+// whatWentBack says what has become of a duplicate's results since.
+func (f *finding) whatWentBack() (sentences []string) {
+	results := f.results()
+	for _, news := range []struct {
+		sentence string
+		of       func(Send) bool
+	}{
+		{"At least one has been undone since.", func(s Send) bool { return !s.stands() }},
+		{"A part of the money has gone back since.", func(s Send) bool { return s.Returned.Positive() }},
+		{"A refund is still pending.", func(s Send) bool { return s.Pending.Positive() }},
+		{"A refund was made, but it failed.", func(s Send) bool { return len(s.FailedRefunds) > 0 }},
+		{"A dispute is open.", func(s Send) bool { return s.Disputed }},
+		{"It was all in test mode.", func(s Send) bool { return s.Test }},
+	} {
+		if slices.ContainsFunc(results, news.of) {
+			sentences = append(sentences, news.sentence)
+		}
+	}
+	return sentences
 }
 
 func (f *finding) wholeRepair() string {
@@ -148,7 +171,8 @@ func (f *finding) times() string {
 	case f.cause == CauseRepeatedEffect:
 		return times(len(f.effects))
 	case f.kind == KindDuplicate:
-		return times(liveResults(f.sends))
+		live, undone := countResults(f.sends)
+		return times(live + undone)
 	}
 	return times(len(f.sends))
 }

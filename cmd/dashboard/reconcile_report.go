@@ -90,7 +90,7 @@ func (f findings) writeJSON(w io.Writer) error {
 	fmt.Fprintf(out, `{"records":%d`, f.Records)
 	for _, err := range []error{
 		writeList(out, "rejected", f.read.rejected), writeList(out, "cases", f.Cases), writeList(out, "scorecard", scorecard),
-		writeList(out, "questions", f.Questions()),
+		writeList(out, "questions", f.Questions()), writeList(out, "put_right", f.PutRight),
 	} {
 		if err != nil {
 			return err

@@ -63,13 +63,13 @@ func TestWhatBecomesOfAPayment(t *testing.T) {
 			[]string{paid, refund("re_1", "amount=4500", "succeeded"), state("61", "refunded", `,"id":"re_1","amount":45,"currency":"EUR"`)},
 			"succeeded succeeded false €45.00",
 		},
-		"a pending refund":         {[]string{paid, refund("re_1", "charge=ch_1", "pending")}, "succeeded succeeded false "},
+		"a pending refund":         {[]string{paid, refund("re_1", "charge=ch_1", "pending")}, "undone refunded false "},
 		"a refund of no known sum": {[]string{paid, refund("re_1", "", "succeeded")}, "succeeded succeeded false "},
 		"a refund that fails later": {
 			[]string{paid, refund("re_1", "charge=ch_1", "succeeded"), `90 "type":"state","result_id":"re_1","state":"failed"`}, "succeeded succeeded false ",
 		},
 		"a refund taken back": {
-			[]string{paid, state("60", "refunded", `,"id":"re_1","amount":90`), state("90", "refund_failed", `,"id":"re_1"`)}, "succeeded refund_failed false ",
+			[]string{paid, state("60", "refunded", `,"id":"re_1","amount":90`), state("90", "refund_failed", `,"id":"re_1"`)}, "succeeded succeeded false ",
 		},
 		"a refused refund": {[]string{paid, `60 "operation":"POST /v1/refunds","material":"payment_intent=pi_1","status":400`}, "succeeded succeeded false "},
 		"a cancellation":   {[]string{pay("requires_capture"), `60 "operation":"POST /v1/payment_intents/pi_1/cancel","status":200`}, "undone cancelled false "},

@@ -58,6 +58,20 @@ func (d Document) First(patterns ...string) string {
 	return ""
 }
 
+// All returns every value at any of the patterns.
+func (d Document) All(patterns ...string) []string {
+	var texts []string
+	for _, pattern := range patterns {
+		segments := editPattern(pattern)
+		for _, l := range d.leaves {
+			if reaches(segments, l.path, sameName) {
+				texts = append(texts, l.text)
+			}
+		}
+	}
+	return texts
+}
+
 // Has reports whether there is a value at or below a pattern.
 func (d Document) Has(pattern string) bool { return d.First(pattern+"/**") != "" }
 

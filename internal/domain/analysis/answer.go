@@ -74,7 +74,7 @@ func (s *Search) countFates() string {
 
 // Times says how often a request took effect: "twice", "3 times".
 func Times(c *cases.Case) string {
-	if n := max(len(c.Repeats())+c.Undone, len(c.Live())); n > 2 {
+	if n := max(len(c.Repeats()), len(c.Live())); n > 2 {
 		return fmt.Sprint(n, " times")
 	}
 	return "twice"

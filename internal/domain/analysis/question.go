@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -82,6 +83,12 @@ func Answers(q reconcile.Question, oncePer string) []Answer {
 			once = append(once, config.Field{Name: "same", Value: q.Same})
 		}
 		return []Answer{answer(Bug, config.SayOfRepeats(q.Receiver, match, once...)), normal}
+	case reconcile.TopicState:
+		var answers []Answer
+		for _, stage := range []reconcile.Stage{reconcile.StageSettled, reconcile.StageUnderway, reconcile.StageIdle, reconcile.StageUndone} {
+			answers = append(answers, answer(string(stage), config.Add(q.Receiver, string(stage), q.State)))
+		}
+		return answers
 	case reconcile.TopicAnswer:
 		means := func(name string) Answer {
 			rule := []config.Field{{Name: "status", Value: q.Status}, {Name: "code", Value: q.Code}}
@@ -92,7 +99,7 @@ func Answers(q reconcile.Question, oncePer string) []Answer {
 		}
 		return []Answer{means(Conflict), means(InFlight), means(Rejected)}
 	}
-	return []Answer{answer(Yes, config.Set(q.Receiver, q.Field+"_from", q.Path)), answer(Neither, config.AddPath(q.Receiver, "not_identity", q.Path))}
+	return []Answer{answer(Yes, config.Set(q.Receiver, q.Field+"_from", q.Path)), answer(Neither, config.Add(q.Receiver, "not_identity", q.Path))}
 }
 
 const caseQuestionPrefix = "case-"
@@ -101,7 +108,8 @@ const caseQuestionPrefix = "case-"
 // its route. There is none where a key was used twice, which is never normal.
 func RepeatsQuestion(c *cases.Case) (reconcile.Question, bool) {
 	duplicate := c.Kind == reconcile.KindDuplicate || c.Kind == reconcile.KindPossibleDuplicate
-	if !duplicate || c.Cause != reconcile.CauseNoKey && c.Cause != reconcile.CauseKeyPerAttempt {
+	sharesNoKey := []reconcile.Cause{reconcile.CauseNoKey, reconcile.CauseKeyPerAttempt, reconcile.CauseKeysUnreported}
+	if !duplicate || !slices.Contains(sharesNoKey, c.Cause) {
 		return reconcile.Question{}, false
 	}
 	return reconcile.Question{

@@ -51,6 +51,7 @@ func choiceFacts(d *cases.Decision) map[string]string {
 		"acknowledged":   joined(d.Acknowledged),
 		"keep":           d.Keep,
 		"reverse":        joined(d.Reverse),
+		"refund":         joined(d.RefundTexts()),
 		"needs_approval": strconv.FormatBool(d.NeedsApproval),
 		"kind":           string(d.Basis.Kind),
 		"cause":          string(d.Basis.Cause),

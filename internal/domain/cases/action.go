@@ -44,7 +44,7 @@ func (c *Case) Offers(action Action) bool {
 	case Retry:
 		return unconfirmed && !c.Obstructs(reconcile.RecommendRetry, reconcile.ObstacleWentThrough)
 	case Compensate:
-		return len(c.Live()) >= 2
+		return len(c.Targets()) > 0
 	case Cancel:
 		return turnedDown || unconfirmed || c.StopsReversal() || c.Kind == KindInquiry && len(c.IssuedKeys()) > 0
 	case Handled, Dismiss:

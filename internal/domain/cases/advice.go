@@ -10,16 +10,24 @@ func (c *Case) Advised() (reconcile.Recommendation, string) {
 	}
 	live, d := len(c.Live()), c.InForce()
 	reversal := c.latest(Compensate)
-	keptIsGone := reversal != nil && !c.anyLive([]string{reversal.Keep})
+	keptIsGone := reversal != nil && !c.isLive(reversal.Keep)
 	switch {
 	case keptIsGone && d == reversal && c.StopsReversal():
 		return reconcile.RecommendCancel, "Reverse nothing more, or the customer is left with nothing. The caller has the instruction: tell it to stop."
+	case d != nil && c.overshoots(d) && c.StopsReversal():
+		return reconcile.RecommendCancel, "The caller's instruction would now return too much. Tell it to stop, and then decide on what is left."
 	case live == 0 && (reversal != nil || d != nil && len(d.Basis.Live) >= 2):
 		return reconcile.RecommendReview, "There is nothing left to reverse. If the customer should have one, put that right with them, and mark the case as handled."
 	case keptIsGone && live == 1:
 		return reconcile.RecommendReview, "Reverse nothing more: the customer has just one. Mark the case as handled if that is right."
 	case d != nil && d.Action == Cancel && live == 1:
 		return reconcile.RecommendReview, "The customer has it, though it was cancelled. Have it reversed if they should not, and mark the case as handled."
+	case reversal != nil && !c.StandsTwice():
+		return reconcile.RecommendReview, "Return nothing more. See what the customer has paid in all, and mark the case as handled once that is right."
 	}
-	return c.Next()
+	next, why := c.Next()
+	if next == reconcile.RecommendCompensate && c.mayAddUp(Circumstances{}) {
+		return reconcile.RecommendVerify, "The caller may have made a refund that the records do not show yet. Look at the payments before returning any more."
+	}
+	return next, why
 }

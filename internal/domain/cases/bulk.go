@@ -18,9 +18,6 @@ const (
 	MaxPerMinute     = 6000
 )
 
-// BulkActions are all but compensation, which needs a choice for each case.
-var BulkActions = []Action{Preserve, Reissue, Retry, Cancel, Handled, Dismiss}
-
 // In place of an action, a bulk decision can answer the proposals on its cases.
 const (
 	BulkApprove Action = "approve"
@@ -63,8 +60,8 @@ func (choice BulkChoice) Reviews() bool {
 
 // CheckAction refuses an action that cannot be taken in bulk.
 func (choice BulkChoice) CheckAction() error {
-	if !choice.Reviews() && !slices.Contains(BulkActions, choice.Action) {
-		return fault.Invalid.New("The action of a bulk decision must be one of %v, approve or reject.", BulkActions).With("field", "action")
+	if !choice.Reviews() && !slices.Contains(Actions, choice.Action) {
+		return fault.Invalid.New("The action of a bulk decision must be one of %v, approve or reject.", Actions).With("field", "action")
 	}
 	return nil
 }
@@ -83,7 +80,7 @@ func (choice BulkChoice) Validate() error {
 	return choice.On(1).Validate()
 }
 
-// On is the choice as it is made on one case.
+// On is the choice as it is made on one case. A compensation follows that case's own plan.
 func (choice BulkChoice) On(caseVersion int) Choice {
 	return Choice{Action: choice.Action, Reason: choice.Reason, Acknowledge: choice.Acknowledge, CaseVersion: caseVersion}
 }
@@ -129,6 +126,10 @@ type BulkPreview struct {
 	AgainstAdvice []Exception `json:"against_advice,omitempty"`
 	// NeedApproval counts those that will wait for a second person.
 	NeedApproval int `json:"need_approval,omitzero"`
+	// Returns is what its compensations would give back to customers, and Recovers what they would
+	// take back of money that went out.
+	Returns  Sums `json:"returns,omitempty"`
+	Recovers Sums `json:"recovers,omitempty"`
 	// Proposals sums up what a review would answer.
 	Proposals []ProposalGroup `json:"proposals,omitempty"`
 }
@@ -181,7 +182,7 @@ func (b *Bulk) PreviewDecision(c *Case, version int, in Circumstances) bool {
 	if b.refuses(&b.Unacknowledged, c, c.Guard(b.On(version), in)) {
 		return false
 	}
-	b.count(c, b.Action)
+	b.count(c, b.Action, c.Plan)
 	return true
 }
 
@@ -206,7 +207,7 @@ func (b *Bulk) PreviewReview(c *Case, proposalID string, by Person, in Circumsta
 	for _, risk := range d.Acknowledged {
 		b.Risks[risk]++
 	}
-	b.count(c, d.Action)
+	b.count(c, d.Action, d.Plan)
 	return d
 }
 
@@ -218,8 +219,15 @@ func (b *Bulk) refuses(list *[]Exception, c *Case, err error) bool {
 	return refused
 }
 
-func (b *Bulk) count(c *Case, action Action) {
+func (b *Bulk) count(c *Case, action Action, plan reconcile.Plan) {
 	*b.WillDecide++
+	switch {
+	case action != Compensate || c.Test:
+	case c.Direction == reconcile.DirectionIn:
+		b.Returns = b.Returns.Plus(c.Returns(plan))
+	case c.PaysOut():
+		b.Recovers = b.Recovers.Plus(c.Returns(plan))
+	}
 	if advised, why := c.Advised(); b.Action != BulkReject && action.Contradicts(advised) {
 		b.AgainstAdvice = append(b.AgainstAdvice, Exception{CaseID: c.ID, Code: string(advised), Detail: why}.About(c))
 	}

@@ -17,15 +17,18 @@ func (c *Case) Decide(id string, choice Choice, by Person, needsApproval bool, i
 		By: by, At: in.Now, NeedsApproval: needsApproval,
 		Basis: Basis{
 			Verdict: c.Verdict(), Recommended: c.Recommended, Kind: c.Kind, Cause: c.Cause, Fate: c.Fate,
-			Last: c.Original.Last, Live: live, ResultID: c.Original.ResultID,
+			Last: c.Original.Last, Live: live, ResultID: c.Original.ResultID, FailedRefunds: c.failedRefunds(),
 		},
 	}
 	if advised, _ := c.Advised(); advised != c.Recommended {
 		d.Basis.Advised = advised
 	}
 	if choice.Action == Compensate {
-		d.Keep = choice.Keep
-		d.Reverse = slices.DeleteFunc(slices.Clone(live), func(id string) bool { return id == choice.Keep })
+		d.Plan = c.PlanOf(choice.Keep)
+		d.Basis.Returns = c.Returns(d.Plan)
+		if len(d.Refund) > 0 {
+			d.Basis.Holds = c.holdings()
+		}
 	}
 	c.Decisions = append(c.Decisions, d)
 	c.Version++

@@ -34,9 +34,8 @@ type Decision struct {
 	// ReasonCut is set once an erasure has taken a mention out of the reason.
 	ReasonCut    bool
 	Acknowledged []Risk
-	// Keep and Reverse are the ids of results or effects, for a compensation.
-	Keep    string
-	Reverse []string
+	// Plan is that of a compensation.
+	reconcile.Plan
 	// NewEventID and NewKey are set once a reissue is in force.
 	NewEventID string
 	NewKey     string
@@ -70,6 +69,12 @@ type Basis struct {
 	Live []string `json:"live,omitempty"`
 	// ResultID is that of the original.
 	ResultID string `json:"result_id,omitzero"`
+	// Returns is how much a compensation was to give back. Holds has what each live result held, where
+	// it refunds a part of one.
+	Returns reconcile.Money            `json:"returns,omitzero"`
+	Holds   map[string]reconcile.Money `json:"holds,omitempty"`
+	// FailedRefunds counts those that were known.
+	FailedRefunds int `json:"failed_refunds,omitzero"`
 }
 
 // Advice is what the person who decided was advised to do.

@@ -176,7 +176,10 @@ func TestTheDrillFindsHarmWithoutAnyOneGuard(t *testing.T) {
 	for obstacle := range keptRisks {
 		guards[string(obstacle)] = func(*drillDesk) { delete(riskOf, obstacle) }
 	}
-	delete(guards, string(reconcile.ObstacleUnwanted))
+	// This world has no money. That of the money's own drill does.
+	for _, unneeded := range []reconcile.Obstacle{reconcile.ObstacleUnwanted, reconcile.ObstacleDisputed, reconcile.ObstacleAmountUnknown} {
+		delete(guards, string(unneeded))
+	}
 	for _, risk := range []Risk{AlreadyInstructed, OrderedElsewhere, NothingLeft} {
 		guards[string(risk)] = func(*drillDesk) {
 			riskRules = slices.DeleteFunc(riskRules, func(rule riskRule) bool { return rule.risk == risk })

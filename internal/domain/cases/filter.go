@@ -15,7 +15,7 @@ const Nobody = "nobody"
 // Unnamed, as a filter's caller, selects the cases whose records name none.
 const Unnamed = "(unnamed)"
 
-// No, as a filter's Cleared, leaves out the cases that were cleared.
+// No, as a filter's Cleared, leaves out the cases that were cleared as no fault.
 const No = "no"
 
 // A Filter selects cases. An empty field selects all.

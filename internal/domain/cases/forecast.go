@@ -57,7 +57,7 @@ func Foresee(current []Case, reading *Reading, now time.Time) Forecast {
 	for _, change := range Judge(clones(current), reading, now) {
 		is, was := change.Case, before[change.Case.ID]
 		wasClosed := was == nil || was.State.Closed()
-		if !wasClosed && was.Kind == reconcile.KindDuplicate && was.Raised && is.MergedInto == "" && (!is.Raised || is.Kind != was.Kind) {
+		if !wasClosed && was.Kind == reconcile.KindDuplicate && was.Raised && is.MergedInto == "" && (!is.Raised && !is.PutRight || is.Kind != was.Kind) {
 			f.DuplicatesLost++
 		}
 		switch {

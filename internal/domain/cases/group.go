@@ -48,14 +48,18 @@ func Read(records []reconcile.Record, units []Unit, config reconcile.Config, now
 	return r
 }
 
+// found lists all the engine's cases, those that were put right included.
+func (r *Reading) found() []reconcile.Case { return slices.Concat(r.Cases, r.PutRight) }
+
 // adopt makes one of the engine's cases the finding of c.
 func (r *Reading) adopt(c *Case, raised reconcile.Case) {
 	c.Finding = Finding{Identity: r.Config.Profile(raised.Receiver).Identity(raised.Incoming)}
-	r.keep(c, r.Standing(raised, true, c.reissues()))
+	r.keep(c, r.Standing(raised, !raised.PutRight, c.reissues()))
 }
 
 // follow asks the engine what has become of a case that it does not raise.
 func (r *Reading) follow(c *Case) {
+	c.PutRight = false
 	r.keep(c, r.Standing(c.Finding.Case, false, c.reissues()))
 	c.Voided = slices.ContainsFunc(c.Evidence, func(ref RecordRef) bool {
 		_, counts := r.units()[ref.Digest]

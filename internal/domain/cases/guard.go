@@ -33,7 +33,7 @@ type Choice struct {
 	// CaseVersion is the version that the person reviewed.
 	CaseVersion int    `json:"case_version"`
 	Acknowledge []Risk `json:"acknowledge,omitempty"`
-	// Keep is the result or effect that a compensation leaves standing.
+	// Keep is the result or effect that a compensation leaves standing. Left out, it is the recommended one.
 	Keep string `json:"keep,omitzero"`
 }
 
@@ -72,9 +72,13 @@ func (c *Case) Guard(choice Choice, in Circumstances) error {
 	if refusal := c.Refusal(choice.Action, in); refusal != nil {
 		return refusal
 	}
-	if choice.Action == Compensate && !slices.Contains(c.liveIDs(), choice.Keep) {
+	switch plan := c.PlanOf(choice.Keep); {
+	case choice.Action != Compensate:
+	case plan.Keep == "":
 		return fault.Invalid.New("Say in keep which one stays; the others will be reversed.").
 			With("field", "keep").With("live", c.liveIDs())
+	case len(plan.Targets()) == 0:
+		return fault.Invalid.New("That one has not taken its money yet, and may still fail. Keep one that has.").With("field", "keep")
 	}
 	risks := c.risksOf(choice, in)
 	if missing := unacknowledged(risks, choice.Acknowledge); len(missing) > 0 {

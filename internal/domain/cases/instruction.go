@@ -55,9 +55,8 @@ type instructionData struct {
 	Redacted    []string       `json:"redacted,omitzero"`
 	NotAfter    time.Time      `json:"not_after,omitzero"`
 
-	Stage   string   `json:"stage,omitzero"`
-	Keep    string   `json:"keep,omitzero"`
-	Reverse []string `json:"reverse,omitzero"`
+	Stage string `json:"stage,omitzero"`
+	reconcile.Plan
 
 	Reason     string `json:"reason"`
 	DecidedBy  string `json:"decided_by"`
@@ -70,7 +69,7 @@ func (c *Case) instruct(d *Decision, request reconcile.Request, in Circumstances
 	d.Instruction = &Instruction{Caller: c.Caller, Status: Waiting, NextTryAt: in.Now, ExpiresAt: c.expiry(d.Action, in)}
 	data := instructionData{
 		DecisionID: d.ID, CaseID: c.ID, Receiver: c.Receiver, Account: c.Account, Operation: c.Operation, SentAs: c.SentAs,
-		Keep: d.Keep, Reverse: d.Reverse, Stage: c.Stage, Reason: d.Reason, DecidedBy: d.By.Name, ApprovedBy: d.Reviewer.Name,
+		Plan: d.Plan, Stage: c.Stage, Reason: d.Reason, DecidedBy: d.By.Name, ApprovedBy: d.Reviewer.Name,
 	}
 	data.UnderWay, data.CallsOff = c.underWay(d), c.callsOff(d)
 	original, replaces := &data.Original, &data.Replaces
@@ -112,7 +111,7 @@ func (c *Case) underWay(d *Decision) []string {
 func (c *Case) callsOff(d *Decision) []string {
 	var ids []string
 	for i := range c.Decisions {
-		if earlier := &c.Decisions[i]; earlier.ID != d.ID && c.outstanding(earlier) {
+		if earlier := &c.Decisions[i]; earlier.ID != d.ID && c.unconfirmed(earlier) {
 			ids = append(ids, earlier.ID)
 		}
 	}

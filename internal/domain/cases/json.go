@@ -109,25 +109,25 @@ type basisJSON struct {
 // MarshalJSON writes the decision, with the finding on which it was made and its instruction's deliveries.
 func (d Decision) MarshalJSON() ([]byte, error) {
 	return encode(struct {
-		ID           string       `json:"id"`
-		CaseID       string       `json:"case_id"`
-		CaseVersion  int          `json:"case_version"`
-		Action       Action       `json:"action"`
-		Status       Status       `json:"status"`
-		Reason       string       `json:"reason"`
-		Acknowledged []Risk       `json:"acknowledged"`
-		Keep         string       `json:"keep,omitzero"`
-		Reverse      []string     `json:"reverse,omitempty"`
-		EventID      string       `json:"event_id,omitzero"`
-		Key          string       `json:"key,omitzero"`
-		DecidedBy    string       `json:"decided_by"`
-		DecidedAt    time.Time    `json:"decided_at"`
-		ReviewedBy   string       `json:"reviewed_by,omitzero"`
-		ReviewedAt   time.Time    `json:"reviewed_at,omitzero"`
-		Instruction  *Instruction `json:"instruction,omitzero"`
-		Basis        basisJSON    `json:"basis"`
+		ID           string `json:"id"`
+		CaseID       string `json:"case_id"`
+		CaseVersion  int    `json:"case_version"`
+		Action       Action `json:"action"`
+		Status       Status `json:"status"`
+		Reason       string `json:"reason"`
+		Acknowledged []Risk `json:"acknowledged"`
+		reconcile.Plan
+		Returns     reconcile.Money `json:"returns,omitzero"`
+		EventID     string          `json:"event_id,omitzero"`
+		Key         string          `json:"key,omitzero"`
+		DecidedBy   string          `json:"decided_by"`
+		DecidedAt   time.Time       `json:"decided_at"`
+		ReviewedBy  string          `json:"reviewed_by,omitzero"`
+		ReviewedAt  time.Time       `json:"reviewed_at,omitzero"`
+		Instruction *Instruction    `json:"instruction,omitzero"`
+		Basis       basisJSON       `json:"basis"`
 	}{
-		d.ID, d.CaseID, d.CaseVersion, d.Action, d.Status, d.Reason, d.Acknowledged, d.Keep, d.Reverse,
+		d.ID, d.CaseID, d.CaseVersion, d.Action, d.Status, d.Reason, d.Acknowledged, d.Plan, d.Basis.Returns,
 		d.NewEventID, d.NewKey, d.By.Name, d.At, d.Reviewer.Name, d.ReviewedAt, d.Instruction,
 		basisJSON{d.Basis.Kind, d.Basis.Cause, d.Basis.Fate, d.Basis.Advice()},
 	}), nil

@@ -32,8 +32,9 @@ func Judge(stored []Case, reading *Reading, now time.Time) []Change {
 		}
 	}
 
-	continued, unraised := match(stored, reading.Report.Cases)
-	for i, raised := range reading.Report.Cases {
+	found := reading.found()
+	continued, unraised := match(stored, found)
+	for i, raised := range found {
 		if len(continued[i]) == 0 {
 			c := &Case{ID: NewID(), OpenedAt: now}
 			reading.adopt(c, raised)
@@ -100,11 +101,14 @@ func (c *Case) concludeFrom(was snapshot, now time.Time) (change Change, changed
 	}
 	change.Case = c
 	note := func(kind EventKind, text string) { change.Events = append(change.Events, c.event(now, kind, text)) }
-	if was.state == "" {
+	switch {
+	case was.state == "" && c.PutRight:
+		note(EventOpened, "Noted: a duplicate that had been put right before its records arrived.")
+		return change, true
+	case was.state == "":
 		note(EventOpened, "Opened: "+is.judgement+".")
 		return change, true
-	}
-	if is.judgement != was.judgement {
+	case is.judgement != was.judgement && !c.PutRight:
 		note(EventJudged, "New evidence changed the judgement to: "+is.judgement+".")
 	}
 	if is.state != was.state || is.attention != was.attention {
@@ -119,12 +123,16 @@ func (c *Case) stateChange(was State) string {
 		return "Back in the queue. " + c.Attention
 	case c.Voided:
 		return "Cleared: records that it rested on were voided."
+	case c.State == Cleared && c.PutRight:
+		return "Cleared: the records show that it was put right."
 	case c.State == Cleared:
 		return "Cleared: the records no longer show a problem."
 	case was == AwaitingApproval:
 		return "The evidence changed before the proposal was approved, so it lapsed."
 	case c.State == Resolved && c.InForce().Action.AwaitsLedger():
 		return "Resolved: the ledger shows that the decision was carried out."
+	case c.State == Open && c.failedRefunds() > 0:
+		return "Open again: a refund failed."
 	case c.State == Open:
 		return "Open again: the records show the problem once more."
 	}

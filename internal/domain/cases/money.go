@@ -3,130 +3,104 @@ package cases
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
-
-	"github.com/bojanz/currency"
 
 	"github.com/samekey/samekey/reconcile"
 )
 
-// MoneyParts names the parts of an [Overcharge].
-var MoneyParts = []string{"excess", "returned", "owed"}
+// The parts of an [Overcharge]: those that customers paid, and those that went out.
+var (
+	ChargedParts = []string{"excess", "returned", "owed"}
+	PaidOutParts = []string{"recovered", "overpaid"}
+	MoneyParts   = slices.Concat(ChargedParts, PaidOutParts)
+)
 
-// An Overcharge is what customers paid beyond what they should have, in major units. Excess is
-// Returned plus Owed. The zero value is none.
+// An Overcharge is the money that moved beyond what should have, in major units. The zero value is none.
 type Overcharge struct {
 	Currency string `json:"currency" db:"currency"`
+	// Excess was taken from customers. It is Returned plus Owed.
 	Excess   string `json:"excess" db:"excess"`
 	Returned string `json:"returned" db:"returned"`
 	Owed     string `json:"owed" db:"owed"`
+	// Overpaid went out and has not come back. Recovered has.
+	Overpaid  string `json:"overpaid" db:"overpaid"`
+	Recovered string `json:"recovered" db:"recovered"`
 }
 
-func overchargeOf(excess, returned currency.Amount) Overcharge {
-	if !excess.IsPositive() {
-		return Overcharge{}
+func overchargeOf(b reconcile.Balance) Overcharge {
+	back, none := b.Excess.Minus(b.Outstanding).Amount, b.Excess.Minus(b.Excess).Amount
+	switch {
+	case !b.Excess.Positive():
+	case b.Direction == reconcile.DirectionIn:
+		return Overcharge{b.Excess.Currency, b.Excess.Amount, back, b.Outstanding.Amount, none, none}
+	case b.Direction == reconcile.DirectionOut:
+		return Overcharge{b.Excess.Currency, none, none, none, b.Outstanding.Amount, back}
 	}
-	// Adding nothing gives each part the decimals of the whole.
-	nothing, _ := excess.Sub(excess)
-	returned, _ = returned.Add(nothing)
-	owed, _ := excess.Sub(returned)
-	return Overcharge{excess.CurrencyCode(), excess.Number(), returned.Number(), owed.Number()}
+	return Overcharge{}
+}
+
+func (o *Overcharge) parts() map[string]*string {
+	return map[string]*string{
+		"excess": &o.Excess, "returned": &o.Returned, "owed": &o.Owed, "overpaid": &o.Overpaid, "recovered": &o.Recovered,
+	}
 }
 
 // Part is the one of [MoneyParts] with a name, as money. It is the zero value where that part is nothing.
 func (o Overcharge) Part(name string) reconcile.Money {
-	money := reconcile.Money{Amount: map[string]string{"excess": o.Excess, "returned": o.Returned, "owed": o.Owed}[name], Currency: o.Currency}
-	if !amountOf(money, o.Currency).IsPositive() {
-		return reconcile.Money{}
+	if money := (reconcile.Money{Amount: *o.parts()[name], Currency: o.Currency}); money.Positive() {
+		return money
 	}
-	return money
+	return reconcile.Money{}
 }
 
-// amountOf is nothing for money that is unknown, or in another currency.
-func amountOf(money reconcile.Money, code string) currency.Amount {
-	amount, err := currency.NewAmount(money.Amount, money.Currency)
-	if err != nil || money.Currency != code {
-		amount, _ = currency.NewAmount("0", code)
-	}
-	return amount
+// Has reports whether any of some parts is more than nothing.
+func (o Overcharge) Has(parts []string) bool {
+	return slices.ContainsFunc(parts, func(name string) bool { return o.Part(name).Positive() })
 }
 
-func plus(sum currency.Amount, money reconcile.Money) currency.Amount {
-	sum, _ = sum.Add(amountOf(money, sum.CurrencyCode())) // both are of one currency
-	return sum
-}
+// PaysOut reports whether the request gives money. Its duplicate is owed to nobody.
+func (c *Case) PaysOut() bool { return c.Direction == reconcile.DirectionOut }
 
-var paysOut = regexp.MustCompile(`(?i)refund|revers|payout|transfer|payment_order`)
-
-// PaysOut reports whether the request gives money, by its operation's name. Its duplicate is no overcharge.
-func (c *Case) PaysOut() bool { return paysOut.MatchString(cmp.Or(c.Route, c.Operation)) }
-
-// Repeats lists the sends by which the request took effect, those since undone included, where it did
-// so more than once. The engine may know of further undone ones, which [reconcile.Case.Undone] counts.
+// Repeats lists the sends by which the request took effect, those since undone included, where it is
+// known to have done so more than once.
 func (c *Case) Repeats() []reconcile.Send {
-	var counted []string
-	for _, d := range c.Decisions {
-		if d.Action == Compensate && (d.Status == InForce || d.Status == Replaced) {
-			counted = append(counted, d.Basis.Live...)
-		}
-	}
-	live := c.Live()
-	duplicate := c.Kind == reconcile.KindDuplicate
-	if duplicate || counted != nil || !c.MayBeSame && slices.ContainsFunc(live, func(r reconcile.Result) bool { return r.Reissued }) {
-		counted = append(counted, c.liveIDs()...)
-	}
-	var repeats []reconcile.Send
-	seen := map[string]bool{}
-	for _, send := range slices.Concat(c.Sends, c.Reissued, []reconcile.Send{c.Original}) {
-		name := cmp.Or(send.ResultID, send.Request.Key, send.Record.String())
-		if !seen[name] && (slices.Contains(counted, name) || duplicate && send.Fate == reconcile.FateUndone) {
-			seen[name], repeats = true, append(repeats, send)
-		}
-	}
-	if len(repeats) < 2 || c.Voided || c.Cause == reconcile.CauseRepeatedEffect {
+	if !c.repeated() {
 		return nil
 	}
-	return repeats
+	return c.Standing.Repeats()
 }
 
-// Overcharge is all that the repeats took, less the one that should stay. A case that was dismissed
-// has none, and one that was marked as handled counts as returned on the operator's word.
-func (c *Case) Overcharge() Overcharge {
-	repeats, closedBy := c.Repeats(), c.ClosedBy()
-	if repeats == nil || closedBy == Dismiss || c.PaysOut() {
-		return Overcharge{}
+// repeated is true where the records say that the results are of one request, or a person has.
+func (c *Case) repeated() bool {
+	switch {
+	case c.Voided:
+		return false
+	case c.latest(Compensate) != nil:
+		return true
+	case c.Kind == reconcile.KindDuplicate:
+		return c.Raised || c.PutRight
 	}
-	keep := c.ToKeep().ID
-	if d := c.InForce(); d != nil && d.Keep != "" {
-		keep = d.Keep
-	}
-	kept := max(0, slices.IndexFunc(repeats, func(send reconcile.Send) bool { return send.ResultID == keep }))
-	each := cmp.Or(c.Money, repeats[kept].Money)
-	excess := amountOf(reconcile.Money{}, each.Currency)
-	for range c.Undone {
-		excess = plus(excess, each)
-	}
-	returned := excess
-	for i, send := range repeats {
-		if i != kept {
-			excess = plus(excess, cmp.Or(send.Money, each))
-		}
-		if send.Fate == reconcile.FateUndone {
-			returned = plus(returned, cmp.Or(send.Money, each))
-		} else {
-			returned = plus(returned, send.Returned)
-		}
-	}
-	if order, _ := returned.Cmp(excess); order > 0 || closedBy == Handled {
-		returned = excess
-	}
-	if c.State == Cleared {
-		// What still stands is no longer taken for a duplicate.
-		excess = returned
-	}
-	return overchargeOf(excess, returned)
+	return !c.MayBeSame && slices.ContainsFunc(c.Reissued, func(send reconcile.Send) bool {
+		return send.Fate == reconcile.FateSucceeded || send.Fate == reconcile.FateUndone
+	})
 }
+
+// Counted is the case's part in the totals. What may be separate payments has none until someone
+// decides to reverse it, and neither has a case that was dismissed. One that was marked as handled
+// counts as returned, on the operator's word.
+func (c *Case) Counted() reconcile.Balance {
+	share := c.Share
+	switch {
+	case !c.repeated(), c.ClosedBy() == Dismiss, c.MayBeSeparate && c.latest(Compensate) == nil:
+		return reconcile.Balance{}
+	case c.ClosedBy() == Handled:
+		share.Outstanding = share.Outstanding.Minus(share.Outstanding)
+	}
+	return share
+}
+
+// Overcharge is [Case.Counted] in the form of a total.
+func (c *Case) Overcharge() Overcharge { return overchargeOf(c.Counted()) }
 
 // ClosedBy is the action that resolved the case, or is empty.
 func (c *Case) ClosedBy() Action {
@@ -151,19 +125,19 @@ type Totals struct{ byMonthAndCurrency map[string]Total }
 
 // Add counts a case's overcharge, if it has one.
 func (t *Totals) Add(c *Case) {
-	more := c.Overcharge()
-	if more.Currency == "" {
+	sum := c.Overcharge()
+	if sum.Currency == "" {
 		return
 	}
 	if t.byMonthAndCurrency == nil {
 		t.byMonthAndCurrency = map[string]Total{}
 	}
 	month := c.First.UTC().Format(MonthLayout)
-	before := t.byMonthAndCurrency[month+more.Currency]
-	sum := func(part string) currency.Amount {
-		return plus(amountOf(before.Part(part), more.Currency), more.Part(part))
+	before := t.byMonthAndCurrency[month+sum.Currency]
+	for name, amount := range sum.parts() {
+		*amount = reconcile.Money{Amount: *amount, Currency: sum.Currency}.Plus(before.Part(name)).Amount
 	}
-	t.byMonthAndCurrency[month+more.Currency] = Total{month, overchargeOf(sum("excess"), sum("returned"))}
+	t.byMonthAndCurrency[month+sum.Currency] = Total{month, sum}
 }
 
 // List has the latest month first, and then goes by currency.
@@ -171,4 +145,20 @@ func (t *Totals) List() []Total {
 	return slices.SortedFunc(maps.Values(t.byMonthAndCurrency), func(a, b Total) int {
 		return cmp.Or(cmp.Compare(b.Month, a.Month), cmp.Compare(a.Currency, b.Currency))
 	})
+}
+
+// Sums are amounts of money, one for each currency, in the order of their codes.
+type Sums []reconcile.Money
+
+// Plus adds money, unless it is nothing.
+func (s Sums) Plus(money reconcile.Money) Sums {
+	if !money.Positive() {
+		return s
+	}
+	i, found := slices.BinarySearchFunc(s, money, func(a, b reconcile.Money) int { return cmp.Compare(a.Currency, b.Currency) })
+	if !found {
+		return slices.Insert(s, i, money)
+	}
+	s[i] = s[i].Plus(money)
+	return s
 }

@@ -21,7 +21,7 @@ type Topic struct {
 func (c *Case) TopicsOf(d *Decision, profile reconcile.Profile) []Topic {
 	switch {
 	case !d.Action.Sends():
-		return resultTopics(d.Reverse)
+		return resultTopics(d.Targets())
 	case c.Incoming.EventID == "":
 		return c.requestTopics(profile, "content", "content without event")
 	}
@@ -103,18 +103,18 @@ func (c *Case) orderedElsewhere(in Circumstances) bool {
 // The case's own waiting instruction does not count, since a new decision withdraws it.
 func (c *Case) BeingReversed(in Circumstances) []string {
 	ordered := map[string]bool{}
-	note := func(decisions []Decision, evenWaiting bool) {
-		for _, d := range decisions {
-			if d.Instruction != nil && (d.Instruction.MayHaveArrived() || evenWaiting && d.waiting()) {
-				for _, id := range d.Reverse {
+	note := func(of *Case, evenWaiting bool) {
+		for _, d := range of.Decisions {
+			if d.Instruction != nil && (d.Instruction.MayHaveArrived() || evenWaiting && d.waiting()) && !of.triedInVain(&d) {
+				for _, id := range slices.Concat(d.Reverse, of.leftOf(&d).Targets()) {
 					ordered[id] = true
 				}
 			}
 		}
 	}
-	note(c.Decisions, false)
+	note(c, false)
 	for i := range in.Others {
-		note(in.Others[i].Decisions, true)
+		note(&in.Others[i], true)
 	}
 	return slices.DeleteFunc(c.liveIDs(), func(id string) bool { return !ordered[id] })
 }

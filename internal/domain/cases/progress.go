@@ -20,7 +20,7 @@ func (c *Case) progress(d *Decision) progress {
 	switch {
 	case d.Action == Reissue:
 		return c.progressOfKey(d.NewKey)
-	case d.Action == Retry && !c.retryAnswered(d), d.Action == Compensate && c.anyLive(d.Reverse):
+	case d.Action == Retry && !c.retryAnswered(d), d.Action == Compensate && len(c.leftOf(d).Targets()) > 0:
 		return unanswered
 	}
 	return carriedOut
@@ -56,17 +56,16 @@ func (c *Case) liveIDs() []string {
 	return ids
 }
 
-func (c *Case) anyLive(ids []string) bool {
-	live := slices.Sorted(slices.Values(c.liveIDs()))
-	return slices.ContainsFunc(ids, func(id string) bool {
-		_, stands := slices.BinarySearch(live, id)
-		return stands
-	})
-}
+func (c *Case) isLive(id string) bool { return slices.Contains(c.liveIDs(), id) }
 
 // outstanding reports whether the caller may hold the decision's instruction, and no record shows
 // what came of it. An instruction that has expired may have been carried out before it did.
 func (c *Case) outstanding(d *Decision) bool {
+	return c.unconfirmed(d) && (d.Action != Compensate || !c.triedInVain(d))
+}
+
+// unconfirmed is true as well of a compensation whose refunds seem to have failed.
+func (c *Case) unconfirmed(d *Decision) bool {
 	return d.Action.AwaitsLedger() && d.Instruction != nil && d.Instruction.MayHaveArrived() && c.progress(d) == unanswered
 }
 

@@ -24,6 +24,9 @@ const (
 	AlreadyInstructed Risk = "already_instructed"
 	OrderedElsewhere  Risk = "ordered_elsewhere"
 	NothingLeft       Risk = "nothing_left"
+	Disputed          Risk = "disputed"
+	AmountUnknown     Risk = "amount_unknown"
+	MayReturnTooMuch  Risk = "may_return_too_much"
 )
 
 var warnings = map[Risk]string{
@@ -39,6 +42,9 @@ var warnings = map[Risk]string{
 	AlreadyInstructed: "The caller may have carried out an earlier instruction about this request, or may still. The customer then gets what both decisions lead to.",
 	OrderedElsewhere:  "On another case, the caller was told to send what may be this same request. If it is, the customer gets it twice.",
 	NothingLeft:       "The caller was already told to reverse the one that you keep. If it does both, the customer is left with nothing.",
+	Disputed:          "A dispute is open on one of the payments. The customer may get the money back twice.",
+	AmountUnknown:     "The records do not show for certain what each payment still holds. The customer may get too much back.",
+	MayReturnTooMuch:  "The caller was already told to return money, and may have done so, or may still. The customer may get it back twice.",
 }
 
 // Warning says in plain words what the risk is. It is empty for a name that is no risk.
@@ -54,6 +60,8 @@ var riskOf = map[reconcile.Obstacle]Risk{
 	reconcile.ObstacleUnwanted:       NoLongerWanted,
 	reconcile.ObstacleNothingStands:  NothingSent,
 	reconcile.ObstacleMayBeMeant:     MayBeMeant,
+	reconcile.ObstacleDisputed:       Disputed,
+	reconcile.ObstacleAmountUnknown:  AmountUnknown,
 }
 
 // staleAfter is the age past which a message may confuse more than it helps.
@@ -77,6 +85,7 @@ var riskRules = []riskRule{
 	}},
 	{OrderedElsewhere, []Action{Reissue, Retry}, (*Case).orderedElsewhere},
 	{NothingLeft, []Action{Compensate}, func(c *Case, in Circumstances) bool { return len(c.BeingReversed(in)) > 0 }},
+	{MayReturnTooMuch, []Action{Compensate}, (*Case).mayAddUp},
 }
 
 // Risks lists the harm that an action may do on this case. [NothingLeft] is among them if it
@@ -99,7 +108,7 @@ func (c *Case) Risks(action Action, in Circumstances) []Risk {
 // risksOf lists those that a choice has to acknowledge.
 func (c *Case) risksOf(choice Choice, in Circumstances) []Risk {
 	return slices.DeleteFunc(c.Risks(choice.Action, in), func(risk Risk) bool {
-		return risk == NothingLeft && !slices.Contains(c.BeingReversed(in), choice.Keep)
+		return risk == NothingLeft && !slices.Contains(c.BeingReversed(in), c.PlanOf(choice.Keep).Keep)
 	})
 }
 

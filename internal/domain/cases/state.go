@@ -30,6 +30,11 @@ func (c *Case) Verdict() reconcile.Digest {
 	for _, send := range c.Perhaps {
 		parts = append(parts, LookupName(send), string(send.Fate))
 	}
+	for _, send := range c.OwnSends() {
+		if send.Returned.Positive() || send.Disputed || send.RefundInDoubt || send.Underway && send.Money.Positive() {
+			parts = append(parts, fmt.Sprint(send.Name(), send.Holds(), send.Disputed, send.RefundInDoubt))
+		}
+	}
 	return sha256.Sum256(secret.AppendParts(nil, slices.Concat(parts, c.Keys, c.liveIDs())...))
 }
 
@@ -90,7 +95,7 @@ func (c *Case) standing(now time.Time) (State, string) {
 }
 
 func (c *Case) needsDecision() bool {
-	return c.Raised || len(c.IssuedKeys()) > 0 && len(c.Live()) >= 2
+	return c.Raised || len(c.IssuedKeys()) > 0 && c.StandsTwice()
 }
 
 func (c *Case) newKeyInConflict(d *Decision) bool {

@@ -33,7 +33,7 @@ func (c *Case) undermined(d *Decision) string {
 
 // resultsAgainst holds what stands now against what stood when the decision was made.
 func (c *Case) resultsAgainst(d *Decision) string {
-	live := c.Live()
+	live, twice := c.Live(), c.StandsTwice()
 	known := map[string]bool{}
 	for _, id := range d.Basis.Live {
 		known[id] = true
@@ -44,13 +44,21 @@ func (c *Case) resultsAgainst(d *Decision) string {
 	switch {
 	case len(live) == 0 && len(d.Basis.Live) > 0 && reversed:
 		return "Since the decision, every result has been undone. The customer is left with nothing."
-	case d.Action == Compensate && !c.anyLive([]string{d.Keep}):
+	case d.Action == Compensate && !c.isLive(d.Keep):
 		return "Since the decision, the one that was to stay has been undone. The customer is left with what was to be reversed."
-	case d.Action == Cancel && reversed && len(live) >= 2:
+	case reversed && twice && !dismissedAsSuch && c.failedRefunds() > d.Basis.FailedRefunds:
+		return "Since the decision, a refund has failed. That money has not gone back."
+	case c.overshoots(d):
+		return "The decision would now return too much, given what has gone back already."
+	case c.overdone(d):
+		return "Since the decision, more has gone back than it ordered. The customer has paid less than one payment."
+	case d.Action == Cancel && reversed && twice:
 		return "The reversal was called off, and the request still stands more than once."
+	case len(unforeseen) == 0 && twice && d.Action == Compensate && c.progress(d) == carriedOut:
+		return "The decision was carried out, but the results still hold more than one payment."
 	case len(unforeseen) == 0 || dismissedAsSuch:
 		return ""
-	case len(live) >= 2:
+	case twice:
 		return "Since the decision, the records show that the request took effect more than once."
 	case unforeseen[0].Reissued:
 		return "Since the decision, the records show that the new event went through after all."
@@ -89,10 +97,13 @@ func (c *Case) newObstacle(d *Decision, sent bool) string {
 func (c *Case) stillMatters(obstacle reconcile.Obstacle, d *Decision, sent bool) bool {
 	switch {
 	case d.Basis.Verdict == c.Verdict() && (d.Action == Preserve || obstacle == reconcile.ObstacleSameEvent):
-		// It was on screen, before there was a risk to accept for it.
+		// Nothing has changed since the person looked, so the obstacle is no news to them.
 		return false
 	case d.Action == Preserve:
 		return true
+	case obstacle == reconcile.ObstacleAmountUnknown && c.outstanding(d):
+		// The refund that has no answer yet may well be the caller's obeying.
+		return false
 	case sent && obstacle == reconcile.ObstacleSameEvent:
 		return false
 	case sent && obstacle == reconcile.ObstaclePerhapsSent:

@@ -74,6 +74,9 @@ var columns = []struct {
 	{"excess", 12, func(r Row) string { return r.overcharge().Excess }},
 	{"returned", 12, func(r Row) string { return r.overcharge().Returned }},
 	{"owed", 12, func(r Row) string { return r.overcharge().Owed }},
+	{"overpaid", 12, func(r Row) string { return r.overcharge().Overpaid }},
+	{"recovered", 12, func(r Row) string { return r.overcharge().Recovered }},
+	{"refund", 30, func(r Row) string { return strings.Join(r.Decision.RefundTexts(), "\n") }},
 }
 
 func timeText(moment time.Time) string {

@@ -97,11 +97,12 @@ func (s *sheet) addTotals() error {
 	if len(totals) == 0 {
 		return nil
 	}
+	header := []string{"month", "currency", "excess", "returned", "owed", "overpaid", "recovered"}
 	_, err := s.file.NewSheet(name)
-	err = errors.Join(err, s.file.SetColWidth(name, "A", "E", width), s.file.SetSheetRow(name, "A1", &[]string{"month", "currency", "excess", "returned", "owed"}))
+	err = errors.Join(err, s.file.SetColWidth(name, "A", "G", width), s.file.SetSheetRow(name, "A1", &header))
 	for i, total := range totals {
 		row := []any{total.Month, total.Currency}
-		for _, amount := range []string{total.Excess, total.Returned, total.Owed} {
+		for _, amount := range []string{total.Excess, total.Returned, total.Owed, total.Overpaid, total.Recovered} {
 			number, errNumber := strconv.ParseFloat(amount, 64)
 			row, err = append(row, number), errors.Join(err, errNumber)
 		}

@@ -2,6 +2,7 @@ package links
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/samekey/samekey/internal/base/material"
 	"github.com/samekey/samekey/reconcile"
@@ -65,6 +66,9 @@ func offered(r *reconcile.Record, p *reconcile.Profile, terms *contentTerms) []L
 			links = append(links, Link{contentWithoutEvent, r.Receiver, r.Account, term, r.Subject})
 		}
 	}
+	if sum := sumTerm(r, p); sum != "" {
+		links = append(links, Link{contentWithoutEvent, r.Receiver, r.Account, sum, ""})
+	}
 	if r.Stored != nil {
 		// What the receiver holds may be another customer's, who must be found to be erased.
 		if subject := p.Filled(reconcile.Record{Material: r.Stored.Material, ContentType: r.ContentType}).Subject; subject != "" {
@@ -72,6 +76,14 @@ func offered(r *reconcile.Record, p *reconcile.Profile, terms *contentTerms) []L
 		}
 	}
 	return links
+}
+
+// sumTerm has the customer in it, since one sum is paid by many.
+func sumTerm(r *reconcile.Record, p *reconcile.Profile) string {
+	if sum := p.SumTerm(r); sum != "" {
+		return "sum " + sum + " " + material.FoldSubject(r.Subject)
+	}
+	return ""
 }
 
 func named(r *reconcile.Record) []Link {
@@ -82,9 +94,16 @@ func named(r *reconcile.Record) []Link {
 		}
 	}
 	add(Subject, r.Subject, "")
-	add(Event, r.EventID, r.Subject)
+	if r.NoticesMoney() {
+		add(Event, r.EventID, "")
+	} else {
+		add(Event, r.EventID, r.Subject)
+	}
 	add(Result, r.ResultID, "")
 	add(Result, r.Reverses, "")
+	for alias := range strings.FieldsSeq(r.Alias) {
+		add(Result, alias, "")
+	}
 	add(Request, r.RequestID, "")
 	if r.Key == "" && r.ID != "" && r.Type != reconcile.TypeState && r.Type != reconcile.TypeEffect {
 		add(row, r.ID+" "+r.Time.UTC().String(), "")
@@ -142,9 +161,9 @@ func around(unit, filled []reconcile.Record, p *reconcile.Profile, terms *conten
 			offers, seeks = append(offers, link(awaitsOverwrite)), append(seeks, link(overwritten))
 		}
 
-		relate := func(body reconcile.Body, hash, eventID, subject string) {
+		relate := func(terms []string, eventID, subject string) {
 			offer, seek := contentSorts(eventID != "", inTrouble)
-			for _, term := range terms.of(body, r.ContentType, hash, p) {
+			for _, term := range terms {
 				for _, sort := range offer {
 					offers = append(offers, Link{sort, r.Receiver, r.Account, term, subject})
 				}
@@ -153,9 +172,13 @@ func around(unit, filled []reconcile.Record, p *reconcile.Profile, terms *conten
 				}
 			}
 		}
-		relate(r.Material, r.MaterialHash, r.EventID, r.Subject)
+		relate(terms.of(r.Material, r.ContentType, r.MaterialHash, p), r.EventID, r.Subject)
 		if r.Stored != nil {
-			relate(r.Stored.Material, r.Stored.Hash, r.Stored.EventID, "")
+			relate(terms.of(r.Stored.Material, r.ContentType, r.Stored.Hash, p), r.Stored.EventID, "")
+		}
+		// A customer's equal sums bear on a request in trouble, whatever events they name.
+		if sum := sumTerm(r, p); sum != "" {
+			relate([]string{sum}, "", "")
 		}
 	}
 	return offers, seeks

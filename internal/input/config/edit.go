@@ -29,9 +29,9 @@ func Set(receiver, setting, value string) Edit {
 	return Edit{receiver, setting, scalar(value), false}
 }
 
-// AddPath adds a path to a list of them.
-func AddPath(receiver, setting, path string) Edit {
-	return Edit{receiver, setting, scalar(path), true}
+// Add adds a path or a state to a list of them.
+func Add(receiver, setting, value string) Edit {
+	return Edit{receiver, setting, scalar(value), true}
 }
 
 // AddRule adds a rule to the end of a list of them.

@@ -44,7 +44,7 @@ func TestAnEditTouchesOnlyItsOwnLines(t *testing.T) {
 +  stripe:
 +    event_id_from: /metadata/event
 `},
-		"a new receiver": {config.AddPath("texts", "not_identity", "/ref"), `
+		"a new receiver": {config.Add("texts", "not_identity", "/ref"), `
 # Ours.
 receivers:
     billing:            # aligned
@@ -106,7 +106,7 @@ receivers:
 +      - {status: 422, code: "704", means: conflict}
   other: {}
 `},
-		"one line": {config.AddPath("texts", "ignore", "/b"), `
+		"one line": {config.Add("texts", "ignore", "/b"), `
 grace:   5m
 -receivers: {texts: {ignore: [/a]}} # short
 +receivers: {texts: {ignore: [/a, /b]}} # short
@@ -143,7 +143,7 @@ func TestAnEditThatWouldReachAnotherReceiverIsRefused(t *testing.T) {
 		"receivers: {mail: {ignore: &a [/a]}, texts: {ignore: *a}}",
 		"receivers: {mail: &a {ignore: [/a]}, texts: {<<: *a}}",
 	} {
-		if got, err := config.AddPath("texts", "ignore", "/b").Apply(text); !errors.Is(err, config.ErrShared) {
+		if got, err := config.Add("texts", "ignore", "/b").Apply(text); !errors.Is(err, config.ErrShared) {
 			t.Errorf("%s: got %v and %s", text, err, got)
 		}
 	}

@@ -22,22 +22,24 @@ type receiver struct {
 	Retention      period    `yaml:"retention"`
 	RetryHorizon   duration  `yaml:"retry_horizon"`
 
-	ResultFrom   paths    `yaml:"result_from"`
-	StateFrom    paths    `yaml:"state_from"`
-	ErrorFrom    paths    `yaml:"error_from"`
-	FailureFrom  paths    `yaml:"failure_from"`
-	ResultHeader header   `yaml:"result_header"`
-	NeedsBody    *bool    `yaml:"needs_body"`
-	Conflict     []rule   `yaml:"conflict"`
-	InFlight     []rule   `yaml:"in_flight"`
-	Rejected     []rule   `yaml:"rejected"`
-	Answers      []answer `yaml:"answers"`
+	ResultFrom   paths       `yaml:"result_from"`
+	StateFrom    paths       `yaml:"state_from"`
+	StateWhen    []stateRule `yaml:"state_when"`
+	ErrorFrom    paths       `yaml:"error_from"`
+	FailureFrom  paths       `yaml:"failure_from"`
+	AliasFrom    paths       `yaml:"alias_from"`
+	LivemodeFrom path        `yaml:"livemode_from"`
+	ResultHeader header      `yaml:"result_header"`
+	NeedsBody    *bool       `yaml:"needs_body"`
+	Conflict     []rule      `yaml:"conflict"`
+	InFlight     []rule      `yaml:"in_flight"`
+	Rejected     []rule      `yaml:"rejected"`
+	Answers      []answer    `yaml:"answers"`
 
-	Undone    []state    `yaml:"undone"`
-	Idle      []state    `yaml:"idle"`
-	Underway  []state    `yaml:"underway"`
-	Objects   []string   `yaml:"objects"`
-	Reversals []reversal `yaml:"reversals"`
+	states    `yaml:",inline"`
+	Kinds     []objectKind `yaml:"kinds"`
+	Objects   []string     `yaml:"objects"`
+	Reversals []reversal   `yaml:"reversals"`
 
 	TakesForms  *bool  `yaml:"takes_forms"`
 	Material    []path `yaml:"material"`
@@ -52,6 +54,9 @@ type receiver struct {
 	Currency     currencyCode              `yaml:"currency"`
 	MinorUnits   *bool                     `yaml:"minor_units"`
 	Decimals     map[currencyCode]decimals `yaml:"decimals"`
+	Direction    direction                 `yaml:"direction"`
+	DebitFrom    path                      `yaml:"debit_from"`
+	PaidWith     []path                    `yaml:"paid_with"`
 
 	Operations []operation `yaml:"operations"`
 	Approval   []action    `yaml:"approval"`
@@ -94,6 +99,7 @@ func (r receiver) describeKeys(p *reconcile.Profile) {
 func (r receiver) describeAnswers(p *reconcile.Profile) {
 	p.ResultFrom, p.StateFrom = replaced(p.ResultFrom, r.ResultFrom), replaced(p.StateFrom, r.StateFrom)
 	p.ErrorFrom, p.FailureFrom = replaced(p.ErrorFrom, r.ErrorFrom), replaced(p.FailureFrom, r.FailureFrom)
+	p.StateWhen = slices.Concat(converted(r.StateWhen), p.StateWhen)
 	p.ResultHeader = cmp.Or(string(r.ResultHeader), p.ResultHeader)
 	p.NeedsBody = *cmp.Or(r.NeedsBody, &p.NeedsBody)
 	p.Conflict, p.InFlight, p.Rejected = replaced(p.Conflict, r.Conflict), replaced(p.InFlight, r.InFlight), replaced(p.Rejected, r.Rejected)
@@ -101,11 +107,8 @@ func (r receiver) describeAnswers(p *reconcile.Profile) {
 	for _, a := range r.Answers {
 		*lists[a.Means] = append(slices.Clip(*lists[a.Means]), a.rule().convert())
 	}
-	p.Undone, p.Idle, p.Underway = added(p.Undone, r.Undone), added(p.Idle, r.Idle), added(p.Underway, r.Underway)
-	// A state that the team calls idle or underway is not undone, whatever the defaults say.
-	p.Undone = slices.DeleteFunc(p.Undone, func(s string) bool {
-		return slices.Contains(r.Idle, state(s)) || slices.Contains(r.Underway, state(s))
-	})
+	p.AliasFrom, p.LivemodeFrom = replaced(p.AliasFrom, r.AliasFrom), cmp.Or(string(r.LivemodeFrom), p.LivemodeFrom)
+	r.describeStates(p)
 	p.Objects = added(p.Objects, r.Objects)
 }
 
@@ -119,6 +122,8 @@ func (r receiver) describeRequests(p *reconcile.Profile) {
 	p.CurrencyFrom = cmp.Or(string(r.CurrencyFrom), p.CurrencyFrom)
 	p.Currency = cmp.Or(string(r.Currency), p.Currency)
 	p.MinorUnits = *cmp.Or(r.MinorUnits, &p.MinorUnits)
+	p.Direction, p.DebitFrom = cmp.Or(reconcile.Direction(r.Direction), p.Direction), cmp.Or(string(r.DebitFrom), p.DebitFrom)
+	p.PaidWith = added(p.PaidWith, r.PaidWith)
 	if r.Decimals != nil {
 		builtIn := p.Decimals
 		p.Decimals = map[string]int{}
@@ -131,9 +136,9 @@ func (r receiver) describeRequests(p *reconcile.Profile) {
 
 // gives reports whether the file has the setting of this name.
 func (r receiver) gives(setting string) bool {
-	for field, value := range reflect.ValueOf(r).Fields() {
+	for _, field := range reflect.VisibleFields(reflect.TypeOf(r)) {
 		if field.Tag.Get("yaml") == setting {
-			return !value.IsZero()
+			return !reflect.ValueOf(r).FieldByIndex(field.Index).IsZero()
 		}
 	}
 	return false

@@ -104,15 +104,16 @@ func (k keyPlace) convert() reconcile.KeyPlace {
 }
 
 type operation struct {
-	Match        string   `yaml:"match"`
-	Retention    period   `yaml:"retention"`
-	AmountFrom   path     `yaml:"amount_from"`
-	CurrencyFrom path     `yaml:"currency_from"`
-	OncePer      period   `yaml:"once_per"`
-	Same         []path   `yaml:"same"`
-	Repeats      repeats  `yaml:"repeats"`
-	Reads        bool     `yaml:"reads"`
-	Expects      []string `yaml:"expects"`
+	Match        string    `yaml:"match"`
+	Retention    period    `yaml:"retention"`
+	AmountFrom   path      `yaml:"amount_from"`
+	CurrencyFrom path      `yaml:"currency_from"`
+	Direction    direction `yaml:"direction"`
+	OncePer      period    `yaml:"once_per"`
+	Same         []path    `yaml:"same"`
+	Repeats      repeats   `yaml:"repeats"`
+	Reads        bool      `yaml:"reads"`
+	Expects      []string  `yaml:"expects"`
 }
 
 type repeats string
@@ -141,7 +142,7 @@ func (o *operation) UnmarshalYAML(node *yaml.Node) error {
 func (o operation) convert() reconcile.Operation {
 	converted := reconcile.Operation{
 		Match: o.Match, Retention: time.Duration(o.Retention), AmountFrom: string(o.AmountFrom), CurrencyFrom: string(o.CurrencyFrom),
-		OncePer: time.Duration(o.OncePer), Reads: o.Reads, Expects: o.Expects,
+		Direction: reconcile.Direction(o.Direction), OncePer: time.Duration(o.OncePer), Reads: o.Reads, Expects: o.Expects,
 		RepeatsExpected: o.Repeats == "expected", RepeatsSeparate: o.Repeats == "separate",
 	}
 	if o.Same != nil {

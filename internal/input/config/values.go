@@ -161,8 +161,10 @@ func decodeKnown(node *yaml.Node, into any) error {
 		return err
 	}
 	var known []string
-	for field := range reflect.TypeOf(into).Elem().Fields() {
-		known = append(known, field.Tag.Get("yaml"))
+	for _, field := range reflect.VisibleFields(reflect.TypeOf(into).Elem()) {
+		if !field.Anonymous {
+			known = append(known, field.Tag.Get("yaml"))
+		}
 	}
 	for i := 0; i < len(node.Content); i += 2 {
 		if name := node.Content[i]; !slices.Contains(known, name.Value) {

@@ -76,6 +76,7 @@ var causes = map[reconcile.Cause]string{
 	reconcile.CauseContentChanged:     "Content changed between tries",
 	reconcile.CauseNoKey:              "Sent without a key",
 	reconcile.CauseKeyPerAttempt:      "A new key on each try",
+	reconcile.CauseKeysUnreported:     "Sent again, under keys that were not reported",
 	reconcile.CauseKeyExpired:         "Retried after the key expired",
 	reconcile.CauseRace:               "Two tries at the same moment",
 	reconcile.CauseKeyIgnored:         "The receiver ignored the key",

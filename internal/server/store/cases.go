@@ -134,5 +134,5 @@ func (q Queries) IgnoresKeys(ctx context.Context, receiver, operation string) (b
 	return one[bool](ctx, q, `
 		SELECT EXISTS (
 			SELECT FROM cases WHERE cause = 'key_ignored' AND kind = 'duplicate' AND receiver = $1
-				AND ($2 IN (operation, route, '') OR operation = '') AND state <> 'cleared' AND merged_into IS NULL)`, receiver, operation)
+				AND ($2 IN (operation, route, '') OR operation = '') AND `+wasAFault+` AND merged_into IS NULL)`, receiver, operation)
 }

@@ -64,15 +64,16 @@ func matching(f cases.Filter) *conditions {
 		c.add(`%s IN (operation, route)`, f.Operation)
 	}
 	if f.Cleared != "" {
-		c.add(`state <> 'cleared'`)
+		c.add(wasAFault)
 	}
 	if period, _ := cases.ParsePeriod(f.From, f.To); period != (cases.Period{}) { // a filter is checked as it is read
 		from, to := periodEnds(period)
 		c.add(`first_at >= %s AND first_at < %s`, from, to)
 	}
 	if f.Money != "" || f.Currency != "" {
-		c.add(`id IN (SELECT case_id FROM overcharges WHERE %s IN ('', currency)
-			AND CASE %s WHEN 'returned' THEN returned WHEN 'owed' THEN excess - returned ELSE excess END > 0)`, f.Currency, f.Money)
+		c.add(`id IN (SELECT case_id FROM `+moneyParts+` WHERE %s IN ('', currency) AND CASE %s
+			WHEN 'excess' THEN excess WHEN 'returned' THEN returned WHEN 'owed' THEN owed
+			WHEN 'overpaid' THEN overpaid WHEN 'recovered' THEN recovered ELSE 1 END > 0)`, f.Currency, f.Money)
 	}
 	if f.Assignee == cases.Nobody {
 		c.add(`assignee_id = ''`)

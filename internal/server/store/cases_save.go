@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/lib/pq"
@@ -70,18 +71,19 @@ func (tx *Tx) SaveCases(ctx context.Context, changes ...cases.Change) error {
 const writeCases = `
 	WITH saved AS (
 		INSERT INTO cases (id, state, version, revision, kind, cause, recommended, receiver, caller, operation, builds, problem,
-			harm_rank, amount_rank, first_at, last_at, opened_at, closed_at, judged_at, route)
+			harm_rank, amount_rank, first_at, last_at, opened_at, closed_at, judged_at, route, put_right)
 		SELECT id::uuid, state, version, 1, kind, cause, recommended, receiver, caller, operation, builds::text[], problem,
-			harm_rank, amount_rank, first_at, last_at, opened_at, closed_at, judged_at, route
+			harm_rank, amount_rank, first_at, last_at, opened_at, closed_at, judged_at, route, put_right
 		FROM unnest($1::text[], $2::text[], $3::integer[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[], $10::text[], $11::text[],
-			$12::integer[], $13::float8[], $14::timestamptz[], $15::timestamptz[], $16::timestamptz[], $17::timestamptz[], $18::timestamptz[], $24::text[])
+			$12::integer[], $13::float8[], $14::timestamptz[], $15::timestamptz[], $16::timestamptz[], $17::timestamptz[], $18::timestamptz[], $24::text[],
+			$25::text[]::boolean[])
 			AS judged (id, state, version, kind, cause, recommended, receiver, caller, operation, builds, problem,
-				harm_rank, amount_rank, first_at, last_at, opened_at, closed_at, judged_at, route)
+				harm_rank, amount_rank, first_at, last_at, opened_at, closed_at, judged_at, route, put_right)
 		ON CONFLICT (id) DO UPDATE SET state = excluded.state, version = excluded.version, revision = cases.revision + 1,
 			kind = excluded.kind, cause = excluded.cause, recommended = excluded.recommended, caller = excluded.caller,
 			operation = excluded.operation, builds = excluded.builds, problem = excluded.problem, harm_rank = excluded.harm_rank,
 			amount_rank = excluded.amount_rank, first_at = excluded.first_at, last_at = excluded.last_at,
-			closed_at = excluded.closed_at, judged_at = excluded.judged_at, route = excluded.route
+			closed_at = excluded.closed_at, judged_at = excluded.judged_at, route = excluded.route, put_right = excluded.put_right
 	), found AS (
 		INSERT INTO findings (case_id, keys, search_text, finding)
 		SELECT id::uuid, keys::text[], search_text, finding FROM unnest($1::text[], $19::text[], $20::text[], $21::bytea[]) AS judged (id, keys, search_text, finding)
@@ -124,7 +126,8 @@ func (tx *Tx) writeCases(ctx context.Context, list []*cases.Case) error {
 		byteas(list, func(c *cases.Case) []byte { return c.Finding.Encode() }),
 		bigints(members, func(member CaseUnit) int64 { return int64(member.Unit) }),
 		texts(members, func(member CaseUnit) string { return member.CaseID }),
-		texts(list, func(c *cases.Case) string { return c.Route }))
+		texts(list, func(c *cases.Case) string { return c.Route }),
+		texts(list, func(c *cases.Case) string { return strconv.FormatBool(c.PutRight) }))
 }
 
 // arrayLiteral lets unnest carry a list for each row, which an array of arrays cannot.

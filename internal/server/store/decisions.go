@@ -3,12 +3,14 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/lib/pq"
 
 	"github.com/samekey/samekey/internal/domain/cases"
+	"github.com/samekey/samekey/reconcile"
 )
 
 type decisionRow struct {
@@ -23,6 +25,7 @@ type decisionRow struct {
 	Acknowledged  pq.StringArray `db:"acknowledged"`
 	Keep          string         `db:"keep"`
 	Reverse       pq.StringArray `db:"reverse"`
+	Refund        []byte         `db:"refund"`
 	NewKey        sql.NullString `db:"new_key"`
 	NewEventID    sql.NullString `db:"event_id"`
 	DecidedByID   string         `db:"decided_by_id"`
@@ -38,14 +41,14 @@ type decisionRow struct {
 func (row decisionRow) decision() (cases.Decision, error) {
 	d := cases.Decision{
 		ID: row.ID, CaseID: row.CaseID, CaseVersion: row.CaseVersion, Action: row.Action, Status: row.Status, Reason: row.Reason, ReasonCut: row.ReasonCut,
-		Keep: row.Keep, Reverse: row.Reverse, NewKey: row.NewKey.String, NewEventID: row.NewEventID.String,
+		Plan: reconcile.Plan{Keep: row.Keep, Reverse: row.Reverse}, NewKey: row.NewKey.String, NewEventID: row.NewEventID.String,
 		By: cases.Person{ID: row.DecidedByID, Name: row.DecidedBy}, At: row.DecidedAt.UTC(), NeedsApproval: row.NeedsApproval,
 		Reviewer: cases.Person{ID: row.ReviewedByID.String, Name: row.ReviewedBy.String}, ReviewedAt: orZero(row.ReviewedAt),
 	}
 	for _, risk := range row.Acknowledged {
 		d.Acknowledged = append(d.Acknowledged, cases.Risk(risk))
 	}
-	return d, json.Unmarshal(row.Basis, &d.Basis)
+	return d, errors.Join(json.Unmarshal(row.Basis, &d.Basis), json.Unmarshal(row.Refund, &d.Refund))
 }
 
 // attachDecisions gives each case its decisions, and those of the cases merged into it.
@@ -55,7 +58,7 @@ func (q Queries) attachDecisions(ctx context.Context, list []cases.Case) error {
 		byID[list[i].ID], ids[i] = &list[i], list[i].ID
 	}
 	rows, err := all[decisionRow](ctx, q, `
-		SELECT owner, d.id, d.case_id, case_version, action, status, reason, reason_cut, acknowledged, keep, reverse, new_key,
+		SELECT owner, d.id, d.case_id, case_version, action, status, reason, reason_cut, acknowledged, keep, reverse, refund, new_key,
 			(SELECT event_id FROM reissues WHERE key = new_key), decided_by_id, decided_by, decided_at,
 			needs_approval, reviewed_by_id, reviewed_by, reviewed_at, basis
 		FROM (SELECT id, id AS owner FROM unnest($1::uuid[]) AS id UNION ALL SELECT id, merged_into FROM cases WHERE merged_into = ANY ($1)) AS family
@@ -108,16 +111,20 @@ func (tx *Tx) AddDecision(ctx context.Context, d *cases.Decision, as Submitted) 
 	if err != nil {
 		return err
 	}
+	refund, err := json.Marshal(d.Refund)
+	if err != nil {
+		return err
+	}
 	acknowledged := pq.StringArray{}
 	for _, risk := range d.Acknowledged {
 		acknowledged = append(acknowledged, string(risk))
 	}
 	return tx.exec(ctx, `
 		INSERT INTO decisions (id, case_id, case_version, action, status, reason, acknowledged, keep, reverse, new_key,
-			decided_by_id, decided_by, decided_at, needs_approval, idempotency_key, request_digest, basis)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, nullif($10, '')::uuid, $11, $12, $13, $14, $15, $16, $17)`,
+			decided_by_id, decided_by, decided_at, needs_approval, idempotency_key, request_digest, basis, refund)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, nullif($10, '')::uuid, $11, $12, $13, $14, $15, $16, $17, $18)`,
 		d.ID, d.CaseID, d.CaseVersion, d.Action, d.Status, d.Reason, acknowledged, d.Keep, arrayLiteral(d.Reverse), d.NewKey,
-		d.By.ID, d.By.Name, d.At, d.NeedsApproval, as.Key, as.Request, string(basis))
+		d.By.ID, d.By.Name, d.At, d.NeedsApproval, as.Key, as.Request, string(basis), string(refund))
 }
 
 // SaveReview stores a second person's answer to a proposal, once its case has been saved.

@@ -49,6 +49,12 @@ type facts struct {
 	Reverses string         `json:"reverses,omitzero"`
 	Amount   string         `json:"amount,omitzero"`
 	Currency string         `json:"currency,omitzero"`
+	Returned string         `json:"returned,omitzero"`
+	Alias    string         `json:"alias,omitzero"`
+	Livemode *bool          `json:"livemode,omitzero"`
+
+	Email       string `json:"-"`
+	Description string `json:"-"`
 
 	LastTime time.Time `json:"last_time,omitzero"`
 	Attempts int       `json:"attempts,omitzero"`

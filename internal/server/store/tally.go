@@ -76,7 +76,10 @@ func (tx *Tx) carryMarks(ctx context.Context, from, to pq.StringArray) error {
 		) AS marks WHERE p.id = marks.id`, from, to)
 }
 
-const standingCases = `c.problem = p.id AND c.merged_into IS NULL AND c.state <> 'cleared'`
+// wasAFault is true of a case unless later records showed that nothing was wrong.
+const wasAFault = `(state <> 'cleared' OR put_right)`
+
+const standingCases = `c.problem = p.id AND c.merged_into IS NULL AND ` + wasAFault
 
 // lastSeen takes an attempt that is dated ahead at the time when it became known.
 const lastSeen = `coalesce((SELECT max(least(last_at, known_at)) FROM cases c WHERE ` + standingCases + `), last_seen)`
@@ -85,7 +88,7 @@ const tallyChanges = `
 	WITH taken AS (
 		DELETE FROM case_changes WHERE ctid = ANY (ARRAY(SELECT ctid FROM case_changes LIMIT $1))
 		RETURNING *, (first_at AT TIME ZONE 'UTC')::date AS day,
-			CASE state WHEN 'cleared' THEN 0 ELSE sign END AS standing,
+			CASE WHEN ` + wasAFault + ` THEN sign ELSE 0 END AS standing,
 			greatest(extract(epoch FROM closed_at - opened_at), 0)::bigint AS seconds
 	), by_state AS (
 		INSERT INTO state_tallies AS t SELECT state, kind, sum(sign) FROM taken GROUP BY 1, 2

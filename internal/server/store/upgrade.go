@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"strconv"
 
 	"github.com/samekey/samekey/internal/domain/cases"
 	"github.com/samekey/samekey/reconcile"
@@ -14,7 +15,7 @@ const upgradeBatch = 500
 // upgrade finishes what migrations leave to the program. Each step finds its own work, so it may be
 // cut short or run by several servers at once, and costs one query when there is none.
 func (s *Store) upgrade(ctx context.Context) error {
-	for _, step := range []func(*Tx, context.Context) (int, error){(*Tx).moveQuotedKeys, (*Tx).nameRoutes} {
+	for _, step := range []func(*Tx, context.Context) (int, error){(*Tx).moveQuotedKeys, (*Tx).nameRoutes, (*Tx).keepShares} {
 		for done := upgradeBatch; done == upgradeBatch; {
 			err := s.Atomically(ctx, func(tx *Tx) (err error) {
 				done, err = step(tx, ctx)
@@ -53,6 +54,43 @@ func (tx *Tx) nameRoutes(ctx context.Context) (int, error) {
 		texts(list, func(c cases.Case) string { return c.ID }),
 		texts(list, func(c cases.Case) string { return c.Route }),
 		texts(list, func(c cases.Case) string { return cases.ProblemOf(&c.Finding.Case) }),
+		byteas(list, func(c cases.Case) []byte { return c.Finding.Encode() }))
+}
+
+// keepShares copies into findings the money that only the totals had. Judging would not, for a case
+// whose records have been removed.
+func (tx *Tx) keepShares(ctx context.Context) (int, error) {
+	rows, err := all[struct {
+		ID, Currency, Excess, Outstanding string
+		Finding                           []byte
+	}](ctx, tx.Queries, `
+		SELECT case_id AS id, currency, excess::text, (excess - returned)::text AS outstanding, finding
+		FROM overcharges JOIN findings USING (case_id) JOIN cases ON id = case_id
+		WHERE direction IS NULL ORDER BY case_id LIMIT $1 FOR UPDATE`, upgradeBatch)
+	if err != nil || len(rows) == 0 {
+		return 0, err
+	}
+	list := make([]cases.Case, len(rows))
+	for i, row := range rows {
+		c := &list[i]
+		if err := c.Finding.Decode(row.Finding); err != nil {
+			return 0, fmt.Errorf("case %s: %w", row.ID, err)
+		}
+		c.ID, c.Direction = row.ID, reconcile.DirectionIn
+		c.PutRight = c.Kind == reconcile.KindDuplicate && !c.Raised
+		c.Share = reconcile.Balance{
+			Direction:   c.Direction,
+			Excess:      reconcile.Money{Amount: row.Excess, Currency: row.Currency},
+			Outstanding: reconcile.Money{Amount: row.Outstanding, Currency: row.Currency},
+		}
+	}
+	return len(rows), tx.exec(ctx, `
+		WITH kept AS (SELECT * FROM unnest($1::text[]::uuid[], $2::text[]::boolean[], $3::bytea[]) AS kept (id, put_right, finding)),
+		found AS (UPDATE findings SET finding = kept.finding FROM kept WHERE case_id = kept.id),
+		directed AS (UPDATE overcharges SET direction = 'in' FROM kept WHERE case_id = kept.id)
+		UPDATE cases SET put_right = kept.put_right, revision = revision + 1 FROM kept WHERE cases.id = kept.id`,
+		texts(list, func(c cases.Case) string { return c.ID }),
+		texts(list, func(c cases.Case) string { return strconv.FormatBool(c.PutRight) }),
 		byteas(list, func(c cases.Case) []byte { return c.Finding.Encode() }))
 }
 

@@ -57,7 +57,7 @@ func (a Answer) Note(r *reconcile.Record, profile reconcile.Profile) {
 	answered.Response = reconcile.Body(text)
 	read := profile.Filled(answered)
 	r.ResultID, r.State, r.ErrorCode, r.Outcome = read.ResultID, read.State, read.ErrorCode, read.Outcome
-	r.Reverses = cmp.Or(read.Reverses, r.Reverses)
+	r.Reverses, r.Alias, r.Livemode = cmp.Or(read.Reverses, r.Reverses), read.Alias, read.Livemode
 
 	outcome := profile.Outcome(r)
 	owesBody := !whole || a.Status == http.StatusOK || a.Status == http.StatusCreated

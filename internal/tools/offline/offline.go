@@ -53,8 +53,9 @@ func (l *Ledger) Len() int { return len(l.entries) }
 type Answer struct {
 	reconcile.Scoring
 
-	Records int
-	Cases   []reconcile.Case
+	Records  int
+	Cases    []reconcile.Case
+	PutRight []reconcile.Case
 }
 
 // Judge judges the ledger as of now.
@@ -78,7 +79,9 @@ func (l *Ledger) judge(config reconcile.Config, now time.Time, size int) *Answer
 		defer adding.Unlock()
 		answer.Add(report)
 		answer.Records, answer.Cases = answer.Records+report.Records, append(answer.Cases, report.Cases...)
+		answer.PutRight = append(answer.PutRight, report.PutRight...)
 	})
+	slices.SortFunc(answer.PutRight, reconcile.CompareCases)
 	slices.SortFunc(answer.Cases, reconcile.CompareCases)
 	return &answer
 }

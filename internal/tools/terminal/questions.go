@@ -29,6 +29,9 @@ func answersTo(q reconcile.Question) [][2]string {
 			limit = "once_per: 1m, same: " + strings.ReplaceAll(fmt.Sprintf("%q", q.Same), `" "`, `", "`)
 		}
 		return [][2]string{{"A bug", route + limit + "}]"}, {"Normal", route + "repeats: separate}]"}}
+	case reconcile.TopicState:
+		list := fmt.Sprintf(": [%q]", q.State)
+		return [][2]string{{"Took effect", "settled" + list}, {"Under way", "underway" + list}, {"Waits", "idle" + list}, {"Nothing", "undone" + list}}
 	case reconcile.TopicAnswer:
 		rule := fmt.Sprintf("answers: [{status: %d, code: %q, ", q.Status, q.Code)
 		if q.Says != "" {

@@ -1,41 +1,82 @@
-# One of Stripe's events gives the state of its object. If a request with a key made or changed that
-# object, it gives Stripe's side of the request too.
+# One of Stripe's events gives the state of its object, and Stripe's notice of the request that made
+# or changed it. A dispute gives a state of its payment.
 
 def id: if type == "object" then .id end;
 
+# A charge and a Checkout Session stand for their payment intent, where they have one.
+def is_payment:
+  .object == "payment_intent" or .object == "charge" or (.object == "checkout.session" and .payment_intent != null);
+def moves_money: is_payment or (.object | . == "refund" or . == "transfer" or . == "payout");
 def followed:
-  . == "payment_intent" or . == "charge" or . == "refund" or . == "transfer" or . == "payout"
-  or . == "subscription" or . == "invoice" or . == "setup_intent";
+  moves_money or (.object | . == "subscription" or . == "invoice" or . == "setup_intent" or . == "checkout.session");
 
+def major($currency): major_units($currency; "stripe");
+
+# The state of a payment is that of its payment intent, which can still be paid after a failure.
 def state($type):
-  if $type == "payment_intent.payment_failed" or $type == "setup_intent.setup_failed" then "failed"
-  elif .refunded == true then "refunded"
+  if .refunded == true then "refunded"
   elif .reversed == true then "reversed"
+  elif .object == "transfer" then "succeeded"
   elif .object == "charge" and .status == "succeeded" and .captured == false then "requires_capture"
+  elif .object == "charge" and .status == "failed" and .payment_intent then "requires_payment_method"
+  elif .object == "charge" and .status == "pending" and .payment_intent then "processing"
+  elif .object == "checkout.session" and .payment_intent then
+    if .payment_status == "paid" then "succeeded"
+    elif .status == "complete" and ($type | endswith("failed") | not) then "processing"
+    else "requires_payment_method" end
   else .status end;
 
+def positive: if type == "number" and . > 0 then . else null end;
+
+def of_dispute($about):
+  (.status // "") as $status
+  | $about + {
+      type: "state", id, result_id: (.payment_intent // .charge | id), currency,
+      state: ({lost: "charged_back", won: "dispute_won", warning_closed: "dispute_won", prevented: "dispute_won",
+               charge_refunded: "dispute_won"}[$status] // "disputed"),
+      # An inquiry has withdrawn nothing yet.
+      amount: (.currency as $currency | if $status | startswith("warning") then 0 else .amount end | major($currency))
+    };
+
+def of_object($event; $about):
+  (.amount // .amount_total) as $amount | .currency as $currency
+  | (if is_payment then (.payment_intent | id) // .id else .id end) as $result
+  | ($about + {result_id: $result, result_alias: (if $result != .id then .id else .latest_charge | id end)}) as $about
+  | ($event.request | if type == "object" then . else {id: .} end) as $request
+  # The request behind a refund's or a reversal's event is not the one that made the object.
+  | ($event.type | . != "charge.refunded" and . != "transfer.reversed") as $own
+  | (if $own then $request.idempotency_key else null end) as $key
+  | if $key or moves_money then
+      $about + {outcome: "accepted", subject: (.customer | id)}
+      + if $key then {id: $event.id, key: $key, request_id: $request.id}
+        else {time: (.created // $event.created), request_id: (if $own then $request.id else null end)} end
+      + if moves_money and $amount and $currency then {
+          amount: ($amount | major($currency)), currency,
+          # Tells a payment from its refund, and from another payment for the same order.
+          material_hash: "\(if is_payment then "payment_intent" else .object end) \($amount | floor) \($currency)"
+        } else {} end
+      + if is_payment then
+          (.receipt_email // .billing_details.email // .customer_details.email) as $email
+          | {subject: ((.customer | id) // $email), subject_email: $email, result_description: .description}
+        elif .object == "refund" then {reverses_result_id: (.payment_intent // .charge | id)}
+        elif moves_money then {subject: (.destination | id), result_description: .description}
+        else {} end
+    else empty end,
+    if followed and state($event.type) then
+      state($event.type) as $state
+      | $about + {type: "state", id: $event.id, state: $state}
+      + if $state == "succeeded" and .object != "refund" then {
+          currency, amount: (.amount_received // .amount_captured | positive | major($currency)),
+          amount_returned: (.amount_refunded // .amount_reversed | positive | major($currency))
+        } else {} end
+    elif $key or moves_money then empty
+    else skip($event.type + " without a key") end;
+
 if (.type | type) != "string" then error("it is not one of Stripe's events") end
-| .type as $type | .data.object as $object
-| if $object.id == null or (($object.object | followed) or ($type | endswith(".created")) | not) then skip($type)
-  elif $type == "charge.refunded" and $object.refunded != true then skip("a partial refund, which undoes nothing")
-  else
-    # A charge stands for its payment intent, which is what the caller was answered with.
-    ($object | if .object == "charge" then (.payment_intent | id) // .id else .id end) as $result
-    | ($object | state($type)) as $state
-    | {time: .created, side: "receiver", account, id, result_id: $result, state: $state} as $about
-    | (.request | if type == "object" then . else {} end) as $request
-    | ($request.idempotency_key != null and $type != "charge.refunded") as $keyed
-    | ($state != null and ($object.object | followed)) as $stated
-    | if $keyed then
-        $about + {key: $request.idempotency_key, request_id: $request.id, outcome: "accepted"}
-        + ($object | if .amount and .currency then {
-            amount: (.amount | major_units($object.currency; "stripe")), currency,
-            # Tells a payment from its refund, and from another payment for the same order.
-            material_hash: "\(if .object == "charge" then "payment_intent" else .object end) \(.amount | floor) \(.currency)"
-          } else {} end)
-      else empty end,
-      if $stated then $about + {type: "state"} elif $keyed then empty else skip($type + " without a key") end,
-      if $object.object == "refund" and ($state == "failed" or $state == "canceled") and ($object.payment_intent // $object.charge) then
-        $about + {type: "state", result_id: ($object.payment_intent // $object.charge | id), state: "refund_failed"}
-      else empty end
-  end
+| . as $event
+| {time: .created, side: "receiver", account, livemode: (if .livemode == false then false else null end)} as $about
+| .data.object
+| if .id == null then skip($event.type)
+  elif .object == "dispute" then of_dispute($about)
+  elif followed or ($event.type | endswith(".created")) then of_object($event; $about)
+  else skip($event.type) end

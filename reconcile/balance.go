@@ -1,0 +1,249 @@
+package reconcile
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// A Balance is the money of one request that took effect more than once. The zero value is none.
+type Balance struct {
+	Direction Direction `json:"direction"`
+	// Excess is all that was taken, less one payment.
+	Excess Money `json:"excess"`
+	// Outstanding is what the results still hold, less one payment. The rest of the excess has gone back.
+	Outstanding Money `json:"outstanding"`
+}
+
+// A Plan says how a request comes to stand once. It returns exactly what is outstanding.
+type Plan struct {
+	// Keep names the result that stays. One that has no id goes by its key, or else by its record's digest.
+	Keep string `json:"keep,omitzero"`
+	// Reverse lists the results of which everything is to go back, and Refund those of which a part is.
+	Reverse []string `json:"reverse,omitempty"`
+	Refund  []Refund `json:"refund,omitempty"`
+}
+
+// A Refund is a part of one result, in major units.
+type Refund struct {
+	ResultID string `json:"result_id"`
+	Amount   string `json:"amount"`
+	Currency string `json:"currency"`
+}
+
+// Money is how much the refund is for.
+func (r Refund) Money() Money { return Money{r.Amount, r.Currency} }
+
+// Targets lists the results that the plan takes something from.
+func (p Plan) Targets() []string {
+	targets := slices.Clone(p.Reverse)
+	for _, refund := range p.Refund {
+		targets = append(targets, refund.ResultID)
+	}
+	return targets
+}
+
+// A FailedRefund is one that was made, and did not reach the customer.
+type FailedRefund struct {
+	Money  Money     `json:"money,omitzero"`
+	Asked  time.Time `json:"asked"`
+	Failed time.Time `json:"failed"`
+}
+
+// Holds is what a send's result has taken and not given back. It is unknown where its money is.
+func (s Send) Holds() Money {
+	if !s.stands() || s.Underway {
+		return s.Money.Minus(s.Money)
+	}
+	return s.Money.Minus(s.Returned)
+}
+
+func (s Send) took() Money {
+	if s.stands() && !s.Underway || s.TakenBack {
+		return s.Money
+	}
+	return Money{}
+}
+
+// results are the sends by which one request took effect, one for each result, oldest first.
+type results []Send
+
+// sideBySide cuts the sends whose results were ever live into the stretches in which one always was.
+// A request that was sent again only after its result was undone starts a new one. The results that
+// are live now are all in the last.
+func sideBySide(sends []Send) (stretches []results) {
+	sends = slices.DeleteFunc(slices.Clone(sends), func(s Send) bool { return !s.stands() && s.StoodUntil.IsZero() })
+	slices.SortStableFunc(sends, func(a, b Send) int { return a.First.Compare(b.First) })
+	seen, until, stillLive := map[string]bool{}, time.Time{}, false
+	for _, s := range sends {
+		if seen[s.Name()] {
+			continue
+		}
+		if len(stretches) == 0 || !stillLive && !until.After(s.First) {
+			stretches = append(stretches, nil)
+		}
+		seen[s.Name()], stillLive = true, stillLive || s.stands()
+		if s.StoodUntil.After(until) {
+			until = s.StoodUntil
+		}
+		stretches[len(stretches)-1] = append(stretches[len(stretches)-1], s)
+	}
+	return stretches
+}
+
+func lastSideBySide(sends []Send) results {
+	stretches := sideBySide(sends)
+	if len(stretches) == 0 {
+		return nil
+	}
+	return stretches[len(stretches)-1]
+}
+
+func (rs results) live() results {
+	return slices.DeleteFunc(slices.Clone(rs), func(s Send) bool { return !s.stands() })
+}
+
+// priced takes a result whose money was not told to be for as much as the others. It reports whether
+// there is money to count: some is known, and all of it is in one currency.
+func (rs results) priced() (results, bool) {
+	var each Money
+	for _, s := range rs {
+		if each = cmp.Or(each, s.Money); contradict(each.Currency, s.Money.Currency) {
+			return rs, false
+		}
+	}
+	rs = slices.Clone(rs)
+	for i := range rs {
+		rs[i].Money = cmp.Or(rs[i].Money, each)
+	}
+	return rs, each.Positive()
+}
+
+// keep chooses the live result that should stay. One that has its money comes before one that may
+// yet fail. Then comes the one that the caller's books name, or that it was told of; then the one that
+// holds most, and then the earliest.
+func (rs results) keep() (kept Send, found bool) {
+	live, counted := rs.live().priced()
+	if len(live) == 0 {
+		return kept, false
+	}
+	rank := func(s Send) int {
+		claims := []bool{s.Booked, s.CallerOutcome.Success(), true}
+		if counted && s.Underway {
+			return len(claims) + slices.Index(claims, true)
+		}
+		return slices.Index(claims, true)
+	}
+	return slices.MinFunc(live, func(a, b Send) int { return cmp.Or(rank(a)-rank(b), b.Holds().compare(a.Holds())) }), true
+}
+
+// balance takes one payment to be for as much as the result that is kept.
+func (rs results) balance(keep string) Balance {
+	rs, counted := rs.priced()
+	if !counted || len(rs) < 2 {
+		return Balance{}
+	}
+	kept := rs[max(0, slices.IndexFunc(rs, func(s Send) bool { return s.Name() == keep }))]
+	taken := kept.Money.Minus(kept.Money)
+	held := taken
+	for _, s := range rs {
+		taken, held = taken.Plus(s.took()), held.Plus(s.Holds())
+	}
+	return Balance{kept.Direction, taken.Minus(kept.Money), held.Minus(kept.Money)}
+}
+
+// plan has no targets if nothing is to go back, or if it is too early to say what: a payment that is
+// under way cannot be relied on to make up for money that goes back from another.
+func (rs results) plan(keep string) Plan {
+	live, counted := rs.live().priced()
+	at := slices.IndexFunc(live, func(s Send) bool { return s.Name() == keep })
+	if at < 0 {
+		return Plan{}
+	}
+	plan, kept := Plan{Keep: keep}, live[at]
+	var held Money
+	for _, s := range live {
+		held = held.Plus(s.Holds())
+	}
+	switch {
+	case !counted && slices.ContainsFunc(live, func(s Send) bool { return s.Returned.Positive() }):
+		return plan
+	case counted && held.Positive() && (kept.Underway || held.compare(kept.Money) < 0):
+		return plan
+	}
+	others, outstanding := slices.Delete(live, at, at+1), held.Minus(kept.Money)
+	// The smallest go first, so that at most one result is left with a part.
+	slices.SortStableFunc(others, func(a, b Send) int { return a.Holds().compare(b.Holds()) })
+	for _, s := range others {
+		switch holds := s.Holds(); {
+		case !counted || holds.compare(outstanding) <= 0:
+			plan.Reverse, outstanding = append(plan.Reverse, s.Name()), outstanding.Minus(holds)
+		case outstanding.Positive():
+			plan.Refund = append(plan.Refund, Refund{s.Name(), outstanding.Amount, outstanding.Currency})
+			outstanding = outstanding.Minus(holds)
+		}
+	}
+	return plan
+}
+
+// A doubt is why nothing should go back yet, in the words of the advice. It is empty for none.
+type doubt string
+
+const (
+	doubtState    doubt = "A result is in a state that Samekey does not know, so it may hold nothing. Look it up at $receiver, and say under Questions what that state means."
+	doubtDispute  doubt = "A dispute is open on one of the payments. Refund nothing until it is closed, or the customer may get the money twice."
+	doubtRefund   doubt = "A refund was asked for, and the records do not show whether it went through, or for how much. Look it up at $receiver before returning anything."
+	doubtUnderway doubt = "It is not clear yet how much was taken in all. Look at each payment at $receiver before returning anything."
+)
+
+// doubtAbout takes all the sends of a request, whether or not their results stand, and their plan.
+func doubtAbout(sends []Send, plan Plan) doubt {
+	for _, rule := range []struct {
+		doubt doubt
+		when  func(Send) bool
+	}{
+		{doubtState, func(s Send) bool { return s.Unrecognised }},
+		{doubtDispute, func(s Send) bool { return s.Disputed }},
+		{doubtRefund, func(s Send) bool { return s.RefundInDoubt }},
+	} {
+		if slices.ContainsFunc(sends, rule.when) {
+			return rule.doubt
+		}
+	}
+	if plan.Keep != "" && len(plan.Targets()) == 0 {
+		return doubtUnderway
+	}
+	return ""
+}
+
+// putRight reports whether nothing is left to do about results that stood side by side.
+func (rs results) putRight() bool {
+	live, counted := rs.live().priced()
+	if len(live) < 2 {
+		return true
+	}
+	kept, _ := live.keep()
+	underway := slices.ContainsFunc(live, func(s Send) bool { return s.Underway })
+	return counted && !underway && !live.balance(kept.Name()).Outstanding.Positive()
+}
+
+// bestPlan is empty unless several results are live.
+func (rs results) bestPlan() Plan {
+	if len(rs.live()) < 2 {
+		return Plan{}
+	}
+	kept, _ := rs.keep()
+	return rs.plan(kept.Name())
+}
+
+// account gives a case the plan and the money of its results.
+func (c *Case) account(rs results) {
+	c.Plan, c.Owed, c.Overpaid = rs.bestPlan(), Money{}, Money{}
+	kept, _ := rs.keep()
+	switch balance := rs.balance(kept.Name()); balance.Direction {
+	case DirectionIn:
+		c.Owed = balance.Outstanding
+	case DirectionOut:
+		c.Overpaid = balance.Outstanding
+	}
+}

@@ -1,0 +1,65 @@
+package reconcile
+
+import "time"
+
+// An intent is how far the sends of a duplicate could be instalments, a split bill or the like:
+// teams often use an order's id as the event's.
+type intent int
+
+const (
+	unmeant intent = iota
+	// sentKnowingly is said where the caller already had the first result.
+	sentKnowingly
+	// mayBeSeparate is said where they are far apart, or are described differently.
+	mayBeSeparate
+)
+
+// intentOf goes by the live sends while there are several, and otherwise by all that ever were.
+func (ns *namespace) intentOf(sends []*send) intent {
+	live, _ := countResults(sends)
+	sends = inOrderOfResults(sends, func(s *send) bool { return s.live || live < 2 && s.stood() })
+	most := unmeant
+	for i := 1; i < len(sends); i++ {
+		most = max(most, ns.intentBetween(sends[i-1], sends[i]))
+	}
+	return most
+}
+
+// knowingly is how long a caller has had an answer when it can no longer be racing itself.
+const knowingly = 5 * time.Second
+
+func (ns *namespace) intentBetween(first, second *send) intent {
+	gap, oncePer := second.resultAt().Sub(first.resultAt()), ns.profile.declared(first.Operation).OncePer
+	sameKey, told := first.Key != "" && first.Key == second.Key, ns.toldAt(first)
+	strangers := contradict(first.Caller, second.Caller) || contradict(first.instance(), second.instance())
+	switch {
+	case oncePer != 0 && gap <= oncePer:
+	case sameKey && gap > ns.retention(&first.request) && (first.EventID == "" || second.EventID == ""):
+		return mayBeSeparate
+	case sameKey:
+	case gap > day, contradict(first.noticed().description, second.noticed().description):
+		return mayBeSeparate
+	case !told.IsZero() && second.began.Sub(told) > knowingly && !strangers:
+		return sentKnowingly
+	}
+	return unmeant
+}
+
+// toldAt is when the caller first had a send's success, or zero. A row of its books does not say when.
+func (ns *namespace) toldAt(s *send) time.Time {
+	for _, r := range s.records {
+		if r.fromCaller() && !ns.retold[r.Digest] && ns.outcome(r).Success() {
+			return r.At()
+		}
+	}
+	return time.Time{}
+}
+
+func (s *send) instance() string {
+	for _, r := range s.records {
+		if instance := r.sendersOwn(r.Instance); instance != "" {
+			return instance
+		}
+	}
+	return ""
+}

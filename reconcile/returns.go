@@ -1,0 +1,286 @@
+package reconcile
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+// The states that say what went back, and not how far a result has come.
+const (
+	stateRefunded     = "refunded"
+	stateReversed     = "reversed"
+	stateRefundFailed = "refund_failed"
+	stateDisputed     = "disputed"
+	stateChargedBack  = "charged_back"
+	stateDisputeWon   = "dispute_won"
+)
+
+const (
+	stateCancelled      = "cancelled"
+	statePartlyRefunded = "partially_refunded"
+)
+
+var statesOfReturns = []string{stateRefunded, stateReversed, stateRefundFailed, stateDisputed, stateChargedBack, stateDisputeWon}
+
+func (r *Record) tellsOfReturn() bool {
+	return r.Type != TypeEffect && slices.Contains(statesOfReturns, strings.ToLower(r.State))
+}
+
+// A giving is one refund, cancellation or dispute, however many records tell of it. It may also be
+// a statement of all that had been refunded by some time.
+type giving struct {
+	// state is what it leaves a result as, if that then holds nothing.
+	state string
+	// money is unknown for one that is for the whole result, and for one whose amount was not told.
+	money Money
+	whole bool
+	at    time.Time
+	// failedAt is zero while it counts.
+	failedAt time.Time
+	pending  bool
+}
+
+func (g *giving) of(paid Money) Money {
+	if g.whole {
+		return paid
+	}
+	return g.money
+}
+
+// A ledgerOfReturns is all that the records say went back from one result.
+type ledgerOfReturns struct {
+	paid Money
+	// refunds and disputes go by their own ids.
+	refunds, disputes map[string]*giving
+	// total is the latest statement, or nil.
+	total *giving
+	// inDoubt is set when something may have gone back, and the records do not say how much.
+	inDoubt bool
+}
+
+// returns are what a ledger of them comes to.
+type returns struct {
+	// state is set once the result holds nothing, and at is when that came about.
+	state string
+	at    time.Time
+	// money counts what is pending too.
+	money, pending    Money
+	disputed, inDoubt bool
+	failed            []FailedRefund
+}
+
+// returnsOf is nil for a result of which nothing has gone back, or was to. The echoes are its own answers.
+func (ns *namespace) returnsOf(s *send, echoes []*Record) *returns {
+	told := without(mergeByTime(echoes, ns.aftermath[s.result]), func(r *Record) bool {
+		return r.ResultID != s.result || r.Type == TypeEffect
+	})
+	partly := strings.EqualFold(s.state, statePartlyRefunded)
+	if !partly && len(ns.reversals[s.result]) == 0 &&
+		!slices.ContainsFunc(told, func(r *Record) bool { return r.tellsOfReturn() || r.Returned != "" }) {
+		return nil
+	}
+	l := &ledgerOfReturns{paid: ns.paid(s), refunds: map[string]*giving{}, disputes: map[string]*giving{}}
+	ns.enterReversals(l, ns.reversals[s.result])
+	// Of two records of one instant, the one that ends something is the later.
+	ends := func(r *Record) int {
+		return slices.Index([]string{stateRefundFailed, stateDisputeWon, stateChargedBack}, strings.ToLower(r.State))
+	}
+	slices.SortStableFunc(told, func(a, b *Record) int { return cmp.Or(a.At().Compare(b.At()), ends(a)-ends(b)) })
+	for _, r := range told {
+		ns.enterState(l, r)
+	}
+	sum := l.sum()
+	sum.inDoubt = sum.inDoubt || partly && sum.money.sign() == 0
+	return sum
+}
+
+// enterReversals takes the calls that refund or cancel a result, and the receiver's notices of them.
+func (ns *namespace) enterReversals(l *ledgerOfReturns, calls []*Record) {
+	request := func(r *Record) string { return cmp.Or(r.Key, r.RequestID, r.Digest.String()) }
+	resultOf, unanswered := map[string]string{}, map[string]bool{}
+	for _, r := range calls {
+		switch outcome := cmp.Or(ns.lookedUp[request(r)], ns.outcome(r)); {
+		case outcome.Success():
+			resultOf[request(r)] = cmp.Or(resultOf[request(r)], r.ResultID)
+		case outcome == OutcomeRejected && r.Status != statusThrottled:
+			delete(unanswered, request(r))
+		case outcome == OutcomeUnknown, outcome == OutcomeInFlight:
+			unanswered[request(r)] = true
+		}
+	}
+	for _, r := range calls {
+		result, succeeded := resultOf[request(r)]
+		if !succeeded && !ns.outcome(r).Success() {
+			l.inDoubt = l.inDoubt || unanswered[request(r)]
+			continue
+		}
+		id := cmp.Or(r.ResultID, result, request(r))
+		told := ns.givingBy(r, cmp.Or(r.ResultID, result), l.paid)
+		if known := l.refunds[id]; told != nil && known != nil {
+			known.merge(told)
+		} else if told != nil {
+			l.refunds[id] = told
+		}
+	}
+}
+
+// merge prefers an amount that was told to one that was left out.
+func (g *giving) merge(other *giving) {
+	g.money = cmp.Or(g.money, other.money)
+	g.whole = (g.whole || other.whole) && !g.money.known()
+	g.pending = g.pending && other.pending
+	g.failedAt = cmp.Or(g.failedAt, other.failedAt)
+}
+
+// givingBy takes a call for the whole only if its request is known, and names no amount. It is nil
+// for a call that was answered with the result itself, still standing.
+func (ns *namespace) givingBy(r *Record, result string, paid Money) *giving {
+	p, g := &ns.profile, &giving{state: stateRefunded, at: r.At()}
+	reversal := p.reversalOf(r)
+	if reversal != nil && !reversal.Partial {
+		g.state, g.whole = stateCancelled, true
+	} else {
+		amounts, _ := p.moneyIn(r.Operation, p.content(r.Material, r.ContentType))
+		g.whole = r.Amount == "" && len(amounts) == 0 && (r.Material != "" || reversal == nil)
+		g.money = ns.amountIn(r, r.Amount, paid)
+	}
+	kind := p.kindOf(result, r.Operation)
+	if result == r.Reverses {
+		// A refunded charge still says that it succeeded, so only a cancellation must show in the state.
+		if g.state == stateCancelled && r.State != "" && !r.tellsOfReturn() && p.stage(kind, r.State) != StageUndone {
+			return nil
+		}
+		return g
+	}
+	latest := ns.latestState(kind, result, []*Record{r})
+	switch {
+	case latest == nil:
+		g.pending = reversal != nil && reversal.Deferred
+	case p.stage(kind, latest.State) == StageUndone:
+		g.failedAt = latest.At()
+	default:
+		g.pending = p.stage(kind, latest.State) != StageSettled
+	}
+	return g
+}
+
+// amountIn reads an amount that went back, which is in its payment's currency unless it names another.
+func (ns *namespace) amountIn(r *Record, amount string, paid Money) Money {
+	p := &ns.profile
+	return p.money(Money{amount, r.Currency}, r.Operation, p.content(r.Material, r.ContentType), paid.Currency).abs()
+}
+
+// enterState takes the records of the result itself, in order of time.
+func (ns *namespace) enterState(l *ledgerOfReturns, r *Record) {
+	state := strings.ToLower(r.State)
+	g := &giving{state: state, at: r.At(), whole: true}
+	// An attempt's amount is what was paid. With nothing to hold an amount against, a state is taken at its word.
+	if r.Type == TypeState && r.Amount != "" && l.paid.known() {
+		g.money, g.whole = ns.amountIn(r, r.Amount, l.paid), false
+	}
+	switch {
+	case state == stateDisputed, state == stateChargedBack:
+		l.disputes[r.ID] = g
+	case state == stateDisputeWon:
+		delete(l.disputes, r.ID)
+	case state == stateRefundFailed:
+		l.fail(r.ID, r.At())
+	case r.Returned != "":
+		l.state(&giving{state: stateRefunded, at: r.At(), money: ns.amountIn(r, r.Returned, l.paid)})
+	case !r.tellsOfReturn():
+		if r.Type == TypeState && r.ID != "" {
+			delete(l.refunds, r.ID)
+		}
+	case g.whole && l.refunds[r.ID] == nil:
+		l.state(g)
+	case l.refunds[r.ID] != nil:
+		l.refunds[r.ID].money, l.refunds[r.ID].pending = cmp.Or(g.money, l.refunds[r.ID].money), false
+		l.refunds[r.ID].merge(g)
+	default:
+		l.refunds[cmp.Or(r.ID, r.Digest.String())] = g
+	}
+}
+
+// state keeps the latest statement and, of two of one instant, the larger.
+func (l *ledgerOfReturns) state(total *giving) {
+	if l.total == nil || total.at.After(l.total.at) || total.whole || !l.total.whole && total.money.compare(l.total.money) > 0 {
+		l.total = total
+	}
+}
+
+// fail ends the refund with an id or, if none is known by it, all that was said to be refunded.
+func (l *ledgerOfReturns) fail(id string, at time.Time) {
+	switch {
+	case l.refunds[id] != nil:
+		l.refunds[id].failedAt = at
+	case l.total != nil && !l.anyFailed():
+		l.total.failedAt = at
+		l.refunds[id], l.total = l.total, nil
+	}
+}
+
+func (l *ledgerOfReturns) anyFailed() bool {
+	for _, g := range l.refunds {
+		if !g.failedAt.IsZero() && !g.failedAt.Before(l.total.at) {
+			return true
+		}
+	}
+	return false
+}
+
+// sum counts the larger of what the refunds add up to, and of the latest statement as the refunds
+// since have changed it. Either may have been reported without the other.
+func (l *ledgerOfReturns) sum() *returns {
+	sum := &returns{inDoubt: l.inDoubt}
+	var itemised, stated Money
+	var last *giving
+	whole := false
+	count := func(g *giving) Money {
+		if last == nil || g.at.After(last.at) {
+			last = g
+		}
+		money := g.of(l.paid)
+		if !g.whole && (!money.known() || money.Currency != l.paid.Currency) {
+			sum.inDoubt, money = true, Money{}
+		}
+		whole = whole || g.whole && !l.paid.known()
+		return money
+	}
+	if l.total != nil {
+		stated = count(l.total)
+	}
+	for _, id := range slices.Sorted(maps.Keys(l.refunds)) {
+		g := l.refunds[id]
+		// Nothing can be refunded after everything was.
+		afterTotal := l.total != nil && !l.total.whole && g.at.Sub(l.total.at) > window
+		if !g.failedAt.IsZero() {
+			sum.failed = append(sum.failed, FailedRefund{Money: g.of(l.paid), Asked: g.at.UTC(), Failed: g.failedAt.UTC()})
+			if l.total != nil && !afterTotal && !g.failedAt.Before(l.total.at) {
+				stated, whole = stated.Minus(g.of(l.paid)), whole && !g.whole
+			}
+			continue
+		}
+		money := count(g)
+		if itemised = itemised.Plus(money); afterTotal {
+			stated = stated.Plus(money)
+		}
+		if g.pending {
+			sum.pending = sum.pending.Plus(money)
+		}
+	}
+	sum.money = larger(itemised, stated)
+	for _, id := range slices.Sorted(maps.Keys(l.disputes)) {
+		g := l.disputes[id]
+		// A dispute may be raised in the card's currency, and is then taken to be for everything.
+		g.whole = g.whole || g.money.Currency != l.paid.Currency
+		sum.money, sum.disputed = sum.money.Plus(count(g)), sum.disputed || g.state == stateDisputed
+	}
+	if whole || sum.money.sign() > 0 && sum.money.compare(l.paid) >= 0 {
+		sum.state, sum.at, sum.money, sum.inDoubt = last.state, last.at, l.paid, false
+	}
+	sum.pending = smaller(sum.pending, sum.money)
+	return sum
+}
