@@ -58,7 +58,8 @@ func (s Send) Holds() Money {
 	return s.Money.Minus(s.Returned)
 }
 
-func (s Send) took() Money {
+// Took is what it has taken, whether or not that has gone back since.
+func (s Send) Took() Money {
 	if s.stands() && !s.Underway || s.TakenBack {
 		return s.Money
 	}
@@ -119,6 +120,20 @@ func (rs results) priced() (results, bool) {
 	return rs, each.Positive()
 }
 
+// held is what the results hold together. One that has given back more than it took counts against the others.
+func (rs results) held() Money {
+	var held, overdrawn Money
+	for _, s := range rs {
+		held, overdrawn = held.Plus(s.Holds()), overdrawn.Plus(s.Returned.Minus(s.Money))
+	}
+	return held.Minus(overdrawn)
+}
+
+// heldWith is held, given the live results with their prices.
+func (rs results) heldWith(live results) Money {
+	return slices.Concat(live, slices.DeleteFunc(slices.Clone(rs), Send.stands)).held()
+}
+
 // keep chooses the live result that should stay. One that has its money comes before one that may
 // yet fail. Then comes the one that the caller's books name, or that it was told of; then the one that
 // holds most, and then the earliest.
@@ -145,11 +160,10 @@ func (rs results) balance(keep string) Balance {
 	}
 	kept := rs[max(0, slices.IndexFunc(rs, func(s Send) bool { return s.Name() == keep }))]
 	taken := kept.Money.Minus(kept.Money)
-	held := taken
 	for _, s := range rs {
-		taken, held = taken.Plus(s.took()), held.Plus(s.Holds())
+		taken = taken.Plus(s.Took())
 	}
-	return Balance{kept.Direction, taken.Minus(kept.Money), held.Minus(kept.Money)}
+	return Balance{kept.Direction, taken.Minus(kept.Money), rs.held().Minus(kept.Money)}
 }
 
 // plan has no targets if nothing is to go back, or if it is too early to say what: a payment that is
@@ -161,10 +175,7 @@ func (rs results) plan(keep string) Plan {
 		return Plan{}
 	}
 	plan, kept := Plan{Keep: keep}, live[at]
-	var held Money
-	for _, s := range live {
-		held = held.Plus(s.Holds())
-	}
+	held := rs.heldWith(live)
 	switch {
 	case !counted && slices.ContainsFunc(live, func(s Send) bool { return s.Returned.Positive() }):
 		return plan
@@ -224,7 +235,7 @@ func (rs results) putRight() bool {
 	}
 	kept, _ := live.keep()
 	underway := slices.ContainsFunc(live, func(s Send) bool { return s.Underway })
-	return counted && !underway && !live.balance(kept.Name()).Outstanding.Positive()
+	return counted && !underway && rs.heldWith(live).compare(kept.Money) <= 0
 }
 
 // bestPlan is empty unless several results are live.

@@ -110,7 +110,7 @@ func (f *finding) whatWouldSettleIt() string {
 	switch {
 	case f.someFateIsUnknown():
 		return "No record shows whether every try went through; a look-up at $receiver would settle it."
-	case slices.ContainsFunc(f.sends, func(s *send) bool { return s.stage == StageUnrecognised }):
+	case slices.ContainsFunc(f.sends, (*send).unrecognised):
 		return "One of the results is in a state that Samekey does not know."
 	case f.ns.isRefund(f.sends[0]):
 		return "They are equal refunds of one payment, and may be for two returned items."

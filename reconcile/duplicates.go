@@ -13,10 +13,13 @@ func (ns *namespace) raiseDuplicates() {
 		return
 	}
 	for sends := range ns.certainTwins().groups() {
-		ns.raiseCertain(sends)
+		for _, occasion := range ns.occasions(sends) {
+			ns.raiseCertain(occasion)
+		}
 	}
 	for sends := range ns.possibleTwins().groups() {
-		if ns.graceIsOver(latestAttempt(sends)) {
+		// Waiting is for answers that may yet come. It makes no state any clearer.
+		if slices.ContainsFunc(sends, (*send).unrecognised) || ns.graceIsOver(latestAttempt(sends)) {
 			ns.raiseTwins(ns.findTwins(KindPossibleDuplicate, sends))
 		}
 	}

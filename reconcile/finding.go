@@ -206,7 +206,7 @@ func (ns *namespace) describe(s *send) Send {
 	described := Send{
 		Receiver: ns.receiver, Account: ns.account, Request: s.Request,
 		Fate: s.fate, ResultID: s.result, Run: s.run, State: s.state, Test: s.mode == modeTest,
-		Idle: s.idle, Unrecognised: s.stage == StageUnrecognised, Underway: s.stage == StageUnderway,
+		Idle: s.idle, Unrecognised: s.unrecognised(), Underway: s.stage == StageUnderway,
 		Booked: slices.ContainsFunc(s.records, func(r *Record) bool { return r.fromCaller() && ns.retold[r.Digest] }),
 		Amount: ns.amount(&s.Request), Money: ns.paid(s),
 		Attempts: t.attempts, First: t.first, Last: t.last, CallerOutcome: t.callerOutcome, Record: s.source.Digest,
@@ -219,7 +219,7 @@ func (ns *namespace) describe(s *send) Send {
 	}
 	if back := s.returns; back != nil {
 		described.Disputed, described.RefundInDoubt, described.FailedRefunds = back.disputed, back.inDoubt, back.failed
-		if s.undoing == nil && back.money.Positive() {
+		if back.money.Positive() && (s.undoing == nil || back.overdrawn) {
 			described.Returned = back.money
 		}
 		if back.pending.Positive() {

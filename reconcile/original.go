@@ -58,6 +58,8 @@ func (s *send) resultAt() time.Time {
 // standing is true of a send that has a result which was not undone, or may have.
 func (s *send) standing() bool { return s.fate == FateSucceeded || s.fate == FateUnknown }
 
+func (s *send) unrecognised() bool { return s.stage == StageUnrecognised }
+
 func (s *send) sameResult(other *send) bool { return s.result != "" && s.result == other.result }
 
 // findSends makes one send of the history, or one for each result where it names several.

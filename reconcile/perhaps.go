@@ -59,10 +59,9 @@ func (ns *namespace) lastUnanswered(l *history) map[string]*Record {
 // holdBack turns advice to act into advice to look, where the request may have been sent already or
 // a result's state is not understood.
 func (f *finding) holdBack() {
-	unrecognised := func(s *send) bool { return s.stage == StageUnrecognised }
 	switch {
 	case f.putRight:
-	case unrecognised(f.original) && !f.cause.anotherRequest() || slices.ContainsFunc(f.sends, unrecognised):
+	case f.original.unrecognised() && !f.cause.anotherRequest() || slices.ContainsFunc(f.sends, (*send).unrecognised):
 		f.advice = advice{RecommendVerify, string(doubtState)}
 	case len(f.perhaps) > 0 && (f.recommended == RecommendReissue || f.recommended == RecommendRetry):
 		f.advice = advice{RecommendVerify, "What may be the same request was sent $perhapsKey. Look at it at $receiver, and send this one only if it is another."}

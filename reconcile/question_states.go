@@ -16,7 +16,7 @@ type stateCount struct {
 }
 
 func (c *stateCensus) add(ns *namespace, s *send, routeOf func(string) route) {
-	if s.stage != StageUnrecognised || s.seenBefore {
+	if !s.unrecognised() || s.seenBefore {
 		return
 	}
 	if *c == nil {

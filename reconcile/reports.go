@@ -106,6 +106,10 @@ func (ns *namespace) makers(groups [][]*Record) map[string]maker {
 	}
 	makers := map[string]maker{}
 	for i, group := range groups {
+		// The notices of a later call on a result, such as its capture, do not tell how it was made.
+		if slices.ContainsFunc(group, (*Record).addressesItsResult) {
+			continue
+		}
 		for _, r := range group {
 			if !r.isAttempt() || r.madeResult() == "" || !ns.outcome(r).Success() {
 				continue
@@ -193,7 +197,7 @@ func (ns *namespace) mustHaveMade(try, notice *entry) bool {
 // takeNames gives up whatever names contradict another's.
 func (r *request) takeNames(other *request) {
 	for own, theirs := range map[*string]string{
-		&r.Operation: other.Operation, &r.EventID: other.EventID, &r.EventVersion: other.EventVersion,
+		&r.Caller: other.Caller, &r.Operation: other.Operation, &r.EventID: other.EventID, &r.EventVersion: other.EventVersion,
 		&r.Subject: other.Subject, &r.CallerHash: other.CallerHash, &r.ReceiverHash: other.ReceiverHash,
 	} {
 		if contradict(*own, theirs) {

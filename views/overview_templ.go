@@ -184,7 +184,7 @@ func OverviewPage(p page.Overview) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = moneyCard(p.Money, "").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = moneyCards(p.Money, "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -411,7 +411,7 @@ func ProblemPage(p page.Problem) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = moneyCard(p.Money, p.ID).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = moneyCards(p.Money, p.ID).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -17,10 +17,15 @@ import (
 // serveFormat1 starts today's program on a database that the first release wrote.
 func serveFormat1(t *testing.T, changes ...string) *server {
 	t.Helper()
+	return serveReleased(t, "format1.sql", changes...)
+}
+
+func serveReleased(t *testing.T, dump string, changes ...string) *server {
+	t.Helper()
 	address := pgtest.URL(t)
 	db := must(sql.Open("postgres", address))
 	defer db.Close()
-	must(db.Exec(string(must(os.ReadFile("testdata/format1.sql"))) + strings.Join(changes, ";")))
+	must(db.Exec(string(must(os.ReadFile("testdata/"+dump))) + strings.Join(changes, ";")))
 	s := serveOn(t, address)
 	s.settle()
 	return s
@@ -95,4 +100,18 @@ func TestAnAlertThatWaitedBeforeTheUpgradeIsSentOnceUnderItsID(t *testing.T) {
 			t.Fatalf("posted %s", post)
 		}
 	}
+}
+
+func TestTheSecondReleasesMoneyIsCountedAgainAndAWrongInstructionIsWithdrawn(t *testing.T) {
+	t.Parallel()
+	s := serveReleased(t, "format2.sql", `UPDATE instructions SET expires_at = now() + interval '1 day'`)
+	equal(t, "totals", s.totals(), "USD 69.00 returned, 78.00 owed; 0.00 recovered, 49.00 overpaid\n"+
+		"USD 49.00 returned, 0.00 owed; 0.00 recovered, 0.00 overpaid")
+	s.awaitInstruction(s.cases("key=part-a")[0].ID, "withdrawn")
+	s.awaitInstruction(s.cases("key=whole-a")[0].ID, "waiting")
+
+	// The case whose records are gone is never judged again, and keeps its money all the same.
+	old := decode[struct{ Overcharge struct{ Returned string } }](s.admin(200, "GET /cases/"+s.cases("key=old-a")[0].ID, nil))
+	equal(t, "returned", old.Overcharge.Returned, "49.00")
+	s.command(0, "check")
 }

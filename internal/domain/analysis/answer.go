@@ -13,7 +13,7 @@ import (
 // tells reports whether a case says anything about its customer. A cleared one does only where it was a duplicate that was undone.
 func tells(c *cases.Case) bool {
 	undone := slices.ContainsFunc(c.Repeats(), func(send reconcile.Send) bool { return send.Fate == reconcile.FateUndone })
-	return c.State != cases.Cleared || undone
+	return c.State != cases.Cleared || undone || c.PutRight
 }
 
 // Answer says in a sentence what happened to the customer. It says that nothing did only where all was read.
@@ -57,6 +57,8 @@ func (s *Search) countFates() string {
 		i := map[reconcile.Fate]int{reconcile.FateUndone: 2, reconcile.FateFailed: 3, reconcile.FateUnknown: 4}[request.Fate]
 		if request.Idle {
 			i = 1
+		} else if request.Unrecognised {
+			i = 4
 		}
 		counts[words[i]]++
 	}
@@ -83,7 +85,7 @@ func Times(c *cases.Case) string {
 // Account says in a sentence what happened to a case's request, and how far it has been put right.
 func Account(c *cases.Case) string {
 	what := cmp.Or(c.EventID, c.Incoming.Key, "a request")
-	if over := c.Overcharge(); over.Currency != "" {
+	if over := c.Overcharge(); over.Has(cases.ChargedParts) {
 		each := cmp.Or(c.Money, over.Part("excess"))
 		return "Charged " + Times(c) + " for " + what + ": " + each.String() + ", " + refunded(c, over) + "."
 	}
@@ -95,6 +97,8 @@ func refunded(c *cases.Case, over cases.Overcharge) string {
 	switch {
 	case c.ClosedBy() == cases.Handled:
 		return "marked as put right"
+	case Disputed(c) && owed == "":
+		return "and " + returned + " has gone back, by a dispute or a refund"
 	case owed == "":
 		return "and " + returned + " was refunded"
 	case returned != "":
@@ -142,4 +146,9 @@ func sequel(c *cases.Case) string {
 			cases.Dismiss: ", dismissed as no problem", cases.Cancel: ", and no longer wanted",
 		}[c.ClosedBy()]
 	}
+}
+
+// Disputed reports whether a dispute accounts for any of the money that has gone back.
+func Disputed(c *cases.Case) bool {
+	return slices.ContainsFunc(c.Sends, func(send reconcile.Send) bool { return send.Disputed || send.State == "charged_back" })
 }

@@ -116,7 +116,7 @@ paths:
         - {name: cleared, in: query, schema: {type: string, enum: ['no']}}
         - {$ref: '#/components/parameters/from'}
         - {$ref: '#/components/parameters/to'}
-        - {name: money, in: query, description: The cases with any of this part of an overcharge, schema: {type: string, enum: [excess, returned, owed]}}
+        - {name: money, in: query, description: The cases with any of this part of an overcharge, schema: {type: string, enum: [excess, returned, owed, overpaid, recovered]}}
         - {name: currency, in: query, description: That of the overcharge, schema: {type: string}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [cases], properties: {cases: {type: array, items: {$ref: '#/components/schemas/Case'}}, next: {type: string}}}}}}
@@ -141,7 +141,7 @@ paths:
       summary: Decide a case
       x-role: operator
       parameters: [{$ref: '#/components/parameters/id'}, {$ref: '#/components/parameters/Idempotency-Key'}]
-      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [action, reason, case_version], properties: {action: {$ref: '#/components/schemas/Action'}, reason: {type: string}, case_version: {type: integer}, acknowledge: {type: array, items: {$ref: '#/components/schemas/Risk'}}, keep: {type: string}}}}}}
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [action, reason, case_version], properties: {action: {$ref: '#/components/schemas/Action'}, reason: {type: string}, case_version: {type: integer}, acknowledge: {type: array, items: {$ref: '#/components/schemas/Risk'}}, keep: {type: string, description: "For compensate; the case's own if left out"}}}}}}
       responses:
         '201': {description: Created, content: {application/json: {schema: {$ref: '#/components/schemas/Decision'}}}}
         default: {$ref: '#/components/responses/Refusal'}

@@ -23,7 +23,7 @@ components:
   schemas:
     Role: {type: string, enum: [viewer, operator, auditor, admin]}
     Action: {type: string, enum: [preserve, reissue, retry, compensate, cancel, handled, dismiss]}
-    Risk: {type: string, enum: [may_have_been_sent, already_sent, same_content, same_event, no_longer_wanted, stale, key_may_have_expired, nothing_sent, already_instructed, may_be_meant, ordered_elsewhere, nothing_left]}
+    Risk: {type: string, enum: [may_have_been_sent, already_sent, same_content, same_event, no_longer_wanted, stale, key_may_have_expired, nothing_sent, already_instructed, may_be_meant, ordered_elsewhere, nothing_left, disputed, amount_unknown, may_return_too_much]}
     Fate: {type: string, enum: [succeeded, undone, failed, unknown]}
     Record:
       type: object
@@ -76,10 +76,21 @@ components:
         fate: {$ref: '#/components/schemas/Fate'}, result_id: {type: string}, state: {type: string}, amount: {type: string},
         attempts: {type: integer}, first: {type: string, format: date-time}, last: {type: string, format: date-time},
         caller_outcome: {type: string}, record: {type: string}, idle: {type: boolean}, run: {type: integer},
+        unrecognised: {type: boolean}, underway: {type: boolean}, stood_until: {type: string, format: date-time}, taken_back: {type: boolean},
+        booked: {type: boolean}, test_mode: {type: boolean}, direction: {$ref: '#/components/schemas/Direction'},
+        pending: {$ref: '#/components/schemas/Money'}, disputed: {type: boolean}, refund_in_doubt: {type: boolean},
+        failed_refunds: {type: array, items: {type: object, required: [asked, failed], properties: {
+          money: {$ref: '#/components/schemas/Money'}, asked: {type: string, format: date-time}, failed: {type: string, format: date-time}}}},
         money: {$ref: '#/components/schemas/Money'}, returned: {$ref: '#/components/schemas/Money'}}
     Money:
       type: object
       properties: {amount: {type: string}, currency: {type: string}}
+    Direction: {type: string, enum: [in, out, none]}
+    Refund:
+      type: object
+      description: A part of one result, in major units.
+      required: [result_id, amount, currency]
+      properties: {result_id: {type: string}, amount: {type: string}, currency: {type: string}}
     Clue:
       type: object
       required: [clue, text]
@@ -95,7 +106,7 @@ components:
       required: [id]
       properties: {
         id: {type: string}, key: {type: string}, time: {type: string, format: date-time}, state: {type: string}, amount: {type: string},
-        reissued: {type: boolean},
+        reissued: {type: boolean}, booked: {type: boolean}, holds: {$ref: '#/components/schemas/Money'},
         told: {type: boolean}, money: {$ref: '#/components/schemas/Money'}, returned: {$ref: '#/components/schemas/Money'}}
     Case:
       type: object
@@ -115,6 +126,9 @@ components:
         updated_at: {type: string, format: date-time}, closed_at: {type: string, format: date-time},
         clues: {type: array, items: {$ref: '#/components/schemas/Clue'}},
         route: {type: string}, money: {$ref: '#/components/schemas/Money'}, keep: {type: string}, may_be_meant: {type: boolean}, undone: {type: integer},
+        direction: {$ref: '#/components/schemas/Direction'}, test_mode: {type: boolean}, put_right: {type: boolean}, may_be_separate: {type: boolean},
+        owed: {$ref: '#/components/schemas/Money'}, overpaid: {$ref: '#/components/schemas/Money'},
+        reverse: {type: array, items: {type: string}}, refund: {type: array, items: {$ref: '#/components/schemas/Refund'}},
         perhaps_sent: {type: array, items: {$ref: '#/components/schemas/Send'}},
         live: {type: array, items: {$ref: '#/components/schemas/Result'}},
         reissued: {type: array, items: {$ref: '#/components/schemas/Send'}}, record_count: {type: integer},
@@ -158,6 +172,7 @@ components:
         id: {type: string}, case_id: {type: string}, case_version: {type: integer}, action: {$ref: '#/components/schemas/Action'},
         status: {type: string, enum: [proposed, in_force, replaced, rejected, lapsed]}, reason: {type: string},
         acknowledged: {type: array, items: {$ref: '#/components/schemas/Risk'}}, keep: {type: string},
+        refund: {type: array, items: {$ref: '#/components/schemas/Refund'}}, returns: {$ref: '#/components/schemas/Money'},
         reverse: {type: array, items: {type: string}}, event_id: {type: string}, key: {type: string}, decided_by: {type: string},
         decided_at: {type: string, format: date-time}, reviewed_by: {type: string}, reviewed_at: {type: string, format: date-time},
         instruction: {$ref: '#/components/schemas/Delivery'}, basis: {$ref: '#/components/schemas/Basis'}}
@@ -195,7 +210,7 @@ components:
         under_way: {type: array, items: {type: string}}, calls_off: {type: array, items: {type: string}},
         redacted: {type: array, items: {type: string}}, not_after: {type: string, format: date-time}, stage: {type: string},
         keep: {type: string}, reverse: {type: array, items: {type: string}}, reason: {type: string}, decided_by: {type: string},
-        approved_by: {type: string}}
+        refund: {type: array, items: {$ref: '#/components/schemas/Refund'}}, approved_by: {type: string}}
     Bulk:
       type: object
       required: [id, state, by, created_at, cases, decided, skipped]
@@ -208,10 +223,11 @@ components:
         skipped: {type: array, items: {$ref: '#/components/schemas/Skip'}},
         will_decide: {type: integer, description: "In a preview, the count with the risks that the query acknowledges"},
         risks: {type: object, additionalProperties: {type: integer}}, need_approval: {type: integer},
+        returns: {type: array, items: {$ref: '#/components/schemas/Money'}}, recovers: {type: array, items: {$ref: '#/components/schemas/Money'}},
         unacknowledged: {type: array, items: {$ref: '#/components/schemas/Skip'}},
         against_advice: {type: array, items: {$ref: '#/components/schemas/Skip'}},
         proposals: {type: array, items: {$ref: '#/components/schemas/ProposalGroup'}}}
-    BulkAction: {type: string, enum: [preserve, reissue, retry, cancel, handled, dismiss, approve, reject]}
+    BulkAction: {type: string, enum: [preserve, reissue, retry, compensate, cancel, handled, dismiss, approve, reject]}
     ProposalGroup:
       type: object
       required: [action, by, reason, cases]
@@ -237,15 +253,17 @@ components:
         latest_cases: {type: array, items: {$ref: '#/components/schemas/Case'}}}
     Overcharge:
       type: object
-      description: Amounts are in major units, such as "120.00". The excess is what was returned plus what is owed.
-      required: [currency, excess, returned, owed]
+      description: Amounts are in major units, such as "120.00". The excess is what was returned plus what is owed. What was paid out in excess is overpaid until it is recovered.
+      required: [currency, excess, returned, owed, overpaid, recovered]
       properties: {
-        currency: {type: string}, excess: {type: string}, returned: {type: string}, owed: {type: string}}
+        currency: {type: string}, excess: {type: string}, returned: {type: string}, owed: {type: string},
+        overpaid: {type: string}, recovered: {type: string}}
     Total:
       type: object
-      required: [month, currency, excess, returned, owed]
+      required: [month, currency, excess, returned, owed, overpaid, recovered]
       properties: {
-        month: {type: string, example: 2026-10}, currency: {type: string}, excess: {type: string}, returned: {type: string}, owed: {type: string}}
+        month: {type: string, example: 2026-10}, currency: {type: string}, excess: {type: string}, returned: {type: string}, owed: {type: string},
+        overpaid: {type: string}, recovered: {type: string}}
     Day:
       type: object
       required: [day, cases]
@@ -446,13 +464,13 @@ components:
       type: object
       required: [id, about, receiver, operation, text]
       properties: {
-        id: {type: string}, about: {type: string, enum: [repeats, answer, identity]}, receiver: {type: string}, operation: {type: string},
+        id: {type: string}, about: {type: string, enum: [state, repeats, answer, identity]}, receiver: {type: string}, operation: {type: string},
         text: {type: string}, subjects: {type: array, items: {type: string}}, affected: {type: integer}, of: {type: integer},
         gap_seconds: {type: number}, same: {type: array, items: {type: string}}, status: {type: integer}, code: {type: string},
-        says: {type: string}, count: {type: integer}, field: {type: string, enum: [event_id, subject]}, path: {type: string},
+        says: {type: string}, state: {type: string}, count: {type: integer}, field: {type: string, enum: [event_id, subject]}, path: {type: string},
         examples: {type: array, items: {type: string}},
         answers: {type: array, description: Only on a single question, items: {type: object, required: [answer, writes], properties: {
-          answer: {type: string, enum: [bug, normal, expected, conflict, in_flight, rejected, "yes", neither]}, writes: {type: string},
+          answer: {type: string, enum: [bug, normal, expected, conflict, in_flight, rejected, "yes", neither, settled, underway, idle, undone]}, writes: {type: string},
           refused: {type: string, description: Why it has to be added by hand}, preview: {$ref: '#/components/schemas/ConfigurationPreview'}}}}}
     Person:
       type: object

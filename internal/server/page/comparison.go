@@ -120,6 +120,14 @@ func (v Visit) incomingStatus() Label {
 // Progress labels a send by its fate, and its result's state if that is known.
 func Progress(send reconcile.Send) Label {
 	label := Fate(send.Fate)
+	switch {
+	case send.Unrecognised:
+		label = Label{Text: "In an unknown state", Tone: Warning}
+	case send.Idle:
+		label = Label{Text: "Waiting", Tone: Warning}
+	case send.Underway && send.Money.Positive():
+		label = Label{Text: "Under way", Tone: Warning}
+	}
 	if send.State != "" {
 		label.Text += ": " + Clip(send.State, 40)
 	}

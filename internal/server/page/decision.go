@@ -51,6 +51,11 @@ func (c Confirmation) Consequence() string {
 		return tells + " to send the same request under the same key. If " + receiver +
 			" already has it, it gives the earlier result back and does nothing more."
 	case cases.Compensate:
+		if sum := c.Returns(c.Plan); sum.Positive() && c.PaysOut() {
+			return tells + " to take back what was paid out beyond one payment. The case is resolved once the records show that."
+		} else if sum.Positive() {
+			return tells + " to refund what was taken beyond one payment, and no more. The case is resolved once the records show the refund."
+		}
 		return tells + " to reverse all but the one that you keep. " +
 			"The case is resolved once the records show them undone."
 	case cases.Preserve:
@@ -82,6 +87,10 @@ func (c Confirmation) Keeping() (chosen, suggested, why string) {
 	switch {
 	case slices.Contains(reversing, keep.ID) && spared >= 0:
 		keep, why = live[spared], "an earlier decision kept it"
+	case keep.Booked:
+		why = "your own books name this one"
+	case slices.ContainsFunc(live, func(r reconcile.Result) bool { return r.Told == keep.Told && keep.Holds.Minus(r.Holds).Positive() }):
+		why = "it holds the most"
 	case keep.Told:
 		why = "the earliest that " + c.CallerName() + " knows of, so its books hold this one"
 	default:

@@ -16,6 +16,8 @@ type Feed struct {
 	// Steps say what to set at the sender. In them and in Code, {url} and {token} are the source's.
 	Steps []string
 	Code  string
+	// ShowsDuplicates is set for a provider whose events can open a case by themselves.
+	ShowsDuplicates bool
 }
 
 const postLog = `gzip -c access.json | curl '{url}' --data-binary @- -H "Authorization: Bearer {token}" \
@@ -28,10 +30,10 @@ const postLines = `curl '{url}' --data-binary @items.jsonl \
 var Feeds = []Feed{
 	{
 		Format: "stripe-events", Title: "Stripe’s events", Name: "stripe",
-		Gives: "What Stripe did with each keyed request, and later refunds.",
+		Gives: "Payments, refunds, disputes and transfers, with the keys of their requests.", ShowsDuplicates: true,
 		Steps: []string{
 			"In Stripe’s Dashboard, add a webhook endpoint at this source’s address, with snapshot payloads. For Connect, make a second source for connected accounts’ events.",
-			"Choose the events payment_intent.*, charge.refunded and refund.*; charge.* too if you use the Charges API; and customer.subscription.*, invoice.paid, transfer.* and payout.* if you make those.",
+			"Choose the events payment_intent.*, charge.* (with charge.dispute.*) and refund.*; and checkout.session.*, customer.subscription.*, invoice.paid, transfer.* and payout.* if you make those.",
 			"Paste the endpoint’s signing secret here.",
 			"To look back as well, fetch recent events and upload the file.",
 		},
@@ -39,10 +41,10 @@ var Feeds = []Feed{
 	},
 	{
 		Format: "adyen-notifications", Title: "Adyen’s webhooks", Name: "adyen",
-		Gives: "Which payments were authorised, refunded or cancelled.",
+		Gives: "Which payments were authorised, refunded, cancelled or charged back.", ShowsDuplicates: true,
 		Steps: []string{
 			"In Adyen’s Customer Area, add a standard webhook at this source’s address, with the method JSON.",
-			"Keep the events AUTHORISATION, CANCELLATION, CANCEL_OR_REFUND, TECHNICAL_CANCEL, REFUND, REFUND_FAILED and REFUNDED_REVERSED.",
+			"Keep the events AUTHORISATION, CANCELLATION, CANCEL_OR_REFUND, TECHNICAL_CANCEL, REFUND, REFUND_FAILED, REFUNDED_REVERSED, CAPTURE, CAPTURE_FAILED and EXPIRE, and those of disputes.",
 			"Generate its HMAC key, and paste that here.",
 		},
 	},

@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/samekey/samekey/internal/domain/analysis"
@@ -37,7 +38,9 @@ func (p Place) Amount(c *cases.Case) string {
 func Lead(c *cases.Case) string {
 	who, money := Clip(cmp.Or(c.Subject, "A customer"), 48), c.Money.String()
 	what, verb := "a request", "charged"
-	if c.PaysOut() {
+	if c.Direction == reconcile.DirectionNone {
+		money = ""
+	} else if c.PaysOut() {
 		verb = "paid"
 	}
 	if money != "" {
@@ -47,6 +50,10 @@ func Lead(c *cases.Case) string {
 	switch {
 	case c.Cause == reconcile.CauseRepeatedEffect:
 		return "A later step ran " + analysis.Times(c) + " for " + Clip(cmp.Or(c.Subject, "a customer"), 48)
+	case repeated && money != "" && c.Test:
+		return who + " was " + verb + " " + money + " " + analysis.Times(c) + ", in test mode"
+	case repeated && money != "" && slices.ContainsFunc(c.Sends, func(send reconcile.Send) bool { return send.Underway }):
+		return who + " is being " + verb + " " + money + " " + analysis.Times(c)
 	case repeated && money != "":
 		return who + " was " + verb + " " + money + " " + analysis.Times(c)
 	case repeated:

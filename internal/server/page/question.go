@@ -33,6 +33,8 @@ func Asking(q reconcile.Question) string {
 		return fmt.Sprintf("Are repeats at %s a bug?", Clip(q.Receiver, 60))
 	case q.About == reconcile.TopicRepeats:
 		return fmt.Sprintf("Are repeats of %s a bug?", Clip(q.Operation, 60))
+	case q.About == reconcile.TopicState:
+		return fmt.Sprintf("What does the state “%s” mean at %s?", Clip(q.State, 60), Clip(q.Receiver, 40))
 	case q.About == reconcile.TopicAnswer:
 		return fmt.Sprintf("What does %s mean by “%s”?", Clip(q.Receiver, 40), Clip(wording(q), 60))
 	}
@@ -58,6 +60,8 @@ func Grounds(q reconcile.Question) string {
 	switch q.About {
 	case reconcile.TopicRepeats:
 		return fmt.Sprintf("%s of %s got the same thing again, usually %s later", Number(q.Affected), Count(q.Of, "customer"), UsualGap(q))
+	case reconcile.TopicState:
+		return "It is the state of " + Count(q.Count, "result")
 	case reconcile.TopicAnswer:
 		return fmt.Sprintf("%s got this answer, with status %d", Count(q.Count, "request"), q.Status)
 	}
@@ -99,6 +103,8 @@ func (p Question) Why() string {
 		return "These requests came seconds apart, and differ only in an id. That may be a second click, or a second order. Only your team knows which."
 	case p.About == reconcile.TopicRepeats:
 		return "In the records, a job that ran again looks just like a customer who asked again. Only your team knows which this is."
+	case p.About == reconcile.TopicState:
+		return "The receiver's profile does not list it. Until you say what it means, Samekey advises neither keeping nor reversing such a result."
 	case p.About == reconcile.TopicAnswer:
 		return "It sounds like a key that was used before, but nothing says so. Until you do, it counts as an ordinary refusal and raises no case."
 	case p.Field == "subject":
@@ -126,6 +132,14 @@ func (p Question) Label(answer analysis.Answer) Label {
 		return Label{Text: "It is still running", Meaning: "An earlier try has not finished. A request that never gets a better answer is a case."}
 	case analysis.Rejected:
 		return Label{Text: "It is an ordinary refusal", Meaning: "It has nothing to do with keys, and nothing was done. Samekey stops asking."}
+	case string(reconcile.StageSettled):
+		return Label{Text: "It has taken effect", Meaning: "Any money has moved. Two such results of one request are a duplicate."}
+	case string(reconcile.StageUnderway):
+		return Label{Text: "It is under way", Meaning: "It will finish by itself, and has taken no money yet."}
+	case string(reconcile.StageIdle):
+		return Label{Text: "It waits for someone", Meaning: "It has done nothing so far, and may never."}
+	case string(reconcile.StageUndone):
+		return Label{Text: "It came to nothing", Meaning: "It failed or was ended for good, and holds no money."}
 	case analysis.Yes:
 		return Label{Text: "It is the " + identityNoun(p.Question), Meaning: "Every request to this receiver that names no " + identityNoun(p.Question) + " takes it from this field."}
 	}

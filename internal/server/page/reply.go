@@ -52,6 +52,8 @@ func replyOnRepeat(c *cases.Case, what string) string {
 		return reply + "We have put it right."
 	case len(c.Live()) == 0:
 		return reply + "None of them stands now."
+	case analysis.Disputed(c):
+		return reply + "A payment has been disputed with your bank, and we will make sure that you pay only once."
 	case returned != "" && owed == "":
 		return reply + "We have refunded " + returned + "."
 	case len(c.Live()) == 1:

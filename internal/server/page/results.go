@@ -13,6 +13,7 @@ const mostResults = 12
 type Passage struct {
 	reconcile.Result
 	Status Label
+	News   []Label
 	// Perhaps is what was asked, where that is not proved to be this request.
 	Perhaps *reconcile.Request
 }
@@ -47,9 +48,9 @@ func (v Visit) sendPassages() []Passage {
 			seen[send.Record] = true
 			result := reconcile.Result{
 				ID: send.ResultID, Key: send.Request.Key, Time: send.First,
-				Amount: send.Amount, Money: send.Money, Returned: send.Returned, Reissued: i < len(v.Reissued),
+				Amount: send.Amount, Money: send.Money, Booked: send.Booked, Reissued: i < len(v.Reissued),
 			}
-			passage := Passage{Result: result, Status: Progress(send)}
+			passage := Passage{Result: result, Status: Progress(send), News: MoneyNews(send)}
 			if i >= proved {
 				passage.Perhaps = &send.Request
 			}

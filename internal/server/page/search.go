@@ -39,6 +39,8 @@ func Became(r analysis.Request) Label {
 	switch {
 	case !r.Unsent && r.Idle:
 		return Label{Text: "Waiting on the customer", Tone: Warning}
+	case !r.Unsent && r.Unrecognised:
+		return Progress(r.Send)
 	case !r.Unsent:
 		return Fate(r.Fate)
 	case r.Case.Kind == reconcile.KindConflict:

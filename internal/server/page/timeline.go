@@ -127,6 +127,8 @@ var receiverOutcomes = map[reconcile.Outcome]Label{
 func (v Visit) recordLabel(r *cases.StoredRecord) Label {
 	outcome := v.Profile.Outcome(&r.Record)
 	switch {
+	case r.Returned != "":
+		return Label{Text: "Refunded so far: " + Clip(v.inItsCurrency(r, r.Returned), 60), Tone: Neutral}
 	case r.Type == reconcile.TypeState:
 		return Label{Text: "Now " + Clip(r.State, 60), Tone: Neutral}
 	case r.Type == reconcile.TypeEffect:
@@ -135,10 +137,16 @@ func (v Visit) recordLabel(r *cases.StoredRecord) Label {
 		return Label{Text: "Looked up: it is there", Tone: Good}
 	case r.Type == reconcile.TypeVerification:
 		return Label{Text: "Looked up: it is not there", Tone: Danger}
+	case r.Reverses != "" && r.Amount != "" && r.Side == reconcile.SideReceiver && outcome.Success():
+		return Label{Text: "Accepted a refund of " + Clip(v.inItsCurrency(r, r.Amount), 60), Tone: Neutral}
 	case r.Side == reconcile.SideReceiver:
 		return receiverOutcomes[outcome]
 	}
 	return callerOutcomes[outcome]
+}
+
+func (v Visit) inItsCurrency(r *cases.StoredRecord, amount string) string {
+	return reconcile.Money{Amount: amount, Currency: strings.ToUpper(cmp.Or(r.Currency, v.Money.Currency))}.String()
 }
 
 func (v Visit) recordEntry(r *cases.StoredRecord) *Entry {
@@ -154,6 +162,7 @@ func (v Visit) recordEntry(r *cases.StoredRecord) *Entry {
 	}
 	entry.note("event", r.EventID)
 	entry.note("result", r.ResultID)
+	entry.note("of", r.Reverses)
 	entry.note("id", r.EffectID)
 	if r.Type != reconcile.TypeState {
 		entry.note("state", r.State)

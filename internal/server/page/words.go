@@ -46,7 +46,7 @@ var states = map[cases.State]Label{
 	cases.AwaitingApproval: {"Awaiting approval", Warning, "A second person has to agree"},
 	cases.AwaitingCaller:   {"Awaiting caller", Violet, "Decided, and not yet seen carried out"},
 	cases.Resolved:         {"Resolved", Good, "Decided and done"},
-	cases.Cleared:          {"Cleared", Neutral, "Later records showed that nothing was wrong"},
+	cases.Cleared:          {"Cleared", Neutral, "Later records showed that nothing was wrong, or that it was put right"},
 }
 
 // State labels a state of a case.
