@@ -82,6 +82,8 @@ type entry struct {
 	id                        []byte
 	caller, receiver, account string
 	sending                   bool
+	// place is where the key goes. It is set once the entry is claimed.
+	place reconcile.KeyPlace
 }
 
 func (e entry) reissueID(key string) []byte {

@@ -1,7 +1,6 @@
 package kit
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"net/http"
@@ -49,17 +48,6 @@ func (o *Outbox) ownKey(e Event) string {
 func (o *Outbox) content(e Event) reconcile.Digest {
 	body, _ := keyhttp.WithKey(e.Body, e.ContentType, o.profile().Key, "any")
 	return keyhttp.Fingerprint(nil, body, e.ContentType)
-}
-
-// outgoing is the body to send. guarded says whether its key will stop a repeat from taking effect.
-// A key that the body came with stays, since the receiver may know it already; only a reissue replaces it.
-func (o *Outbox) outgoing(e entry) (body []byte, guarded bool) {
-	place := o.profile().Key
-	if keyhttp.KeyInBody(e.Body, e.ContentType, place) != "" && !bytes.Equal(e.id, e.reissueID(e.Key)) {
-		return e.Body, place.Honoured()
-	}
-	body, placed := keyhttp.WithKey(e.Body, e.ContentType, place, e.Key)
-	return body, placed && place.Honoured()
 }
 
 // stateAfter says what an answer leaves a request as.

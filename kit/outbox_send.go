@@ -36,9 +36,14 @@ const (
 func (o *Outbox) sendAll(ctx context.Context) {
 	var sending sync.WaitGroup
 	slots := make(chan struct{}, maxSending)
+	tables := tableWatch{db: o.DB, log: o.Logger}
 	repeat(ctx, o.Logger, "take a request from the outbox", sendPause, func(ctx context.Context) (bool, error) {
+		keepsPlaces, err := tables.keepPlaces(ctx)
+		if err != nil {
+			return false, err
+		}
 		slots <- struct{}{}
-		e, err := o.claim(ctx)
+		e, err := o.claim(ctx, keepsPlaces)
 		if err != nil || !e.sending {
 			<-slots
 			if errors.Is(err, sql.ErrNoRows) {
@@ -57,13 +62,19 @@ func (o *Outbox) sendAll(ctx context.Context) {
 
 // claim takes the entry that has been due longest. If it may be sent, the attempt is committed
 // before any byte leaves, with a lease after which another process takes over.
-func (o *Outbox) claim(ctx context.Context) (e entry, err error) {
+func (o *Outbox) claim(ctx context.Context, keepsPlaces bool) (e entry, err error) {
 	err = atomically(ctx, o.DB, func(tx *sql.Tx) error {
 		e, err = scanEntry(tx.QueryRowContext(ctx, selectEntry+`
 			WHERE (caller, receiver, account) = ($1, $2, $3) AND (state = 'pending' OR sending) AND next_attempt_at <= now()
 			ORDER BY next_attempt_at LIMIT 1 FOR UPDATE SKIP LOCKED`, o.Caller, o.receiver(), o.Account))
 		if err != nil {
 			return err
+		}
+		e.place = o.profile().Key
+		if keepsPlaces {
+			if e.place, err = o.keptPlace(ctx, tx, e); err != nil {
+				return err
+			}
 		}
 		if e.sending {
 			// Whoever made the last attempt died. It may have taken effect, and the dashboard must know.
@@ -90,7 +101,7 @@ func (o *Outbox) claim(ctx context.Context) (e entry, err error) {
 // Where no key is, only the first attempt and those that are marked as ordered can begin.
 func (o *Outbox) begin(ctx context.Context, tx *sql.Tx, e entry) (begun bool, err error) {
 	var safeFor time.Duration
-	if _, guarded := o.outgoing(e); guarded {
+	if _, guarded := e.outgoing(); guarded {
 		safeFor = o.patience(e)
 	}
 	rows, err := affect(ctx, tx, `
@@ -125,7 +136,7 @@ func (o *Outbox) attempt(ctx context.Context, e entry) {
 	if end.state == Conflict || end.state == Rejected {
 		log.ErrorContext(ctx, "kit: the receiver refused a request", "key", e.Key, "status", record.Status, "code", record.ErrorCode, "state", record.State)
 	}
-	if _, guarded := o.outgoing(e); !guarded && end.state == Pending {
+	if _, guarded := e.outgoing(); !guarded && end.state == Pending {
 		end.harmless = !connected || o.profile().Outcome(record) == reconcile.OutcomeRejected
 		if !end.harmless {
 			end.wait = 0 // so that the next claim stops it at once
@@ -142,9 +153,11 @@ func (o *Outbox) attempt(ctx context.Context, e entry) {
 func (o *Outbox) send(ctx context.Context, e entry, record *reconcile.Record) (connected bool, retryAfter time.Duration, err error) {
 	ctx, cancel := context.WithTimeout(ctx, o.timeout())
 	defer cancel()
+	once, stop := keyhttp.SendOnce(ctx)
+	defer stop()
 	// A client of the user's own may tell nothing of its connections, so only a failed attempt to get one counts.
 	var sought, got atomic.Bool
-	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+	traced := httptrace.WithClientTrace(once, &httptrace.ClientTrace{
 		GetConn: func(string) { sought.Store(true) },
 		GotConn: func(httptrace.GotConnInfo) { got.Store(true) },
 	})
@@ -154,7 +167,8 @@ func (o *Outbox) send(ctx context.Context, e entry, record *reconcile.Record) (c
 	}
 	response, err := keyhttp.WithoutRedirects(o.Client).Do(request.WithContext(traced))
 	if err != nil {
-		return got.Load() || !sought.Load(), 0, cmp.Or(errors.Unwrap(err), err) // without the URL, whose query may hold a credential
+		// The error is given without the URL, whose query may hold a credential.
+		return got.Load() || !sought.Load(), 0, cmp.Or(context.Cause(once), errors.Unwrap(err), err)
 	}
 	defer response.Body.Close()
 	answer, err := keyhttp.ReadAnswer(response, maxBodyBytes)
@@ -166,18 +180,14 @@ func (o *Outbox) send(ctx context.Context, e entry, record *reconcile.Record) (c
 }
 
 func (o *Outbox) request(ctx context.Context, e entry) (request *http.Request, guarded bool, err error) {
-	body, guarded := o.outgoing(e)
+	body, guarded := e.outgoing()
 	request, err = http.NewRequestWithContext(ctx, e.method(), keyhttp.JoinURL(o.URL, e.target()), bytes.NewReader(body))
 	if err != nil {
 		return nil, guarded, err
 	}
-	// net/http repeats a keyed request by itself when a reused connection dies, and nobody counts it.
-	// It cannot without GetBody, unless the body is empty.
-	request.GetBody = nil
+	request.GetBody = nil // which would invite a client of the user's own to repeat the request
 	request.Header.Set("Content-Type", e.ContentType)
-	if guarded || len(body) > 0 {
-		keyhttp.SetKeyHeader(request.Header, o.profile().Key, e.Key)
-	}
+	keyhttp.SetKeyHeader(request.Header, e.place, e.Key)
 	if o.Prepare != nil {
 		err = o.Prepare(request)
 	}
@@ -211,7 +221,7 @@ func (o *Outbox) describe(e entry, began time.Time) report {
 		Time: began.UTC(), Side: reconcile.SideCaller, Caller: e.caller, Receiver: e.receiver, Account: e.account, Build: o.Build,
 		Operation: o.operation(e), Key: e.Key, EventID: e.ID, EventVersion: e.Version, Subject: e.Subject,
 	}
-	switch body, _ := o.outgoing(e); {
+	switch body, _ := e.outgoing(); {
 	case len(body) == 0 && !strings.Contains(e.target(), "?"):
 		record.MaterialHash = keyhttp.Fingerprint(nil, body, e.ContentType).String()
 		keyhttp.NoteEmptyBody(&record, o.profile())

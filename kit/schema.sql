@@ -52,6 +52,9 @@ CREATE TABLE IF NOT EXISTS samekey_outbox (
     not_after        timestamptz NOT NULL DEFAULT 'infinity'
 );
 
+-- Where the first attempt carried the key, as JSON. Every later one carries it there too.
+ALTER TABLE samekey_outbox ADD COLUMN IF NOT EXISTS key_place text;
+
 CREATE INDEX IF NOT EXISTS samekey_outbox_due ON samekey_outbox (caller, receiver, account, next_attempt_at)
     WHERE state = 'pending' OR sending;
 CREATE INDEX IF NOT EXISTS samekey_outbox_by_key ON samekey_outbox (key);

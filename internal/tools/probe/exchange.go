@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/http/httptrace"
@@ -13,7 +14,7 @@ import (
 // flushTime lets a request that net/http calls written leave its buffer.
 const flushTime = 5 * time.Millisecond
 
-// Every request has a connection of its own: on a reused one, net/http may repeat a keyed request by itself.
+// Every request has a connection of its own, so that none is lost to one that the receiver has closed.
 var transport = &http.Transport{DisableKeepAlives: true, Proxy: http.ProxyFromEnvironment}
 
 // A manner is how an exchange differs from an ordinary one.
@@ -26,6 +27,9 @@ type manner struct {
 
 // exchange gives the zero answer if none came.
 func (m manner) exchange(request *http.Request) (keyhttp.Answer, error) {
+	once, stop := keyhttp.SendOnce(request.Context())
+	defer stop()
+	request = request.WithContext(once)
 	if m.together != nil {
 		connected := sync.OnceFunc(m.together.Done)
 		defer connected()
@@ -45,7 +49,7 @@ func (m manner) exchange(request *http.Request) (keyhttp.Answer, error) {
 	}
 	response, err := transport.RoundTrip(request)
 	if err != nil {
-		return keyhttp.Answer{}, err
+		return keyhttp.Answer{}, cmp.Or(context.Cause(once), err)
 	}
 	defer response.Body.Close()
 	if m.hangUp {
