@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/samekey/samekey/ingest"
 	"github.com/samekey/samekey/internal/tools/keyhttp"
 	"github.com/samekey/samekey/reconcile"
 )
@@ -107,6 +106,20 @@ func (e *exchange) read() bool {
 }
 
 func (e *exchange) newAttempt() attempt {
+	owner, content := e.owner(), e.content(e.Profile.Ignore)
+	return attempt{
+		record:      &e.record,
+		owner:       digestOf(owner...),
+		fingerprint: digestOf(content...),
+		answerKey:   newAnswerKey(owner, content),
+		unanswered:  unanswered(e.record),
+		id:          e.record.RequestID,
+		timeout:     e.Timeout,
+	}
+}
+
+// owner is the key, with what says whose it is.
+func (e *exchange) owner() []string {
 	owner := []string{e.record.Key}
 	// A client may name any account. Only the header that the operator vouches for replaces credentials.
 	if e.record.Account == "" || e.ScopeHeader == "" {
@@ -114,38 +127,32 @@ func (e *exchange) newAttempt() attempt {
 			owner = append(owner, strings.Join(e.r.Header.Values(name), "\n"))
 		}
 	}
-	unanswered := e.record
-	unanswered.Outcome = reconcile.OutcomeUnknown
-	return attempt{
-		record:      &e.record,
-		owner:       digestOf(owner...),
-		fingerprint: e.fingerprint(e.Profile.Ignore),
-		unanswered:  ingest.AppendJSON(nil, &unanswered),
-		id:          e.record.RequestID,
-		timeout:     e.Timeout,
-	}
+	return owner
 }
 
-func (e *exchange) fingerprint(ignored []string) []byte {
-	var content reconcile.Digest
+// content is what a repeat has in common with its request.
+func (e *exchange) content(ignored []string) []string {
+	var body reconcile.Digest
 	e.memory.parse(e.body, func() {
-		content = keyhttp.Fingerprint(e.Profile.Material, e.body, parsedAs(e.r, e.body), ignored...)
+		body = keyhttp.Fingerprint(e.Profile.Material, e.body, parsedAs(e.r, e.body), ignored...)
 	})
-	return digestOf(e.record.Operation, e.r.URL.RawQuery, content.String())
+	return []string{e.record.Operation, e.r.URL.RawQuery, body.String()}
 }
 
-// repeats also knows a request whose key was stored before the built-in profile came to ignore a path.
-func (e *exchange) repeats(earlier *entry) bool {
+// repeats says whether the content is that of an earlier request, and gives the key to its answer if so.
+// It also knows a request whose key was stored before the built-in profile came to ignore a path.
+func (e *exchange) repeats(earlier *entry) (answerKey, bool) {
 	if bytes.Equal(earlier.fingerprint, e.attempt.fingerprint) {
-		return true
+		return e.attempt.answerKey, true
 	}
 	builtIn, _ := reconcile.BuiltIn(e.Profile.Name)
 	configured := slices.DeleteFunc(slices.Clone(e.Profile.Ignore), func(path string) bool { return slices.Contains(builtIn.Ignore, path) })
-	return bytes.Equal(earlier.fingerprint, e.fingerprint(configured))
+	content := e.content(configured)
+	return newAnswerKey(e.owner(), content), bytes.Equal(earlier.fingerprint, digestOf(content...))
 }
 
 func (e *exchange) answerRepeat(earlier *entry) {
-	sameContent := e.repeats(earlier)
+	key, sameContent := e.repeats(earlier)
 	refusal := reconcile.OutcomeRejected
 	if !sameContent {
 		refusal = reconcile.OutcomeConflict
@@ -163,7 +170,7 @@ func (e *exchange) answerRepeat(earlier *entry) {
 	case !sameContent:
 		e.refuseConflict(earlier)
 	default:
-		e.replay(earlier.answer)
+		e.replay(earlier.storedAnswer, key)
 	}
 }
 
@@ -186,7 +193,12 @@ func (e *exchange) refuse(outcome reconcile.Outcome, status int, code, detail st
 	keyhttp.Refuse(e.w, status, code, detail)
 }
 
-func (e *exchange) replay(kept answer) {
+func (e *exchange) replay(stored storedAnswer, key answerKey) {
+	kept, err := key.open(stored)
+	if err != nil {
+		e.Log.Error("A stored answer is damaged", "request_id", e.record.RequestID, "error", err)
+		kept = substitute(stored.status, stored.resultID, "Its stored answer cannot be read.")
+	}
 	requestID := e.record.RequestID
 	e.note(kept.status, kept.header, kept.body)
 	e.record.RequestID, e.record.ResultID = requestID, kept.resultID

@@ -75,15 +75,13 @@ type hop struct {
 }
 
 func (p *Proxy) pass(w http.ResponseWriter, r *http.Request) {
-	transport := p.pooled
-	if isWrite(r.Method) {
-		transport = p.transportForWrite(r)
-	}
-	p.forward(r.Context(), w, r, hop{transport: transport, failed: func(failure) {}})
+	p.forward(r.Context(), w, r, hop{transport: p.transportFor(r), failed: func(failure) {}})
 }
 
-func (p *Proxy) transportForWrite(r *http.Request) *http.Transport {
-	if r.ContentLength == 0 {
+// transportFor lets Go repeat only a read. It cannot repeat a request that has a body.
+func (p *Proxy) transportFor(r *http.Request) *http.Transport {
+	reads := r.Method == http.MethodGet || r.Method == http.MethodHead || r.Method == http.MethodOptions
+	if r.ContentLength == 0 && !reads {
 		return p.unpooled
 	}
 	return p.pooled

@@ -1,14 +1,11 @@
 package proxy
 
 import (
-	"bytes"
 	"context"
 	"database/sql"
 	_ "embed"
-	"encoding/gob"
 	"errors"
 	"fmt"
-	"net/http"
 	"strings"
 	"time"
 
@@ -43,24 +40,17 @@ type attempt struct {
 	id                 string
 	record             *reconcile.Record
 	owner, fingerprint []byte
+	answerKey          answerKey
 	unanswered         []byte
 	timeout            time.Duration
 }
 
 // An entry is what an earlier attempt left under a key.
 type entry struct {
-	answer
+	storedAnswer
 	state              string
 	owner, fingerprint []byte
 	began              time.Time
-}
-
-// An answer is what repeats are given.
-type answer struct {
-	status   int
-	header   http.Header
-	body     []byte
-	resultID string
 }
 
 // OpenLedger uses the database at a URL or, without one, a private PostgreSQL in the data folder.
@@ -118,32 +108,23 @@ func (l *KeyLedger) claim(ctx context.Context, a attempt) (*entry, error) {
 
 func (l *KeyLedger) load(ctx context.Context, id []byte) (*entry, error) {
 	var e entry
-	var header []byte
 	err := l.db.QueryRowContext(ctx, `
 		SELECT state, owner, fingerprint, began_at, status, header, body, result_id FROM samekey_proxy_keys WHERE id = $1`, id,
-	).Scan(&e.state, &e.owner, &e.fingerprint, &e.began, &e.status, &header, &e.body, &e.resultID)
-	if err == nil && header != nil {
-		err = gob.NewDecoder(bytes.NewReader(header)).Decode(&e.header)
-	}
+	).Scan(&e.state, &e.owner, &e.fingerprint, &e.began, &e.status, &e.header, &e.body, &e.resultID)
 	return &e, err
-}
-
-// packedHeader is not JSON, because a header's bytes need not be UTF-8.
-func (a answer) packedHeader() []byte {
-	var packed bytes.Buffer
-	_ = gob.NewEncoder(&packed).Encode(a.header) // a map of strings always encodes
-	return packed.Bytes()
 }
 
 // The three ends of an attempt each name it, so that a late one cannot touch a key that was
 // released and claimed again.
 
-func (l *KeyLedger) complete(ctx context.Context, a attempt, kept answer, retention time.Duration) error {
+// complete also blanks the key, since the answer's encryption rests on it. Repeats find the row by its id.
+func (l *KeyLedger) complete(ctx context.Context, a attempt, given answer, retention time.Duration) error {
+	kept := a.answerKey.seal(given)
 	_, err := l.db.ExecContext(ctx, `
 		UPDATE samekey_proxy_keys SET state = 'done', unanswered = NULL, due_at = now() + make_interval(secs => $3),
-			status = $4, header = $5, body = $6, result_id = $7
+			key = '', status = $4, header = $5, body = $6, result_id = $7
 		WHERE id = $1 AND attempt = $2`,
-		l.rowID(a.record.Account, a.record.Key), a.id, retention.Seconds(), kept.status, kept.packedHeader(), kept.body, kept.resultID)
+		l.rowID(a.record.Account, a.record.Key), a.id, retention.Seconds(), kept.status, kept.header, kept.body, kept.resultID)
 	return err
 }
 

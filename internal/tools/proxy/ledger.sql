@@ -6,6 +6,7 @@ CREATE TABLE IF NOT EXISTS samekey_proxy_keys (
     ledger      text NOT NULL,
     receiver    text NOT NULL,
     account     text NOT NULL,
+    -- Empty once the receiver's answer is stored.
     key         text NOT NULL,
     operation   text NOT NULL,
     -- SHA-256 of the key and the credentials that first used it.
@@ -20,6 +21,7 @@ CREATE TABLE IF NOT EXISTS samekey_proxy_keys (
     unanswered  text CONSTRAINT only_while_running CHECK ((unanswered IS NOT NULL) = (state = 'running')),
     reason      text NOT NULL DEFAULT '',
     status      integer NOT NULL DEFAULT 0 CONSTRAINT done_has_answer CHECK ((status <> 0) = (state = 'done')),
+    -- Encrypted under a key that is derived from the request (seal.go).
     header      bytea,
     body        bytea,
     result_id   text NOT NULL DEFAULT ''

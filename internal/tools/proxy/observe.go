@@ -25,12 +25,14 @@ func (p *Proxy) observe(w http.ResponseWriter, r *http.Request) {
 	ctx, stop := outliveClient(r.Context(), p.Timeout)
 	defer stop()
 	defer p.watchClient(r, record)()
+	reported := p.reports.addUnlessEnded(unanswered(record))
 	ended := func(answer keyhttp.Answer, passedOn bool) {
 		answer.Note(&record, p.Profile)
 		p.report(&record, passedOn && r.Context().Err() == nil)
+		reported()
 	}
 	p.forward(ctx, w, r, hop{
-		transport: p.transportForWrite(r),
+		transport: p.transportFor(r),
 		answered: func(given *http.Response) error {
 			answer := keyhttp.Answer{Status: given.StatusCode, Header: given.Header}
 			if given.StatusCode == http.StatusSwitchingProtocols {
@@ -43,6 +45,7 @@ func (p *Proxy) observe(w http.ResponseWriter, r *http.Request) {
 		failed: func(f failure) {
 			noteFailure(&record, w, f)
 			p.report(&record, r.Context().Err() == nil)
+			reported()
 		},
 	})
 }

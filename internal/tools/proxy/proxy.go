@@ -129,7 +129,8 @@ func lockFolder(dir string) (*flock.Flock, error) {
 	return lock, nil
 }
 
-// Close is for after the last request. Reports that it cannot deliver wait for the next start.
+// Close reports the observed writes that are still under way as unanswered. Reports that it cannot
+// deliver wait for the next start.
 func (p *Proxy) Close() error {
 	p.stopTasks()
 	p.tasks.Wait()

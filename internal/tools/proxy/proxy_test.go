@@ -47,7 +47,7 @@ type front struct {
 	stop    func()
 }
 
-func start(t *testing.T, receiver, upstream string, enforce bool) *front {
+func start(t *testing.T, receiver, upstream string, enforce bool, adjust ...func(*Options)) *front {
 	f := &front{dialect: receivertest.Dialects[receiver]}
 	dashboard := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(&f.lines, r.Body)
@@ -60,6 +60,9 @@ func start(t *testing.T, receiver, upstream string, enforce bool) *front {
 	}
 	if enforce {
 		o.DatabaseURL = pgtest.URL(t)
+	}
+	for _, change := range adjust {
+		change(&o)
 	}
 	f.proxy = must(Open(t.Context(), o))
 	f.Server = httptest.NewServer(f.proxy)

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samekey/samekey/ingest"
 	"github.com/samekey/samekey/internal/base/secret"
 	"github.com/samekey/samekey/internal/tools/keyhttp"
 	"github.com/samekey/samekey/reconcile"
@@ -71,6 +72,12 @@ func (p *Proxy) noteRequest(record *reconcile.Record, r *http.Request, body []by
 		keyhttp.Withhold(record, p.Profile, body, contentType)
 	}
 	return err
+}
+
+// unanswered is what to report of a request if the proxy stops before it has the answer.
+func unanswered(record reconcile.Record) []byte {
+	record.Outcome = reconcile.OutcomeUnknown
+	return ingest.AppendJSON(make([]byte, 0, 512+len(record.Material)), &record)
 }
 
 // noteFailure gives the client the record's request id, by which its own record can be settled.

@@ -75,11 +75,11 @@ func (l *KeyLedger) Release(ctx context.Context, f Finding) error {
 		_, err = tx.ExecContext(ctx, `DELETE FROM samekey_proxy_keys WHERE id = $1`, id)
 	} else {
 		verification.Outcome = reconcile.OutcomeAccepted
-		kept := substitute(http.StatusOK, f.ResultID, "Its answer was lost, and a person found the result.")
+		kept := substitute(http.StatusOK, f.ResultID, "Its answer was lost, and a person found the result.").plain()
 		// The key was held for longer than callers expect, so it is now kept for good.
 		_, err = tx.ExecContext(ctx, `
 			UPDATE samekey_proxy_keys SET state = 'done', due_at = 'infinity', status = $2, header = $3, body = $4, result_id = $5
-			WHERE id = $1`, id, kept.status, kept.packedHeader(), kept.body, kept.resultID)
+			WHERE id = $1`, id, kept.status, kept.header, kept.body, kept.resultID)
 	}
 	if err != nil {
 		return err

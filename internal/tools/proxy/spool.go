@@ -32,6 +32,7 @@ type spool struct {
 	dir, rejectedPath string
 	source            keyhttp.Source
 	log               *slog.Logger
+	inFlight          inFlight
 
 	mu      sync.Mutex
 	waiting []string // paths of finished files, oldest first
@@ -42,6 +43,7 @@ type spool struct {
 
 func openSpool(dataDir string, source keyhttp.Source, log *slog.Logger) (*spool, error) {
 	s := &spool{dir: filepath.Join(dataDir, "reports"), rejectedPath: filepath.Join(dataDir, "rejected.jsonl"), source: source, log: log}
+	s.inFlight.dir, s.inFlight.underWay = s.dir, map[*flightFile]int{}
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -56,10 +58,22 @@ func openSpool(dataDir string, source keyhttp.Source, log *slog.Logger) (*spool,
 
 // add never fails a request for the sake of its report.
 func (s *spool) add(line []byte) {
-	err := s.write(line)
-	if err == nil {
-		return
+	if err := s.write(line); err != nil {
+		s.noteLoss(err)
 	}
+}
+
+// addUnlessEnded reports a line only if the proxy stops before end is called.
+func (s *spool) addUnlessEnded(line []byte) (end func()) {
+	end, err := s.inFlight.begin(line)
+	if err != nil {
+		s.noteLoss(err)
+		return func() {}
+	}
+	return sync.OnceFunc(end)
+}
+
+func (s *spool) noteLoss(err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// Logged at each power of two, so that a full disk does not also flood the log.
@@ -75,7 +89,7 @@ func (s *spool) write(line []byte) (err error) {
 		if len(s.waiting) >= maxSegments {
 			return fmt.Errorf("%d files already wait in %s, which is the limit", len(s.waiting), s.dir)
 		}
-		if s.current, err = os.CreateTemp(s.dir, time.Now().UTC().Format("20060102T150405.000000")+"-*.jsonl"); err != nil {
+		if s.current, err = createSegment(s.dir); err != nil {
 			return err
 		}
 	}
@@ -85,6 +99,11 @@ func (s *spool) write(line []byte) (err error) {
 		s.finishCurrent()
 	}
 	return err
+}
+
+// createSegment names a file so that the oldest is listed first.
+func createSegment(dir string) (*os.File, error) {
+	return os.CreateTemp(dir, time.Now().UTC().Format("20060102T150405.000000")+"-*.jsonl")
 }
 
 // finishCurrent leaves the wait for the disk to another goroutine, since requests wait for the lock.
@@ -102,13 +121,12 @@ func (s *spool) sync(context.Context) (more bool, err error) {
 	s.mu.Lock()
 	file := s.current
 	s.mu.Unlock()
-	if file == nil {
-		return false, nil
+	if file != nil {
+		if err = file.Sync(); errors.Is(err, os.ErrClosed) {
+			err = nil
+		}
 	}
-	if err := file.Sync(); !errors.Is(err, os.ErrClosed) {
-		return false, err
-	}
-	return false, nil
+	return false, errors.Join(err, s.inFlight.sync())
 }
 
 // oldest cuts the current file short only when no other waits, so that an outage leaves few files.
@@ -147,8 +165,7 @@ func (s *spool) send(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	// A crash may have left half a line.
-	if lines = lines[:bytes.LastIndexByte(lines, '\n')+1]; len(lines) > 0 {
+	if lines = standingLines(lines); len(lines) > 0 {
 		rejections, err := s.source.Post(ctx, lines)
 		if err != nil {
 			return err
@@ -186,6 +203,11 @@ func (s *spool) setAside(lines []byte, rejections []keyhttp.Rejection) error {
 }
 
 func (s *spool) close() error {
+	cutOff, unsaved := s.inFlight.abandon()
+	s.mu.Lock()
+	s.waiting = append(s.waiting, cutOff...)
+	s.mu.Unlock()
+
 	ctx, cancel := context.WithTimeout(context.Background(), lastShipment)
 	defer cancel()
 	for _, found := s.oldest(); found; _, found = s.oldest() {
@@ -197,7 +219,7 @@ func (s *spool) close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.current == nil {
-		return nil
+		return unsaved
 	}
-	return errors.Join(s.current.Sync(), s.current.Close())
+	return errors.Join(unsaved, s.current.Sync(), s.current.Close())
 }
