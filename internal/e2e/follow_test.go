@@ -113,3 +113,18 @@ func TestFollowNamesAMappingThatDoesNotFit(t *testing.T) {
 		t.Errorf("it printed %s", printed)
 	}
 }
+
+func TestARowThatFollowCannotReadIsAmongTheRejectedRecords(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	const rows = `SELECT id, now() AS time, 'k' || id AS key, status, 'hunter2' AS password
+		FROM (VALUES (1, '201'), (2, 'sent'), (3, '201')) AS rows (id, status)`
+	launch(t, program(append([]string{
+		"follow", "--database", pgtest.URL(t), "--query", rows, "--cursor", "id", "--data-dir", t.TempDir(), "--receiver=sms",
+	}, s.reporting()...)...)).await(`(rejected records)`)
+	equal(t, "records", s.settle().Records, 2)
+	listed := string(s.admin(200, "GET /rejections", nil).body)
+	for text, want := range map[string]bool{"k2": true, "--map-value status": true, "hunter2": false} {
+		equal(t, text+" in "+listed, strings.Contains(listed, text), want)
+	}
+}

@@ -4,9 +4,13 @@
 // New rows are therefore read twice: at once, and again by a sweep that starts from a floor. The floor
 // rises to a value only after every transaction that was open when that value was seen has ended,
 // and a further sweep has been reported. The dashboard counts a repeat once.
+//
+// A cursor may also be wrongly high, and must not lift the floor over rows that are yet to be written.
+// So the floor never passes the present, and always stays some rows behind the latest.
 package follow
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"log/slog"
@@ -18,15 +22,20 @@ const (
 	// A report ends at either limit, within the 1 MB that web servers allow by default.
 	pageRows    = 500
 	reportBytes = 512 << 10
+	// marginRows is how many rows the floor stays behind, and so how many wrong cursors it can bear
+	// that no clock shows to be wrong.
+	marginRows = 1000
 	// longWait is when an open transaction is worth a warning, since each sweep then reads more.
 	longWait = time.Hour
 )
 
-// Options say what to follow. All are required.
+// Options say what to follow. All but Zone are required.
 type Options struct {
 	DB *sql.DB
 	// Query is a SELECT, and Cursor one of its columns that is set to a rising value at each write.
 	Query, Cursor string
+	// Zone is that of a cursor which is a time without one. If it is nil or UTC, it may also be the database's.
+	Zone *time.Location
 	// Overlap is how long a writer may take between choosing a cursor's value and beginning its transaction.
 	Overlap time.Duration
 	// Pause is the time between two looks at the table.
@@ -44,6 +53,7 @@ type Follower struct {
 
 	table    *table
 	position position
+	reported reportedRows
 	// next is what the floor will rise to, or nil before the first sweep.
 	next      *mark
 	lastSweep time.Time
@@ -60,10 +70,17 @@ type mark struct {
 // Open checks the query and loads the position.
 func Open(ctx context.Context, o Options) (f *Follower, err error) {
 	f = &Follower{Options: o}
-	if f.table, err = openTable(ctx, o.DB, o.Query, o.Cursor); err != nil {
+	if f.table, err = openTable(ctx, o.DB, o.Query, o.Cursor, cmp.Or(o.Zone, time.UTC)); err != nil {
 		return nil, err
 	}
-	f.position, err = loadPosition(o.StateFile)
+	if f.position, err = loadPosition(o.StateFile); err != nil {
+		return nil, err
+	}
+	ahead, err := f.table.isAhead(ctx, f.position.Latest)
+	if ahead {
+		f.Log.Warn("The position is ahead of the clock, so rows may have been skipped; reading the table again")
+		f.position = position{}
+	}
 	return f, err
 }
 
@@ -89,7 +106,7 @@ func (f *Follower) Run(ctx context.Context) {
 
 // Step reports the new rows, and sweeps if it is time to.
 func (f *Follower) Step(ctx context.Context) error {
-	err := f.reportFrom(ctx, bound{cursor: f.position.Latest}, func(reached sql.NullString) error {
+	err := f.reportFrom(ctx, bound{cursor: f.position.Latest, toPresent: true}, f.report, func(reached sql.NullString) error {
 		f.position.Latest = reached
 		return f.position.save(f.StateFile)
 	})
@@ -104,10 +121,32 @@ func (f *Follower) Step(ctx context.Context) error {
 	return nil
 }
 
+func (f *Follower) report(ctx context.Context, rows []byte) error {
+	err := f.Report(ctx, rows)
+	if err == nil {
+		f.reported.add(rows)
+	}
+	return err
+}
+
+func (f *Follower) reportChanged(ctx context.Context, rows []byte) error {
+	if changed := f.reported.without(rows); len(changed) > 0 {
+		if err := f.Report(ctx, changed); err != nil {
+			return err
+		}
+	}
+	f.reported.add(rows)
+	return nil
+}
+
 func (f *Follower) markLatest(ctx context.Context) error {
+	cursor, err := f.table.below(ctx, f.position.Latest, marginRows)
+	if err != nil {
+		return err
+	}
 	open, err := f.table.openTransactions(ctx)
 	if err == nil {
-		f.next, f.lastSweep = &mark{cursor: f.position.Latest, seen: time.Now(), waitFor: open}, time.Now()
+		f.next, f.lastSweep = &mark{cursor: cursor, seen: time.Now(), waitFor: open}, time.Now()
 	}
 	return err
 }
@@ -118,18 +157,21 @@ func (f *Follower) sweep(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := f.reportFrom(ctx, bound{cursor: f.position.Floor, inclusive: true}, nil); err != nil {
+	if err := f.reportFrom(ctx, bound{cursor: f.position.Floor, inclusive: true}, f.reportChanged, nil); err != nil {
 		return err
 	}
-	if err := f.table.readWithoutCursor(ctx, f.Report); err != nil {
+	if err := f.table.readWithoutCursor(ctx, f.reportChanged); err != nil {
 		return err
 	}
+	f.reported.turn()
 	f.lastSweep = time.Now()
 	if slices.ContainsFunc(f.next.waitFor, func(id string) bool { return slices.Contains(open, id) }) {
 		f.warnOfLongWait()
 		return nil
 	}
-	f.position.Floor = f.next.cursor
+	if f.next.cursor.Valid { // a table that has shrunk under the margin leaves the floor where it is
+		f.position.Floor = f.next.cursor
+	}
 	if err := f.position.save(f.StateFile); err != nil {
 		return err
 	}
@@ -144,15 +186,15 @@ func (f *Follower) warnOfLongWait() {
 }
 
 // reportFrom reads to the table's end, a page at a time so that no statement runs for long.
-func (f *Follower) reportFrom(ctx context.Context, from bound, reached func(sql.NullString) error) error {
+func (f *Follower) reportFrom(ctx context.Context, from bound, send reportFunc, reached func(sql.NullString) error) error {
 	for {
-		last, rows, err := f.table.readPage(ctx, from, f.Report)
+		last, rows, err := f.table.readPage(ctx, from, send)
 		if err == nil && rows > 0 && reached != nil {
 			err = reached(last)
 		}
 		if err != nil || rows < pageRows {
 			return err
 		}
-		from = bound{cursor: last}
+		from.cursor, from.inclusive = last, false
 	}
 }

@@ -3,6 +3,7 @@ package follow
 import (
 	"bytes"
 	"context"
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -63,6 +64,13 @@ func (w *watch) exec(statement string) {
 	w.must(err)
 }
 
+// add writes rows whose names begin with a prefix, with a value in one column.
+func (w *watch) add(prefix string, rows int, column, value string) {
+	w.t.Helper()
+	w.exec(fmt.Sprintf(`INSERT INTO outbox (name, %q) SELECT '%s' || n, %s FROM generate_series(1, %d) n`,
+		column, prefix, value, rows))
+}
+
 func (w *watch) restart() {
 	var err error
 	w.follower, err = Open(w.t.Context(), w.Options)
@@ -92,12 +100,14 @@ func TestARowThatCommitsLateIsReportedHoweverLongItTook(t *testing.T) {
 		w.must(err)
 		w.exec(`INSERT INTO outbox (name) VALUES ('early')`)
 		w.exec(`INSERT INTO outbox (name) VALUES ('last')`)
+		w.add("filler", marginRows, "Updated", "now()")
+		w.add("margin", marginRows, "Updated", "now()")
 		w.steps(4)
 		w.restart()
 		w.steps(4)
 		w.must(slow.Commit())
 		w.steps(2)
-		w.expect(3)
+		w.expect(3 + 2*marginRows)
 
 		before := w.reported["early"]
 		w.restart()
@@ -112,12 +122,12 @@ func TestATransactionThatHasNotWrittenYetIsWaitedFor(t *testing.T) {
 	w := newWatch(t, "Updated")
 	slow, err := w.DB.Begin()
 	w.must(err)
-	w.exec(`INSERT INTO outbox (name) VALUES ('early')`)
+	w.add("early", 2*marginRows, "Updated", "now()")
 	w.steps(4)
 	_, err = slow.Exec(`INSERT INTO outbox (name) VALUES ('late')`)
 	w.must(errors.Join(err, slow.Commit()))
 	w.steps(1)
-	w.expect(2)
+	w.expect(1 + 2*marginRows)
 }
 
 func TestTiesNullsAClockAheadAndAnOutageLoseNothing(t *testing.T) {
@@ -126,7 +136,7 @@ func TestTiesNullsAClockAheadAndAnOutageLoseNothing(t *testing.T) {
 	w.exec(`INSERT INTO outbox (name, "Updated") SELECT generate_series(1201, 2400), clock_timestamp()`)
 	w.exec(`INSERT INTO outbox (name, "Updated") VALUES ('null', NULL), ('tomorrow', now() + '1 day')`)
 	w.steps(3)
-	w.expect(2401)
+	w.expect(2402)
 
 	w.exec(`INSERT INTO outbox (name) VALUES ('during')`)
 	w.exec(`INSERT INTO outbox (name) VALUES ('the outage')`)
@@ -138,7 +148,81 @@ func TestTiesNullsAClockAheadAndAnOutageLoseNothing(t *testing.T) {
 	}
 	w.away = false
 	w.steps(1)
-	w.expect(2403)
+	w.expect(2404)
+}
+
+func TestRowsThatAreDatedAheadHideNoOthers(t *testing.T) {
+	berlin, err := time.LoadLocation("Europe/Berlin")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const many = 2 * marginRows
+	for _, c := range []struct {
+		kind, databaseZone string
+		zone               *time.Location
+		now, lead          string
+		ahead              int
+	}{
+		{"timestamptz", "UTC", nil, "now()", "interval '1 hour'", many},
+		{"timestamp", "UTC", nil, "now()", "interval '1 hour'", many},
+		{"timestamp", "America/New_York", nil, "now()", "interval '1 hour'", many},
+		{"timestamp", "Asia/Tokyo", nil, "now() AT TIME ZONE 'UTC'", "interval '1 hour'", many},
+		{"timestamp", "UTC", berlin, "now() AT TIME ZONE 'Europe/Berlin'", "interval '1 hour'", many},
+		{"date", "UTC", nil, "current_date", "3", many},
+		// No clock shows that these are wrong.
+		{"timestamp", "UTC", nil, "now() AT TIME ZONE 'America/Denver'", "interval '1 hour'", marginRows},
+		{"bigint", "UTC", nil, "extract(epoch FROM now()) * 1000", "3600000", marginRows},
+	} {
+		t.Run(c.kind+" "+c.now, func(t *testing.T) {
+			w := newWatch(t, "id")
+			w.DB.SetMaxOpenConns(1)
+			w.exec(fmt.Sprintf(`SET TIME ZONE '%s'; ALTER TABLE outbox ADD at %s`, c.databaseZone, c.kind))
+			w.Cursor, w.Zone = "at", c.zone
+			w.restart()
+			w.add("before", 10, "at", c.now)
+			w.add("ahead", c.ahead, "at", c.now+" + "+c.lead)
+			w.steps(4)
+			w.restart()
+			w.add("after", 100, "at", c.now)
+			w.steps(2)
+			w.expect(110 + c.ahead)
+		})
+	}
+}
+
+func TestAPositionThatIsAheadOfTheClockIsNotBelieved(t *testing.T) {
+	w := newWatch(t, "Updated")
+	w.add("skipped", 100, "Updated", "now()")
+	ahead := sql.NullString{String: time.Now().Add(time.Hour).Format(time.RFC3339), Valid: true}
+	w.must(position{Latest: ahead, Floor: ahead}.save(w.StateFile))
+	w.restart()
+	w.steps(1)
+	w.expect(100)
+}
+
+func TestThePresentWaitsForClocksThatAreAboutToGoBack(t *testing.T) {
+	berlin, err := time.LoadLocation("Europe/Berlin")
+	if err != nil {
+		t.Fatal(err)
+	}
+	change := time.Date(2026, 10, 25, 1, 0, 0, 0, time.UTC)
+	for minutes, want := range map[time.Duration]string{-90: "01:30", -60: "02:00", -1: "02:00", 0: "02:00", 30: "02:30"} {
+		now := change.Add(minutes * time.Minute)
+		if got := now.Add(lead(berlin, now)).Format("15:04"); got != want {
+			t.Errorf("%d minutes from the change: got %s, want %s", minutes, got, want)
+		}
+	}
+}
+
+func TestASweepSendsARowAgainOnlyIfItHasChanged(t *testing.T) {
+	w := newWatch(t, "Updated")
+	w.exec(`INSERT INTO outbox (name, "Updated") VALUES ('now', now()), ('null', NULL), ('ahead', now() + '1 day')`)
+	w.steps(5)
+	w.exec(`UPDATE outbox SET payload = '1' WHERE name = 'null'`)
+	w.steps(5)
+	if got := fmt.Sprint(w.reported); got != "map[ahead:1 now:1 null:2]" {
+		t.Errorf("reported %s", got)
+	}
 }
 
 func TestMistakesAreNamedAndNothingIsWritten(t *testing.T) {

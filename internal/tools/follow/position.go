@@ -11,7 +11,7 @@ import (
 
 // A position is how far the dashboard has acknowledged the table. An older one is always safe.
 type position struct {
-	// Latest is the highest cursor that was reported.
+	// Latest is the highest cursor that was reported, apart from those that were dated ahead.
 	Latest sql.NullString
 	// Floor is a cursor below which no row can appear any more.
 	Floor sql.NullString

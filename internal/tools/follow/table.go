@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/lib/pq"
 )
@@ -19,20 +20,25 @@ type table struct {
 	// selection gives each row as JSON, and its cursor as text.
 	selection          string
 	cursor, cursorType string
+	// from is the query as a FROM clause, and zone that of a cursor without one.
+	from string
+	zone *time.Location
 }
 
 // A bound is where reading starts: at the table's beginning if its cursor is null.
 type bound struct {
 	cursor    sql.NullString
 	inclusive bool
+	// toPresent ends it before the rows that are dated ahead.
+	toPresent bool
 }
 
 type reportFunc = func(ctx context.Context, rows []byte) error
 
-func openTable(ctx context.Context, db *sql.DB, query, cursor string) (*table, error) {
+func openTable(ctx context.Context, db *sql.DB, query, cursor string, zone *time.Location) (*table, error) {
 	// The line break ends a comment at the query's end.
 	from := "FROM (" + strings.TrimRight(query, "; \t\r\n") + "\n) AS followed"
-	t := &table{db: db, cursor: "followed." + pq.QuoteIdentifier(cursor)}
+	t := &table{db: db, from: from, zone: zone, cursor: "followed." + pq.QuoteIdentifier(cursor)}
 	// to_json writes a time in one way, whatever the session's DateStyle.
 	t.selection = "SELECT row_to_json(followed.*)::text, to_json(" + t.cursor + ") #>> '{}' " + from
 
@@ -67,11 +73,40 @@ func (t *table) readPage(ctx context.Context, from bound, report reportFunc) (la
 		}
 		condition, args = fmt.Sprintf("%s %s $1::text::%s", t.cursor, comparison, t.cursorType), []any{from.cursor.String}
 	}
-	if t.cursorType == "TIMESTAMPTZ" {
-		// One row from a clock that runs ahead would carry the position past rows yet to be written.
-		condition += " AND " + t.cursor + " <= now()"
+	if present := t.present(); from.toPresent && present != "" {
+		condition += " AND " + t.cursor + " <= " + present
 	}
 	return t.read(ctx, fmt.Sprintf("%s ORDER BY %s FETCH FIRST %d ROWS WITH TIES", condition, t.cursor, pageRows), args, report)
+}
+
+func (t *table) present() string { return presentOf(t.cursorType, t.zone, time.Now()) }
+
+// isAhead says whether a cursor's value is a time that is yet to come.
+func (t *table) isAhead(ctx context.Context, cursor sql.NullString) (ahead bool, err error) {
+	present := t.present()
+	if !cursor.Valid || present == "" {
+		return false, nil
+	}
+	err = t.scan(ctx, fmt.Sprintf("SELECT $1::text::%s > %s", t.cursorType, present), cursor, &ahead)
+	return ahead, err
+}
+
+// below is the cursor of the row that lies a number of rows under a value. It is null if there are fewer.
+func (t *table) below(ctx context.Context, value sql.NullString, rows int) (cursor sql.NullString, err error) {
+	err = t.scan(ctx, fmt.Sprintf(
+		"SELECT to_json(%[1]s) #>> '{}' %[2]s WHERE %[1]s <= $1::text::%[3]s ORDER BY %[1]s DESC OFFSET %[4]d LIMIT 1",
+		t.cursor, t.from, t.cursorType, rows), value, &cursor)
+	return cursor, err
+}
+
+// scan leaves into as it is if the statement gives no row.
+func (t *table) scan(ctx context.Context, statement string, arg, into any) error {
+	return t.query(ctx, statement, []any{arg}, func(rows *sql.Rows) error {
+		if !rows.Next() {
+			return nil
+		}
+		return rows.Scan(into)
+	})
 }
 
 func (t *table) readWithoutCursor(ctx context.Context, report reportFunc) error {
