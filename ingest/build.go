@@ -261,5 +261,5 @@ func (b *builder) reject(index int, f *flaw, record []byte) Rejection {
 		slices.Sort(paths)
 		rejection.Record = []byte(b.redactorOf(&b.forRejections, slices.Compact(paths)).Anywhere(b.withBytesDecoded(string(record))))
 	}
-	return rejection
+	return rejection.withSendersReason()
 }
