@@ -120,7 +120,8 @@ func TestARowThatFollowCannotReadIsAmongTheRejectedRecords(t *testing.T) {
 	const rows = `SELECT id, now() AS time, 'k' || id AS key, status, 'hunter2' AS password
 		FROM (VALUES (1, '201'), (2, 'sent'), (3, '201')) AS rows (id, status)`
 	launch(t, program(append([]string{
-		"follow", "--database", pgtest.URL(t), "--query", rows, "--cursor", "id", "--data-dir", t.TempDir(), "--receiver=sms",
+		"follow", "--database", pgtest.URL(t), "--query", rows, "--cursor", "id",
+		"--data-dir", t.TempDir(), "--receiver=sms",
 	}, s.reporting()...)...)).await(`(rejected records)`)
 	equal(t, "records", s.settle().Records, 2)
 	listed := string(s.admin(200, "GET /rejections", nil).body)

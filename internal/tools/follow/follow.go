@@ -106,7 +106,8 @@ func (f *Follower) Run(ctx context.Context) {
 
 // Step reports the new rows, and sweeps if it is time to.
 func (f *Follower) Step(ctx context.Context) error {
-	err := f.reportFrom(ctx, bound{cursor: f.position.Latest, toPresent: true}, f.report, func(reached sql.NullString) error {
+	fresh := bound{cursor: f.position.Latest, toPresent: true}
+	err := f.reportFrom(ctx, fresh, f.report, func(reached sql.NullString) error {
 		f.position.Latest = reached
 		return f.position.save(f.StateFile)
 	})
@@ -186,7 +187,9 @@ func (f *Follower) warnOfLongWait() {
 }
 
 // reportFrom reads to the table's end, a page at a time so that no statement runs for long.
-func (f *Follower) reportFrom(ctx context.Context, from bound, send reportFunc, reached func(sql.NullString) error) error {
+func (f *Follower) reportFrom(
+	ctx context.Context, from bound, send reportFunc, reached func(sql.NullString) error,
+) error {
 	for {
 		last, rows, err := f.table.readPage(ctx, from, send)
 		if err == nil && rows > 0 && reached != nil {

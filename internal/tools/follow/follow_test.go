@@ -206,8 +206,8 @@ func TestThePresentWaitsForClocksThatAreAboutToGoBack(t *testing.T) {
 		t.Fatal(err)
 	}
 	change := time.Date(2026, 10, 25, 1, 0, 0, 0, time.UTC)
-	for minutes, want := range map[time.Duration]string{-90: "01:30", -60: "02:00", -1: "02:00", 0: "02:00", 30: "02:30"} {
-		now := change.Add(minutes * time.Minute)
+	for minutes, want := range map[int]string{-90: "01:30", -60: "02:00", -1: "02:00", 0: "02:00", 30: "02:30"} {
+		now := change.Add(time.Duration(minutes) * time.Minute)
 		if got := now.Add(lead(berlin, now)).Format("15:04"); got != want {
 			t.Errorf("%d minutes from the change: got %s, want %s", minutes, got, want)
 		}

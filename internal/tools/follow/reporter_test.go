@@ -38,13 +38,15 @@ func TestEveryRowReachesTheDashboardAsARecordOrARejection(t *testing.T) {
 				fmt.Fprint(w, `{"accepted":2}`)
 			}))
 			defer dashboard.Close()
-			r := Reporter{Mapping: c.mapping, Source: keyhttp.Source{URL: dashboard.URL}, Log: slog.New(slog.DiscardHandler)}
+			source := keyhttp.Source{URL: dashboard.URL}
+			r := Reporter{Mapping: c.mapping, Source: source, Log: slog.New(slog.DiscardHandler)}
 			err := r.Report(t.Context(), []byte(row(1, "")+row(2, c.bad)+row(3, "")))
 			if err != nil || len(got.Records) != 2 || len(got.Rejected) != 1 {
 				t.Fatalf("%d records and %d rejections: %v", len(got.Records), len(got.Rejected), err)
 			}
 			kept := strings.ReplaceAll(string(got.Rejected[0].Record), `"`, "")
-			if !strings.Contains(kept, "row:{id:2") || strings.Contains(kept, inHex) || strings.Contains(kept, "hunter2") {
+			leaks := strings.Contains(kept, inHex) || strings.Contains(kept, "hunter2")
+			if leaks || !strings.Contains(kept, "row:{id:2") {
 				t.Errorf("kept %.300s", kept)
 			}
 		})

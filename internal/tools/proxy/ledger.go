@@ -124,7 +124,8 @@ func (l *KeyLedger) complete(ctx context.Context, a attempt, given answer, reten
 		UPDATE samekey_proxy_keys SET state = 'done', unanswered = NULL, due_at = now() + make_interval(secs => $3),
 			key = '', status = $4, header = $5, body = $6, result_id = $7
 		WHERE id = $1 AND attempt = $2`,
-		l.rowID(a.record.Account, a.record.Key), a.id, retention.Seconds(), kept.status, kept.header, kept.body, kept.resultID)
+		l.rowID(a.record.Account, a.record.Key), a.id, retention.Seconds(),
+		kept.status, kept.header, kept.body, kept.resultID)
 	return err
 }
 

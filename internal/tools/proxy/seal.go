@@ -35,7 +35,8 @@ type answerKey secret.Key
 // Stored answers depend on it, so no release may change it.
 func newAnswerKey(owner, content []string) answerKey {
 	const salt = "samekey proxy answer"
-	return secret.Key(salt).Digest(string(secret.AppendParts(nil, owner...)), string(secret.AppendParts(nil, content...)))
+	whose, what := secret.AppendParts(nil, owner...), secret.AppendParts(nil, content...)
+	return secret.Key(salt).Digest(string(whose), string(what))
 }
 
 func (k answerKey) of(part string) secret.Key { return secret.Key(k).Digest(part) }

@@ -44,7 +44,7 @@ func TestAnswersAreStoredEncryptedAndAnyProxyOnTheLedgerReplaysThem(t *testing.T
 
 	must(first.proxy.ledger.db.Exec(`UPDATE samekey_proxy_keys SET body = body || 'x'`))
 	_, again = second.send(t.Context(), "the-key", `{"a":1,"b":2}`, "Authorization", "ours")
-	equal(t, "a damaged answer still names its result", strings.Contains(again, `"card_1","code":"answer_not_kept"`), true)
+	equal(t, "a damaged one names its result", strings.Contains(again, `"card_1","code":"answer_not_kept"`), true)
 	equal(t, "effects", effects.Load(), 1)
 }
 
