@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/samekey/samekey/internal/testing/pgtest"
 	"github.com/samekey/samekey/internal/testing/skiptest"
 )
 
@@ -218,4 +219,35 @@ func (r *relay) freeze(d time.Duration) {
 	r.frozen.Lock()
 	defer r.frozen.Unlock()
 	time.Sleep(d)
+}
+
+func TestADumpThroughPgBouncerRestoresAndBreaksNoServer(t *testing.T) {
+	t.Parallel()
+	direct := newCluster(t, unprivilegedFolder(t)).address
+	pooled := databaseAt(startPgBouncer(t, direct))
+	s := serveOn(t, pooled)
+	s.source = s.newSource(object{"name": "all"})
+	before := s.open(conflict("before")...)
+	dump := filepath.Join(t.TempDir(), "samekey.dump")
+	succeed(t, exec.Command(postgresProgram(t, "pg_dump"), "--format=custom", "--file", dump, pooled))
+
+	// Whether a dump leaves its setting behind depends on how its statements fall among the server's.
+	leaveEmptyPath := func() {
+		const asADumpDoes = `SELECT pg_catalog.set_config('search_path', '', false)`
+		succeed(t, exec.Command(postgresProgram(t, "psql"), "--no-psqlrc", "--command", asADumpDoes, pooled))
+	}
+	for n := range 3 {
+		leaveEmptyPath()
+		c := s.open(conflict(fmt.Sprint("after-", n))...)
+		leaveEmptyPath()
+		s.decided(c, "reissue")
+	}
+	s.kill()
+	leaveEmptyPath()
+	s.start()
+	s.command(0, "check")
+
+	restored := pgtest.URL(t)
+	succeed(t, exec.Command(postgresProgram(t, "pg_restore"), "--no-owner", "--dbname", restored, dump))
+	equal(t, "the restored case", serveOn(t, restored).show(before.ID).Cause, before.Cause)
 }

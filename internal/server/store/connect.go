@@ -34,7 +34,7 @@ func connect(url string, silence time.Duration) (*sqlx.DB, error) {
 		return nil, err
 	}
 	connector.Dialer(impatientDialer{silence})
-	return sqlx.NewDb(sql.OpenDB(connector), "postgres"), nil
+	return sqlx.NewDb(sql.OpenDB(pathConnector{connector}), "postgres"), nil
 }
 
 type impatientDialer struct{ silence time.Duration }
