@@ -1,0 +1,47 @@
+package store
+
+import (
+	"testing"
+
+	"github.com/pressly/goose/v3"
+
+	"github.com/samekey/samekey/internal/testing/pgtest"
+)
+
+func TestAnUpgradeFindsTheAuthorsOfProposalsAndTakesRoutesOutOfAlerts(t *testing.T) {
+	t.Parallel()
+	ctx, url := t.Context(), pgtest.URL(t)
+	db, err := connect(url, silenceLimit)
+	wantRefusal(t, "connect", err, "")
+	defer db.Close()
+	files, err := migrationFiles(ctx, db)
+	wantRefusal(t, "read the migrations", err, "")
+	earlier, err := goose.NewProvider(goose.DialectPostgres, db.DB, files)
+	wantRefusal(t, "read the migrations", err, "")
+	_, err = earlier.UpTo(ctx, 22)
+	wantRefusal(t, "migrate to 22", err, "")
+
+	// Ana started a run and Ben resumed it. As a replica, the session checks no foreign key.
+	const id = `'00000000-0000-0000-0000-000000000001'`
+	q := Queries{db: db}
+	wantRefusal(t, "add rows", q.exec(ctx, `
+		SET LOCAL session_replication_role = replica;
+		INSERT INTO audit_entries VALUES (0, now(), 'Ana', 'bulk_started', `+id+`, '{"person_id":"ana"}', '');
+		INSERT INTO bulk_runs VALUES (`+id+`, 'done', 'ben', 'Ben', now(), 'reissue');
+		INSERT INTO bulk_cases VALUES (`+id+`, 1, `+id+`, 1, '', '', `+id+`);
+		INSERT INTO decisions VALUES (`+id+`, `+id+`, 1, 'reissue', 'proposed', 'Why', '{}', '', '{}', NULL,
+			'ben', 'Ben', now(), true, NULL, NULL, NULL, '', '', '{}');
+		INSERT INTO waiting_alerts (id, target, alert) VALUES ('a', 'chat',
+			'{"type":"problem.new","data":{"text":"New problem: shop → sms (POST /\"ana\"/(x))","url":"(u)"}}')`), "")
+	wantRefusal(t, "migrate", migrate(ctx, url), "")
+
+	for query, want := range map[string]string{
+		`SELECT author_id FROM bulk_runs`:  "ana",
+		`SELECT author_id FROM decisions`:  "ana",
+		`SELECT alert FROM waiting_alerts`: `{"type":"problem.new","data":{"text":"New problem: shop → sms","url":"(u)"}}`,
+	} {
+		if got, err := one[string](ctx, q, query); got != want {
+			t.Errorf("%s: got %q (%v), want %q", query, got, err, want)
+		}
+	}
+}
