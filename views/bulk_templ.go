@@ -869,7 +869,7 @@ func bulkWarnings(p page.Bulk) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 55, ". Someone has to pass each decision on, and mark it as handed over.</p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 55, ". Each case says how to hand its decision over.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -1288,7 +1288,7 @@ func bulkControls(p page.Bulk) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			} else if p.AwaitingApproval > 0 && p.By.ID != frame(ctx).Actor.PersonID {
+			} else if p.AwaitingApproval > 0 && p.AuthorID != frame(ctx).Actor.PersonID {
 				templ_7745c5c3_Err = postButton("/bulk/"+p.ID+"/review", "Review the proposals…").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

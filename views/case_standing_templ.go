@@ -758,7 +758,7 @@ func proposal(v page.Visit, d *cases.Decision) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if d.By.ID == frame(ctx).Actor.PersonID {
+			if d.IsOwn(frame(ctx).Actor.PersonID) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 48, "<form method=\"post\" action=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -799,7 +799,7 @@ func proposal(v page.Visit, d *cases.Decision) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if d.By.ID != frame(ctx).Actor.PersonID {
+			if !d.IsOwn(frame(ctx).Actor.PersonID) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 53, "<form class=\"note\" method=\"post\" action=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

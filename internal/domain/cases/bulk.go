@@ -100,6 +100,8 @@ type Bulk struct {
 	By        Person    `json:"by"`
 	CreatedAt time.Time `json:"created_at"`
 	Cases     int       `json:"cases"`
+	// AuthorID is the person who started it. By is whoever last set it running.
+	AuthorID string `json:"-"`
 	// Decided counts the decisions that it made or reviewed. Of those, AwaitingApproval are still
 	// proposals, and NotApproved were rejected or have lapsed.
 	Decided          int `json:"decided"`

@@ -14,7 +14,7 @@ func (c *Case) Decide(id string, choice Choice, by Person, needsApproval bool, i
 	d := Decision{
 		ID: id, CaseID: c.ID, CaseVersion: c.Version, Action: choice.Action, Status: Proposed,
 		Reason: choice.Reason, Acknowledged: c.risksOf(choice, in),
-		By: by, At: in.Now, NeedsApproval: needsApproval,
+		By: by, At: in.Now, AuthorID: choice.AuthorID, NeedsApproval: needsApproval,
 		Basis: Basis{
 			Verdict: c.Verdict(), Recommended: c.Recommended, Kind: c.Kind, Cause: c.Cause, Fate: c.Fate,
 			Last: c.Original.Last, Live: live, ResultID: c.Original.ResultID, FailedRefunds: c.failedRefunds(),
@@ -42,7 +42,7 @@ func (c *Case) Review(d *Decision, by Person, approve bool, in Circumstances) er
 		return c.Stale()
 	case d.Status != Proposed:
 		return AlreadyDecided.New("This decision is not waiting for approval.").With("decision_id", d.ID).With("decided_by", d.Reviewer.Name)
-	case approve && by.ID == d.By.ID:
+	case approve && d.IsOwn(by.ID):
 		return OwnDecision.New("A different person has to approve your decision.")
 	}
 	if approve {

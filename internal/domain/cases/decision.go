@@ -42,6 +42,8 @@ type Decision struct {
 
 	By Person
 	At time.Time
+	// AuthorID is the person who started the bulk decision that made it, which another may have resumed.
+	AuthorID string
 
 	NeedsApproval bool
 	// Reviewer approved or rejected it.
@@ -79,6 +81,9 @@ type Basis struct {
 
 // Advice is what the person who decided was advised to do.
 func (b Basis) Advice() reconcile.Recommendation { return cmp.Or(b.Advised, b.Recommended) }
+
+// IsOwn reports whether a person had a part in making the decision, and so cannot approve it.
+func (d *Decision) IsOwn(personID string) bool { return personID == d.By.ID || personID == d.AuthorID }
 
 // Since is when the decision came into force.
 func (d *Decision) Since() time.Time {
@@ -126,7 +131,7 @@ type Instruction struct {
 	Tries       []Try     `json:"tries"`
 	// Untold is set while it waits, and nothing is known to be taking it to the caller.
 	Untold bool `json:"caller_not_told,omitzero"`
-	// Held is set while it waits for an admin, because it is older than the caller's first endpoint.
+	// Held is set while it is for a person to hand over, and goes out on no channel unless an admin releases it.
 	Held bool `json:"held,omitzero"`
 	// HandedOverBy names the person who delivered it, by passing it on to the caller's team.
 	HandedOverBy string `json:"handed_over_by,omitzero"`

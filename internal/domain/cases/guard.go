@@ -35,6 +35,8 @@ type Choice struct {
 	Acknowledge []Risk `json:"acknowledge,omitempty"`
 	// Keep is the result or effect that a compensation leaves standing. Left out, it is the recommended one.
 	Keep string `json:"keep,omitzero"`
+	// AuthorID is set by a bulk decision, to the person who started it.
+	AuthorID string `json:"-"`
 }
 
 // Validate refuses a choice that no case could take.

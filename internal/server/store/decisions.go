@@ -30,6 +30,7 @@ type decisionRow struct {
 	NewEventID    sql.NullString `db:"event_id"`
 	DecidedByID   string         `db:"decided_by_id"`
 	DecidedBy     string         `db:"decided_by"`
+	AuthorID      string         `db:"author_id"`
 	DecidedAt     time.Time      `db:"decided_at"`
 	NeedsApproval bool           `db:"needs_approval"`
 	ReviewedByID  sql.NullString `db:"reviewed_by_id"`
@@ -44,6 +45,7 @@ func (row decisionRow) decision() (cases.Decision, error) {
 		Plan: reconcile.Plan{Keep: row.Keep, Reverse: row.Reverse}, NewKey: row.NewKey.String, NewEventID: row.NewEventID.String,
 		By: cases.Person{ID: row.DecidedByID, Name: row.DecidedBy}, At: row.DecidedAt.UTC(), NeedsApproval: row.NeedsApproval,
 		Reviewer: cases.Person{ID: row.ReviewedByID.String, Name: row.ReviewedBy.String}, ReviewedAt: orZero(row.ReviewedAt),
+		AuthorID: row.AuthorID,
 	}
 	for _, risk := range row.Acknowledged {
 		d.Acknowledged = append(d.Acknowledged, cases.Risk(risk))
@@ -60,7 +62,7 @@ func (q Queries) attachDecisions(ctx context.Context, list []cases.Case) error {
 	rows, err := all[decisionRow](ctx, q, `
 		SELECT owner, d.id, d.case_id, case_version, action, status, reason, reason_cut, acknowledged, keep, reverse, refund, new_key,
 			(SELECT event_id FROM reissues WHERE key = new_key), decided_by_id, decided_by, decided_at,
-			needs_approval, reviewed_by_id, reviewed_by, reviewed_at, basis
+			needs_approval, reviewed_by_id, reviewed_by, reviewed_at, basis, author_id
 		FROM (SELECT id, id AS owner FROM unnest($1::uuid[]) AS id UNION ALL SELECT id, merged_into FROM cases WHERE merged_into = ANY ($1)) AS family
 		JOIN decisions AS d ON d.case_id = family.id
 		ORDER BY decided_at, case_version`, pq.StringArray(ids))
@@ -121,10 +123,10 @@ func (tx *Tx) AddDecision(ctx context.Context, d *cases.Decision, as Submitted) 
 	}
 	return tx.exec(ctx, `
 		INSERT INTO decisions (id, case_id, case_version, action, status, reason, acknowledged, keep, reverse, new_key,
-			decided_by_id, decided_by, decided_at, needs_approval, idempotency_key, request_digest, basis, refund)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, nullif($10, '')::uuid, $11, $12, $13, $14, $15, $16, $17, $18)`,
+			decided_by_id, decided_by, decided_at, needs_approval, idempotency_key, request_digest, basis, refund, author_id)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, nullif($10, '')::uuid, $11, $12, $13, $14, $15, $16, $17, $18, $19)`,
 		d.ID, d.CaseID, d.CaseVersion, d.Action, d.Status, d.Reason, acknowledged, d.Keep, arrayLiteral(d.Reverse), d.NewKey,
-		d.By.ID, d.By.Name, d.At, d.NeedsApproval, as.Key, as.Request, string(basis), string(refund))
+		d.By.ID, d.By.Name, d.At, d.NeedsApproval, as.Key, as.Request, string(basis), string(refund), d.AuthorID)
 }
 
 // SaveReview stores a second person's answer to a proposal, once its case has been saved.
