@@ -40,11 +40,16 @@ type AlertData struct {
 	Tickets    []string        `json:"tickets,omitempty"`
 }
 
-// Alert announces a problem that is new or has come back.
+// Alert announces a problem that is new or has come back. It leaves out the route, in which a
+// customer's name cannot be told from any other word.
 func (p *Problem) Alert(publicURL string, now time.Time) Alert {
-	alert := Alert{"problem.new", now, AlertData{Text: "New problem: " + p.Title(), URL: p.URL(publicURL), Problem: p.ID, Caller: p.Caller}}
+	routeless := *p
+	routeless.Operation = ""
+	title := routeless.Title()
+	data := AlertData{Text: "New problem: " + title, URL: p.URL(publicURL), Problem: p.ID, Caller: p.Caller}
+	alert := Alert{"problem.new", now, data}
 	if p.Status == Regressed {
-		alert.Type, alert.Data.Text = "problem.regressed", "A repaired problem is back: "+p.Title()
+		alert.Type, alert.Data.Text = "problem.regressed", "A repaired problem is back: "+title
 	}
 	return alert
 }
