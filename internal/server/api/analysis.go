@@ -58,13 +58,15 @@ func (h handlers) showProblem(c call) error {
 
 func (h handlers) markRepaired(c call) error {
 	var body struct {
-		Repaired bool `json:"repaired"`
+		Repaired *bool `json:"repaired"`
 	}
 	if err := c.read(&body); err != nil {
 		return err
 	}
-	if err := h.app.MarkRepaired(c.ctx(), c.actor, c.Param("id"), body.Repaired); err != nil {
-		return err
+	if body.Repaired != nil {
+		if err := h.app.MarkRepaired(c.ctx(), c.actor, c.Param("id"), *body.Repaired); err != nil {
+			return err
+		}
 	}
 	return h.showProblem(c)
 }

@@ -428,7 +428,7 @@ paths:
         default: {$ref: '#/components/responses/Refusal'}
   /api/v1/sources/{name}/rotate:
     post:
-      summary: Give a source new credentials
+      summary: Give a source new credentials. Without an overlap, its provider's secret is removed too
       x-role: admin
       parameters: [{$ref: '#/components/parameters/name'}]
       requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {overlap_seconds: {type: integer}}}}}}
@@ -445,7 +445,7 @@ paths:
         default: {$ref: '#/components/responses/Refusal'}
   /api/v1/callers/{name}:
     put:
-      summary: Set where a caller's instructions are posted. A first endpoint gets those that already wait only once they are released
+      summary: Set where a caller's instructions are posted. Those that are held stay so until they are released
       x-role: admin
       parameters: [{$ref: '#/components/parameters/name'}]
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [webhook_url], properties: {webhook_url: {type: string}}}}}}

@@ -393,7 +393,8 @@ components:
       type: object
       required: [name, token, signing_secret]
       properties: {
-        name: {type: string}, token: {type: string}, signing_secret: {type: string}}
+        name: {type: string}, token: {type: string}, signing_secret: {type: string},
+        provider_secret_removed: {type: boolean}}
     Caller:
       type: object
       required: [name, webhook_url, gone, waiting]
@@ -490,4 +491,5 @@ components:
       properties: {
         id: {type: string}, name: {type: string}, role: {$ref: '#/components/schemas/Role'}, status: {type: string},
         owner_id: {type: string}, owner: {type: string}, created_at: {type: string, format: date-time},
+        lapses_at: {type: string, format: date-time},
         expires_at: {type: string, format: date-time}, last_used_at: {type: string, format: date-time}, token: {type: string}}
