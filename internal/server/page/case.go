@@ -208,7 +208,7 @@ func (v Visit) Delivery(instruction *cases.Instruction) Label {
 		return Label{Text: "The instruction expired before " + caller + " took it", Tone: Danger}
 	case !instruction.FetchedAt.IsZero():
 		return Label{Text: "Collected by " + caller + ", which has not confirmed it", Tone: Warning}
-	case v.Channel == cases.ByFetch || instruction.Held:
+	case v.Channel == cases.ByFetch:
 		return Label{Text: "Waiting for " + caller + " to collect the instruction", Tone: Warning}
 	case len(instruction.Tries) > 0:
 		return Label{Text: "Not yet taken by " + caller + ", after " + Count(len(instruction.Tries), "attempt"), Tone: Warning}

@@ -40,7 +40,7 @@ func (c Confirmation) Chosen() cases.Option {
 // Consequence says what confirming sets in motion.
 func (c Confirmation) Consequence() string {
 	tells, receiver := "Samekey tells "+c.CallerName(), c.ReceiverName()
-	if !c.Reachable {
+	if c.Channel == cases.ByHand {
 		tells = "You tell the team of " + c.CallerName()
 	}
 	switch c.Choice.Action {
