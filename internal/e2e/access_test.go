@@ -1,12 +1,14 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	assembly "github.com/samekey/samekey/internal/server"
 )
@@ -155,4 +157,83 @@ func TestFormsRefuseOtherOriginsAndPagesLoadNothingFromOutside(t *testing.T) {
 	link := must(url.Parse(strings.TrimSpace(s.command(0, "reset-password", "the-admin@example.com"))))
 	s.session(s.form(nil, link.Path, url.Values{"token": {link.Query().Get("token")}, "password": {password + " again"}}))
 	s.expect(303, s.visit(admin, "GET", "/"))
+}
+
+func TestAnEmptyPatchChangesNothing(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	problem := "/problems/" + s.open(conflict("a")...).Problem
+	s.admin(200, "PATCH "+problem, object{"repaired": true})
+	s.admin(204, "PATCH /sources/all", object{"disabled": true})
+	person := decode[struct{ Person struct{ ID string } }](s.admin(201, "POST /people",
+		object{"name": "Ana", "email": "ana@example.com", "role": "viewer"})).Person
+	for changed, read := range map[string]string{problem: problem, "/sources/all": "/sources", "/people/" + person.ID: "/people"} {
+		before := string(s.admin(200, "GET "+read, nil).body)
+		equal(t, "the class of the status", s.as(adminToken, "PATCH "+changed, object{}).status/100, 2)
+		equal(t, changed, string(s.admin(200, "GET "+read, nil).body), before)
+	}
+}
+
+func TestWhoeverStartedABulkDecisionCannotApproveWhatAColleagueResumed(t *testing.T) {
+	t.Parallel()
+	s := serve(t, withConfig(t, "receivers: {sms: {approval: [reissue]}}"))
+	b := s.firstAdmin()
+	s.conflicts("order", 3, time.Hour)
+	run := decode[bulk](s.admin(201, "POST /bulk", object{"filter": object{"state": "open"}}))
+	s.restart("--judges=0")
+	s.admin(200, "POST /bulk/"+run.ID+"/start", object{"action": "reissue", "reason": "The key was reused."})
+	s.admin(200, "POST /bulk/"+run.ID+"/stop", nil)
+	s.restart()
+	b.Visit("/bulk/" + run.ID)
+	b.Follow("Go on in my name")
+	equal(t, "proposed", s.awaitBulk(run.ID).Decided, 3)
+
+	proposal := s.show(s.cases("key=order-0")[0].ID).Decisions[0]
+	s.refused("own_decision", s.as(adminToken, "POST /decisions/"+proposal.ID+"/approve", nil))
+	b.Visit("/cases/" + proposal.CaseID)
+	b.Shows("Withdraw my proposal")
+	review := decode[bulk](s.admin(201, "POST /bulk/"+run.ID+"/review", nil))
+	const refused = "[{own_decision} {own_decision} {own_decision}]"
+	preview := decode[bulk](s.admin(200, "GET /bulk/"+review.ID+"?action=approve", nil))
+	equal(t, "the preview", fmt.Sprint(preview.Skipped), refused)
+	s.admin(200, "POST /bulk/"+review.ID+"/start", object{"action": "approve"})
+	equal(t, "approving in bulk", fmt.Sprint(s.awaitBulk(review.ID).Skipped), refused)
+}
+
+func TestThePagesSayWhichCredentialsHaveStopped(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	b := s.firstAdmin()
+	s.newSource(object{"name": "stripe", "format": "stripe-events", "provider_secret": "whsec_" + strings.Repeat("a", 32)})
+	b.Visit("/settings")
+	b.Follow("stripe")
+	inspect(b, "source-with-a-providers-secret")
+	b.Choose("The old ones keep working", "Not at all")
+	b.Follow("Make new secrets")
+	b.Shows("The provider’s signing secret is removed")
+	inspect(b, "source-leaked")
+	b.Follow("save it on the source’s page")
+	b.Lacks("One is saved")
+
+	s.admin(201, "POST /people", object{"name": "Ana", "email": "anna@example.com", "role": "viewer"})
+	b.Visit("/settings/people")
+	b.Follow("Ana")
+	b.Fill("Email", "ana@example.com")
+	b.Follow("Save")
+	b.Shows("The earlier link no longer works")
+	inspect(b, "email-corrected")
+
+	s.sql(`UPDATE people SET identity = 'https://login.example u1' WHERE name = 'First admin'`)
+	b.Visit("/settings/tokens")
+	b.Fill("Name", "nightly")
+	b.Follow("Make the token")
+	b.Shows("have not signed in for 30 days")
+	b.Visit("/settings/tokens")
+	b.Shows("without a sign-in")
+	inspect(b, "token-lapsing")
+	s.sql(`UPDATE people SET last_sign_in_at = now() - interval '31 days'`)
+	b.Visit("/settings/tokens")
+	b.Shows("Lapsed", "until First admin signs in", "Revoke")
+	listed := decode[struct{ Tokens []struct{ Status string } }](s.admin(200, "GET /tokens", nil))
+	equal(t, "in the API", listed.Tokens[0].Status, "lapsed")
 }

@@ -13,6 +13,14 @@ import (
 	"github.com/samekey/samekey/internal/testing/browsertest"
 )
 
+// fetchingShop is a source whose caller has just asked for its instructions, so that new ones are not held.
+func (s *server) fetchingShop() source {
+	s.t.Helper()
+	shop := s.newSource(object{"name": "shop", "caller": "shop"})
+	s.fetched(shop)
+	return shop
+}
+
 func TestACallerIsBeingToldOnlyIfItFetchesOrItsEndpointWorks(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
@@ -49,7 +57,8 @@ func TestACallerIsBeingToldOnlyIfItFetchesOrItsEndpointWorks(t *testing.T) {
 	eventually(t, "the endpoint is failing", func() bool {
 		return b.Visit("/cases/"+third.ID) == 200 && strings.Contains(b.Text(), "Caller not told")
 	})
-	b.Shows("The endpoint of shop is failing")
+	b.Shows("The endpoint of shop is failing", "first mark it as handed over")
+	inspect(b, "endpoint-failing")
 	b.Visit("/settings/callers?name=shop")
 	b.Shows("Failing", "It answered 503.")
 	b.Toggle("Remove this caller")
@@ -134,4 +143,63 @@ func TestARejectionsReasonIsOnTheTimeline(t *testing.T) {
 	b.Fill("Why not", "The order has arrived.")
 	b.Follow("Reject")
 	b.Shows("First admin rejected the proposal", "Why it was rejected: The order has arrived.")
+}
+
+func TestWhatWasToBeHandedOverGoesOutOnNoChannelUntilItIsReleased(t *testing.T) {
+	t.Parallel()
+	s, hook := serve(t), newEndpoint(t, 410)
+	b, shop := s.firstAdmin(), s.newSource(object{"name": "shop", "caller": "shop"})
+	reissue := func(order string) decision { return s.decided(s.open(conflict(order)...), "reissue") }
+	release := func(d decision) { s.admin(200, "POST /callers/shop/release", object{"decisions": []string{d.ID}}) }
+	stayAway := func() { s.sql(`UPDATE caller_fetches SET fetched_at = now() - interval '2 hours'`) }
+	wantFetched := func(when string, want ...string) {
+		t.Helper()
+		var got []string
+		waiting := s.expect(200, send("GET", s.url+"/ingest/shop/instructions", shop.Token, nil))
+		for _, in := range decode[struct{ Instructions []instruction }](waiting).Instructions {
+			got = append(got, in.Data.DecisionID)
+			s.expect(204, send("POST", s.url+"/ingest/shop/instructions/"+in.Data.DecisionID+"/ack", shop.Token, nil))
+		}
+		equal(t, "fetched "+when, fmt.Sprint(got), fmt.Sprint(want))
+	}
+
+	early := reissue("early")
+	wantFetched("at first")
+	reachable := reissue("reachable")
+	wantFetched("within the hour", reachable.ID)
+	b.Visit("/cases/" + early.CaseID)
+	b.Shows("Caller not told", "held until an admin releases it")
+	inspect(b, "held-from-a-fetch")
+
+	missed := reissue("missed")
+	stayAway()
+	wantFetched("after staying away")
+	stayAway()
+	release(early)
+	b.Visit("/cases/" + early.CaseID)
+	b.Shows("An admin released this", "first mark it as handed over")
+	wantFetched("after a release, by a caller that seldom comes", early.ID)
+
+	stayAway()
+	s.tellShopAt(hook.url)
+	turnedAway := reissue("turned-away")
+	eventually(t, "the endpoint is gone", func() bool {
+		return decode[struct{ Callers []struct{ Gone bool } }](s.admin(200, "GET /callers", nil)).Callers[0].Gone
+	})
+	meanwhile := reissue("meanwhile")
+	hook.answerWith(204)
+	saved := s.admin(200, "PUT /callers/shop", object{"webhook_url": hook.url})
+	equal(t, "held after a 410", decode[struct{ Held int }](saved).Held, 3)
+	later := reissue("later")
+	s.awaitInstruction(later.CaseID, "delivered")
+	wantFetched("beside an endpoint")
+	release(meanwhile)
+	s.awaitInstruction(meanwhile.CaseID, "delivered")
+
+	var posted []string
+	for _, post := range hook.received() {
+		posted = append(posted, post.header.Get("webhook-id"))
+	}
+	equal(t, "posts", fmt.Sprint(posted), fmt.Sprint([]string{turnedAway.ID, later.ID, meanwhile.ID}))
+	equal(t, "the one that was never released", s.show(missed.CaseID).Decisions[0].Instruction.Status, "waiting")
 }

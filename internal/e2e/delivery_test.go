@@ -108,7 +108,7 @@ func TestAReissueReachesAFailingCallerAcrossAKill(t *testing.T) {
 func TestAnUnderminedInstructionIsNeitherPostedNorFetched(t *testing.T) {
 	t.Parallel()
 	s, shop := serve(t), newEndpoint(t, 204)
-	fetcher := s.newSource(object{"name": "shop", "caller": "shop"})
+	fetcher := s.fetchingShop()
 	fetch := func() []instruction {
 		return decode[struct{ Instructions []instruction }](s.expect(200, send("GET", s.url+"/ingest/shop/instructions", fetcher.Token, nil))).Instructions
 	}
@@ -131,7 +131,6 @@ func TestAnUnderminedInstructionIsNeitherPostedNorFetched(t *testing.T) {
 	s.decided(posted, "reissue")
 	s.post(text("b", "delayed", time.Minute, under("own-b"), sent("msg-own-b")))
 	s.tellShopAt(shop.url)
-	s.admin(200, "POST /callers/shop/release", nil)
 	s.restart()
 	for _, c := range []kase{fetched, posted} {
 		s.awaitInstruction(c.ID, "withdrawn")
@@ -221,4 +220,17 @@ func TestABulkDecisionKeepsItsPaceAndStops(t *testing.T) {
 	eventually(t, "one is decided", func() bool { return decode[bulk](s.admin(200, "GET /bulk/"+run.ID, nil)).Decided > 0 })
 	run = decode[bulk](s.admin(200, "POST /bulk/"+run.ID+"/stop", nil))
 	equal(t, "run", fmt.Sprintln(run.State, run.Decided), "stopped 1\n")
+}
+
+func TestAnAlertNamesNoCustomerFromAPath(t *testing.T) {
+	t.Parallel()
+	s, alerts := serve(t), newEndpoint(t, 204)
+	s.admin(200, "PUT /alerts/pager", object{"url": alerts.url, "cases": object{"events": []string{"case.opened"}}})
+	pair, path := conflict("a"), object{"operation": "POST /users/quillfeather/messages"}
+	s.open(with(pair[0], path), with(pair[1], path))
+	for _, post := range alerts.await(t, 2) {
+		if text := string(post.body); strings.Contains(text, "quillfeather") || !strings.Contains(text, "sms") {
+			t.Errorf("the alert names the customer, or not the receiver: %s", text)
+		}
+	}
 }

@@ -30,6 +30,7 @@ const (
 	Disabled Status = "disabled"
 	Expired  Status = "expired"
 	Revoked  Status = "revoked"
+	Lapsed   Status = "lapsed"
 )
 
 // A Person is a member of the team.

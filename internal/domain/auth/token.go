@@ -7,6 +7,10 @@ import (
 	"time"
 )
 
+// LapseDays is how long the tokens of someone who uses single sign-on outlast their latest sign-in.
+// A provider does not say when it removes a person, so only a sign-in shows that they still belong.
+const LapseDays = 30
+
 // A Token is what is kept of an API token. Its text is shown once and stored only as a hash.
 type Token struct {
 	ID         string     `db:"id"`
@@ -19,6 +23,16 @@ type Token struct {
 	ExpiresAt  *time.Time `db:"expires_at"`
 	RevokedAt  *time.Time `db:"revoked_at"`
 	LastUsedAt *time.Time `db:"last_used_at"`
+	// OwnerVouchedAt is the latest sign-in of an owner who uses single sign-on, and nil for any other.
+	OwnerVouchedAt *time.Time `db:"owner_vouched_at"`
+}
+
+// LapsesAt is when the token stops unless its owner signs in again. It is nil if that never matters.
+func (t Token) LapsesAt() *time.Time {
+	if t.OwnerVouchedAt == nil {
+		return nil
+	}
+	return new(t.OwnerVouchedAt.Add(LapseDays * 24 * time.Hour))
 }
 
 // Status says whether the token works at a time.
@@ -28,6 +42,8 @@ func (t Token) Status(now time.Time) Status {
 		return Revoked
 	case t.ExpiresAt != nil && !now.Before(*t.ExpiresAt):
 		return Expired
+	case t.LapsesAt() != nil && !now.Before(*t.LapsesAt()):
+		return Lapsed
 	}
 	return Active
 }

@@ -32,7 +32,8 @@ func (h handlers) setCaller(c call) error {
 	answer := map[string]any{"signing_secret": saved.SigningSecret, "held": saved.Held}
 	if saved.Held > 0 {
 		path := Prefix + "/callers/" + url.PathEscape(c.name())
-		answer["notice"] = fmt.Sprintf("Instructions from before this endpoint are held (%d), since they may have been carried out by hand. "+
+		answer["notice"] = fmt.Sprintf("Instructions that could not reach this caller are held (%d), "+
+			"since they may have been carried out by hand. "+
 			"GET %[2]s/backlog lists them, and POST %[2]s/release sends them.", saved.Held, path)
 	}
 	return c.answer(http.StatusOK, answer, err)

@@ -90,8 +90,6 @@ func (h handlers) changeSource(c call) error {
 	change := app.SourceChange{Disabled: body.Disabled, ProviderSecret: body.ProviderSecret}
 	if body.readingChange != (readingChange{}) {
 		change.Reading = body.apply
-	} else if body.Disabled == nil && body.ProviderSecret == nil {
-		change.Disabled = new(false) // a client may leave out a false
 	}
 	return c.done(h.app.ChangeSource(c.ctx(), c.actor, c.name(), change))
 }

@@ -16,6 +16,7 @@ type tokenJSON struct {
 	Owner      string      `json:"owner"`
 	CreatedAt  time.Time   `json:"created_at"`
 	ExpiresAt  *time.Time  `json:"expires_at,omitzero"`
+	LapsesAt   *time.Time  `json:"lapses_at,omitzero"`
 	LastUsedAt *time.Time  `json:"last_used_at,omitzero"`
 	// Text is given only when the token is made.
 	Text string `json:"token,omitzero"`
@@ -24,7 +25,7 @@ type tokenJSON struct {
 func (h handlers) tokenOf(t auth.Token) tokenJSON {
 	return tokenJSON{
 		ID: t.ID, Name: t.Name, Role: t.Role, Status: t.Status(h.app.Now()), OwnerID: t.OwnerID, Owner: t.Owner,
-		CreatedAt: t.CreatedAt, ExpiresAt: t.ExpiresAt, LastUsedAt: t.LastUsedAt,
+		CreatedAt: t.CreatedAt, ExpiresAt: t.ExpiresAt, LapsesAt: t.LapsesAt(), LastUsedAt: t.LastUsedAt,
 	}
 }
 

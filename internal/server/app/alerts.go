@@ -129,7 +129,8 @@ const (
 // SendAlert posts one alert that is due, and reports whether there was any. A post that fails is
 // shown on its target, and tried again later.
 func (a Background) SendAlert(ctx context.Context) (bool, error) {
-	waiting, err := a.store.ClaimAlert(ctx, a.Now(), a.Now().Add(alertLease))
+	leasedUntil := a.Now().Add(alertLease)
+	waiting, err := a.store.ClaimAlert(ctx, a.Now(), leasedUntil)
 	if err != nil {
 		return false, unlessNotFound(err)
 	}
@@ -140,7 +141,7 @@ func (a Background) SendAlert(ctx context.Context) (bool, error) {
 	if err := a.sendAlert(ctx, waiting); err != nil && waiting.Tries < mostAlertTries {
 		again = new(a.Now().Add(delivery.Backoff(waiting.Tries - 1)))
 	}
-	return true, a.store.ReleaseAlert(ctx, waiting, again)
+	return true, a.store.ReleaseAlert(ctx, waiting, leasedUntil, again)
 }
 
 func (a *App) sendAlert(ctx context.Context, waiting analysis.WaitingAlert) error {

@@ -30,6 +30,9 @@ func (a *App) ActorForToken(ctx context.Context, text string) (auth.Actor, error
 		return auth.Actor{}, fault.Unauthenticated.New("This is not an API token of this Samekey. A source's token works only under /ingest/.")
 	case err != nil:
 		return auth.Actor{}, err
+	case token.Status(now) == auth.Lapsed:
+		return auth.Actor{}, fault.Unauthenticated.New(
+			"This token has lapsed, since its owner has not signed in for %d days. It works again once they do.", auth.LapseDays)
 	case token.Status(now) != auth.Active:
 		return auth.Actor{}, fault.Unauthenticated.New("This token is %s. An admin can make a new one.", token.Status(now))
 	}

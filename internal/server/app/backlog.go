@@ -26,8 +26,8 @@ func (a *App) Backlog(ctx context.Context, actor auth.Actor, caller string, limi
 	return rows, err
 }
 
-// ReleaseBacklog lets held instructions go to a caller's endpoint: those of the named decisions or,
-// if that is nil, all. Each is still guarded before it is posted. It returns how many it released.
+// ReleaseBacklog lets held instructions be posted or fetched: those of the named decisions or,
+// if that is nil, all. Each is still guarded before it goes. It returns how many it released.
 func (a *App) ReleaseBacklog(ctx context.Context, actor auth.Actor, caller string, decisionIDs []string) (int, error) {
 	if err := actor.Require(auth.Manage); err != nil {
 		return 0, err

@@ -70,7 +70,7 @@ func (a *App) StartBulk(ctx context.Context, actor auth.Actor, id string, choice
 			return err
 		}
 		if err = tx.StartBulk(ctx, run.ID, choice, personOf(actor)); errors.Is(err, store.ErrNotFound) {
-			if run, err = tx.Bulk(ctx, id); err != nil || run.By.ID == actor.PersonID && run.Action == choice.Action && run.Reason == choice.Reason {
+			if run, err = tx.Bulk(ctx, id); err != nil || run.AuthorID == actor.PersonID && run.Action == choice.Action && run.Reason == choice.Reason {
 				return err
 			}
 			return cases.AlreadyDecided.New("%s already started this bulk decision.", run.By.Name)
@@ -101,6 +101,7 @@ func (a *App) StopBulk(ctx context.Context, actor auth.Actor, id string) error {
 }
 
 // ResumeBulk lets a stopped bulk decision go on with the cases that it had not reached, in the actor's name.
+// Whoever started it remains the author of those decisions, so neither of the two can approve them.
 func (a *App) ResumeBulk(ctx context.Context, actor auth.Actor, id string) error {
 	if err := actor.Require(auth.Decide); err != nil {
 		return err
@@ -160,7 +161,9 @@ func (a *App) decideInBulk(ctx context.Context, actor auth.Actor, run *cases.Bul
 	var made cases.Decision
 	switch {
 	case !run.Reviews():
-		made, err = a.Decide(ctx, actor, next.CaseID, "bulk "+run.ID+" "+next.CaseID, run.On(next.Version))
+		choice := run.On(next.Version)
+		choice.AuthorID = run.AuthorID
+		made, err = a.Decide(ctx, actor, next.CaseID, "bulk "+run.ID+" "+next.CaseID, choice)
 	case next.ProposalID == "":
 		err = cases.NoProposal()
 	case run.Action == cases.BulkApprove:

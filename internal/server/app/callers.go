@@ -34,8 +34,8 @@ type SavedCaller struct {
 }
 
 // SetCaller says where a caller's instructions are posted, or with an empty URL that they are not.
-// A first endpoint is not given the instructions that already wait, which the caller's team may have
-// carried out by hand: they are held until [App.ReleaseBacklog].
+// The endpoint is not given the instructions that waited while the caller had no channel, which its
+// team may have carried out by hand: they are held until [App.ReleaseBacklog].
 func (a *App) SetCaller(ctx context.Context, actor auth.Actor, name, webhookURL string) (saved SavedCaller, err error) {
 	name, webhookURL = strings.TrimSpace(name), strings.TrimSpace(webhookURL)
 	event := audit.Event{Action: "caller_set", Target: name, Facts: map[string]string{"host": delivery.Host(webhookURL)}}
@@ -79,7 +79,8 @@ func checkWebhookURL(field, address string) error {
 // RotateCaller gives a caller a new signing secret. Both sign during the overlap.
 func (a *App) RotateCaller(ctx context.Context, actor auth.Actor, name string, overlap time.Duration) (string, error) {
 	secret := auth.NewSigningSecret()
-	return secret, a.rotate(ctx, actor, "caller_rotated", name, overlap, func(tx *store.Tx, oldUntil time.Time) error {
+	event := audit.Event{Action: "caller_rotated", Target: name, Facts: map[string]string{}}
+	return secret, a.rotate(ctx, actor, event, overlap, func(tx *store.Tx, oldUntil time.Time) error {
 		return tx.RotateCaller(ctx, name, a.sealingKey().Seal(secret), oldUntil)
 	})
 }

@@ -54,7 +54,7 @@ func (c heldCase) withdrawIfUnsafe(ctx context.Context, outgoing store.Outgoing)
 
 var errNoCaller = fault.Forbidden.New("This source is not bound to a caller, so it has no instructions.")
 
-// FetchInstructions hands a source the waiting instructions of its caller, oldest first.
+// FetchInstructions hands a source the waiting instructions of its caller, oldest first, but for those held.
 func (a *App) FetchInstructions(ctx context.Context, sender Sender, limit int) ([][]byte, error) {
 	if !sender.speaksForCaller() {
 		return nil, errNoCaller
@@ -63,7 +63,7 @@ func (a *App) FetchInstructions(ctx context.Context, sender Sender, limit int) (
 		return nil, err
 	}
 	const always = 365 * 24 * time.Hour
-	waiting, err := a.store.WaitingInstructions(ctx, sender.Binding.Caller, a.Now(), a.Now().Add(always), limit, true)
+	waiting, err := a.store.WaitingInstructions(ctx, sender.Binding.Caller, a.Now(), a.Now().Add(always), limit)
 	if err != nil {
 		return nil, err
 	}

@@ -93,6 +93,7 @@ func (a *App) ChangeRole(ctx context.Context, actor auth.Actor, id string, role 
 }
 
 // CorrectPerson changes a person's name and email. What they did keeps the name that they had then.
+// A new email voids their link, which may have gone to the wrong address.
 func (a *App) CorrectPerson(ctx context.Context, actor auth.Actor, id, name, email string) (person auth.Person, err error) {
 	err = a.managePeople(ctx, actor, func(tx *store.Tx) error {
 		if person, err = tx.Person(ctx, id); err != nil {
@@ -106,6 +107,11 @@ func (a *App) CorrectPerson(ctx context.Context, actor auth.Actor, id, name, ema
 			return err
 		}
 		facts := map[string]string{"id": person.ID, "name": checked.Name, "former_name": person.Name, "former_email": person.Email}
+		if checked.Email != person.Email {
+			if err := tx.VoidSignInLinksFor(ctx, person.ID); err != nil {
+				return err
+			}
+		}
 		person.Name, person.Email = checked.Name, checked.Email
 		return a.savePerson(ctx, tx, actor, person, "person_corrected", facts)
 	})

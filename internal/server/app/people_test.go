@@ -7,6 +7,7 @@ import (
 
 	"github.com/samekey/samekey/internal/domain/auth"
 	"github.com/samekey/samekey/internal/domain/cases"
+	"github.com/samekey/samekey/internal/server/app"
 )
 
 func TestDisablingStopsEverythingAtOnceAndForGood(t *testing.T) {
@@ -136,5 +137,23 @@ func TestColleaguesAreThoseWhoMayDecide(t *testing.T) {
 	m.ok(err)
 	if want := []cases.Person{{ID: operator.ID, Name: "Ben"}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestANewEmailVoidsTheLinkThatWentToTheOld(t *testing.T) {
+	t.Parallel()
+	m := newTeam(t)
+	invitation := m.invite(auth.AdminToken, "Ana", auth.Admin)
+	reset, err := m.ResetPassword(t.Context(), auth.AdminToken, m.join("Ben", auth.Admin).PersonID)
+	m.ok(err)
+	for _, link := range []app.Invitation{invitation, reset} {
+		_, err := m.CorrectPerson(t.Context(), auth.AdminToken, link.Person.ID, "Another name", link.Person.Email)
+		m.ok(err)
+		_, err = m.Invitee(t.Context(), linkToken(link.URL))
+		m.want("after a new name", err, "")
+		_, err = m.CorrectPerson(t.Context(), auth.AdminToken, link.Person.ID, "", "right."+link.Person.Email)
+		m.ok(err)
+		_, err = m.accept(link.URL, goodPassword)
+		m.want("after a new email", err, "link_expired")
 	}
 }

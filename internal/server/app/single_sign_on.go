@@ -78,6 +78,8 @@ func (a *App) FinishSingleSignOn(ctx context.Context, callback Callback, address
 		if err := a.setRole(ctx, tx, person.Actor(), &person, role); err != nil {
 			return err
 		}
+		// A password from while the provider was down would outlive their leaving it.
+		person.PasswordHash = ""
 		session, err = a.startSession(ctx, tx, person, "single sign-on", address)
 		return err
 	})

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"testing"
+	"time"
 
 	"github.com/oauth2-proxy/mockoidc"
 
@@ -172,4 +173,42 @@ func TestAProviderThatWasDownIsAskedAgain(t *testing.T) {
 	f.want("while it is down", err, "provider_failed")
 	_, err = f.signIn(anaIn("support"))
 	f.want("once it is back", err, "")
+}
+
+func TestTokensLapseWhileTheirOwnerDoesNotComeThroughTheProvider(t *testing.T) {
+	t.Parallel()
+	f := newFederation(t)
+	session, err := f.signIn(anaIn("platform"))
+	f.ok(err)
+	ana, err := f.ActorForSession(t.Context(), session)
+	f.ok(err)
+	hers, withPassword := f.token(ana, auth.Admin), f.token(f.join("Ben", auth.Admin).Actor, auth.Admin)
+	provisioned := f.token(auth.AdminToken, auth.Admin)
+
+	f.skip(auth.LapseDays*24*time.Hour - time.Hour)
+	f.wantToken("an hour before", hers, auth.Admin)
+	f.skip(time.Hour)
+	f.wantToken("though it was just used", hers, "")
+	f.wantToken("of someone with a password", withPassword, auth.Admin)
+	f.wantToken("of the admin token", provisioned, auth.Admin)
+	_, err = f.signIn(anaIn("platform"))
+	f.ok(err)
+	f.wantToken("once she has signed in", hers, auth.Admin)
+}
+
+func TestAPasswordForAnOutageEndsOnceTheProviderIsBack(t *testing.T) {
+	t.Parallel()
+	f := newFederation(t)
+	_, err := f.signIn(anaIn("platform"))
+	f.ok(err)
+	link, err := f.ResetPasswordByEmail(t.Context(), auth.CommandLine, "ana@example.com")
+	f.ok(err)
+	_, err = f.accept(link.URL, goodPassword)
+	f.ok(err)
+	_, err = f.SignIn(t.Context(), "ana@example.com", goodPassword, officeAddress)
+	f.want("during the outage", err, "")
+	_, err = f.signIn(anaIn("platform"))
+	f.ok(err)
+	_, err = f.SignIn(t.Context(), "ana@example.com", goodPassword, officeAddress)
+	f.want("after it", err, "unauthenticated")
 }

@@ -29,6 +29,8 @@ type Credentials struct {
 	Name          string `json:"name"`
 	Token         string `json:"token"`
 	SigningSecret string `json:"signing_secret"`
+	// ProviderSecretRemoved says that the provider's requests are refused until it is given a new secret.
+	ProviderSecretRemoved bool `json:"provider_secret_removed,omitzero"`
 }
 
 // storedSecrets is the purpose of [App.sealingKey]. Each column that it seals must be known to [store.Tx.Reseal].
@@ -37,7 +39,7 @@ const storedSecrets = "signing secrets"
 func (a *App) sealingKey() secret.Key { return a.master.PresentKey(storedSecrets) }
 
 func (a *App) newCredentials(name string) (Credentials, store.SourceKeys) {
-	made := Credentials{name, auth.NewToken("samekey_src"), auth.NewSigningSecret()}
+	made := Credentials{Name: name, Token: auth.NewToken("samekey_src"), SigningSecret: auth.NewSigningSecret()}
 	return made, store.SourceKeys{TokenHash: auth.HashToken(made.Token), SigningSecret: a.sealingKey().Seal(made.SigningSecret)}
 }
 
@@ -105,16 +107,33 @@ func checkSource(name string, keys store.SourceKeys) error {
 	return cmp.Or(checkName(name), fault.CheckText("caller", keys.Caller, ingest.MaxNameBytes), fault.CheckText("receiver", keys.Receiver, ingest.MaxNameBytes))
 }
 
-// RotateSource gives a source new credentials. The old ones work too during the overlap.
+// RotateSource gives a source new credentials. The old ones work too during the overlap. No overlap
+// means a leak, so nothing that let a request in works any more: the provider's secret goes as well.
 func (a *App) RotateSource(ctx context.Context, actor auth.Actor, name string, overlap time.Duration) (Credentials, error) {
 	made, keys := a.newCredentials(name)
-	return made, a.rotate(ctx, actor, "source_rotated", name, overlap, func(tx *store.Tx, oldUntil time.Time) error {
+	event := audit.Event{Action: "source_rotated", Target: name, Facts: map[string]string{}}
+	err := a.rotate(ctx, actor, event, overlap, func(tx *store.Tx, oldUntil time.Time) error {
+		old, err := tx.LockSource(ctx, name)
+		if err != nil {
+			return err
+		}
+		if overlap == 0 && old.ProviderSecret != nil {
+			old.ProviderSecret, event.Facts["provider_secret"] = nil, "removed"
+			made.ProviderSecretRemoved = true
+			if err := tx.ChangeSource(ctx, old); err != nil {
+				return err
+			}
+		}
 		return tx.RotateSource(ctx, name, keys, oldUntil)
 	})
+	return made, err
 }
 
-func (a *App) rotate(ctx context.Context, actor auth.Actor, action, name string, overlap time.Duration, change func(*store.Tx, time.Time) error) error {
-	event := audit.Event{Action: action, Target: name, Facts: map[string]string{"overlap": overlap.String()}}
+func (a *App) rotate(
+	ctx context.Context, actor auth.Actor, event audit.Event, overlap time.Duration,
+	change func(tx *store.Tx, oldUntil time.Time) error,
+) error {
+	event.Facts["overlap"] = overlap.String()
 	return a.manage(ctx, actor, event, func(tx *store.Tx) error {
 		if overlap < 0 || overlap > MaxOverlap {
 			return fault.Invalid.New("The overlap must be between nothing and 30 days.").With("field", "overlap")

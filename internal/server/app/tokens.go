@@ -22,7 +22,7 @@ func (a *App) Tokens(ctx context.Context, actor auth.Actor) ([]auth.Token, error
 }
 
 // CreateToken makes an API token that belongs to the actor, and returns its text this once.
-// Without expiresAt it lasts until it is revoked.
+// Without expiresAt it lasts until it is revoked, or lapses.
 func (a *App) CreateToken(ctx context.Context, actor auth.Actor, name string, role auth.Role, expiresAt *time.Time) (token auth.Token, text string, err error) {
 	text = auth.NewToken("samekey_api")
 	token = auth.Token{ID: uuid.NewString(), Name: strings.TrimSpace(name), Role: role, OwnerID: actor.PersonID, CreatedAt: a.Now(), ExpiresAt: expiresAt}

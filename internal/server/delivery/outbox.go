@@ -48,8 +48,7 @@ func (o Outbox) DeliverTo(ctx context.Context, caller string) error {
 		return err
 	}
 	err = o.takeTurn(ctx, caller, endpoint)
-	ctx = context.WithoutCancel(ctx)
-	return errors.Join(err, o.Store.Atomically(ctx, func(tx *store.Tx) error { return tx.ReleaseCaller(ctx, caller) }))
+	return errors.Join(err, o.Store.ReleaseCaller(context.WithoutCancel(ctx), caller, endpoint.LeasedUntil))
 }
 
 // takeTurn posts in order, and goes on without an answer that is slow to come. Instructions that
@@ -60,7 +59,7 @@ func (o Outbox) takeTurn(ctx context.Context, caller string, endpoint store.Endp
 		return err
 	}
 	began := time.Now()
-	due, err := o.Store.WaitingInstructions(ctx, caller, o.Now(), o.Now(), 200, false)
+	due, err := o.Store.WaitingInstructions(ctx, caller, o.Now(), o.Now(), 200)
 	slices.SortStableFunc(due, func(a, b store.Outgoing) int { return cmp.Compare(a.Tries, b.Tries) })
 	var (
 		posts errgroup.Group

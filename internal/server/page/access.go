@@ -130,6 +130,8 @@ func Standing(status auth.Status) Label {
 		label.Tone = Good
 	case auth.Invited:
 		label.Tone = Info
+	case auth.Lapsed:
+		label.Tone = Warning
 	}
 	return label
 }

@@ -29,7 +29,7 @@ type CallerSecret struct {
 func CallerURL(name string) string { return "/settings/callers?name=" + url.QueryEscape(name) }
 
 // CallerNotTold marks a decision that waits with nothing taking it to the caller.
-var CallerNotTold = Label{Text: "Caller not told", Tone: Warning, Meaning: "Someone has to pass this decision on"}
+var CallerNotTold = Label{Text: "Caller not told", Tone: Warning, Meaning: "The case says how to hand this decision over"}
 
 // CallerStatus says whether instructions are reaching a caller, and as its meaning why not.
 func CallerStatus(caller setup.Caller, now time.Time) Label {
@@ -56,8 +56,10 @@ func (v Visit) WhyUntold(i *cases.Instruction) string {
 	switch {
 	case v.Posting(i):
 		return "The endpoint of " + v.CallerName() + " is failing. Samekey keeps trying, and one of its tries may have arrived all the same."
-	case v.Channel == cases.ByWebhook:
-		return "This was decided before " + v.CallerName() + " had an endpoint, so it is held until an admin releases it."
+	case !i.Held:
+		return "An admin released this, so it goes out as soon as Samekey can reach " + v.CallerName() + "."
+	case v.Channel != cases.ByHand:
+		return "Samekey could not reach " + v.CallerName() + " earlier, so this is held until an admin releases it."
 	}
-	return "Samekey has no way to reach " + v.CallerName() + "."
+	return "Samekey has no way to reach " + v.CallerName() + ", and sends this only if an admin releases it."
 }

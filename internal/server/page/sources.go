@@ -74,6 +74,8 @@ type SourceCredentials struct {
 	Source               setup.Source
 	Endpoint             Endpoint
 	Token, SigningSecret string
+	// ProviderSecretRemoved is set after a leak, when the provider needs a new secret too.
+	ProviderSecretRemoved bool
 }
 
 // SourceURL is the address of a source's page.

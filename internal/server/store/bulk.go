@@ -27,7 +27,7 @@ func (q Queries) loadBulks(ctx context.Context, rest string, args ...any) ([]cas
 	)
 	err := q.each(ctx, []any{
 		&next.ID, &next.State, &next.By.ID, &next.By.Name, &next.CreatedAt, &next.Action, &next.Reason, &risks, &next.PerMinute,
-		&next.Cases, &next.Decided, &next.AwaitingApproval, &next.NotApproved, &next.Untold,
+		&next.AuthorID, &next.Cases, &next.Decided, &next.AwaitingApproval, &next.NotApproved, &next.Untold,
 	}, func() error {
 		run := next
 		run.CreatedAt = run.CreatedAt.UTC()
@@ -37,7 +37,8 @@ func (q Queries) loadBulks(ctx context.Context, rest string, args ...any) ([]cas
 		list = append(list, run)
 		return nil
 	}, `
-		SELECT id, state, by_id, by_name, created_at, action, reason, acknowledged, per_minute, counted.* FROM bulk_runs,
+		SELECT id, state, by_id, by_name, created_at, action, reason, acknowledged, per_minute, author_id, counted.*
+		FROM bulk_runs,
 		LATERAL (
 			SELECT count(*), count(*) FILTER (WHERE refusal = ''), count(*) FILTER (WHERE d.status = 'proposed'),
 				count(*) FILTER (WHERE d.status IN ('rejected', 'lapsed')), count(*) FILTER (WHERE `+untold+`)
@@ -68,7 +69,8 @@ func (q Queries) Bulks(ctx context.Context, limit int) ([]cases.Bulk, error) {
 // StartBulk gives a draft its choice. It gives [ErrNotFound] for one that was started before.
 func (tx *Tx) StartBulk(ctx context.Context, id string, choice cases.BulkChoice, by cases.Person) error {
 	return tx.change(ctx, `
-		UPDATE bulk_runs SET state = 'running', action = $2, reason = $3, acknowledged = $4, per_minute = $5, by_id = $6, by_name = $7
+		UPDATE bulk_runs SET state = 'running', action = $2, reason = $3, acknowledged = $4, per_minute = $5, by_id = $6, by_name = $7,
+			author_id = $6
 		WHERE id = $1 AND state = 'draft'`,
 		id, choice.Action, choice.Reason, pq.Array(append([]cases.Risk{}, choice.Acknowledge...)), choice.PerMinute, by.ID, by.Name)
 }

@@ -26,7 +26,8 @@ func (q Queries) Callers(ctx context.Context) ([]setup.Caller, error) {
 			(SELECT fetched_at FROM caller_fetches WHERE caller = name), coalesce(waiting, 0), coalesce(held, 0), coalesce(last_failure, '')
 		FROM (SELECT name, webhook_url, gone, failing_since, CASE WHEN failing_since IS NULL THEN '' ELSE last_failure END AS last_failure FROM callers) AS saved
 		FULL JOIN (
-			SELECT caller AS name, count(*) AS waiting, count(*) FILTER (WHERE held) AS held FROM instructions WHERE status = 'waiting' GROUP BY caller
+			SELECT caller AS name, count(*) AS waiting, count(*) FILTER (WHERE `+held+`) AS held
+			FROM instructions AS i WHERE status = 'waiting' GROUP BY caller
 		) AS owed USING (name) ORDER BY name`)
 	return callers, err
 }
@@ -61,6 +62,8 @@ type Endpoint struct {
 	Secret []byte `db:"signing_secret"`
 	// PreviousSecret is nil once the overlap of a rotation is over.
 	PreviousSecret []byte `db:"previous_secret"`
+	// LeasedUntil tells this lease from any later one.
+	LeasedUntil time.Time `db:"busy_until"`
 }
 
 // LeaseCaller makes this process the only one to deliver to a caller for a while. It gives
@@ -68,13 +71,14 @@ type Endpoint struct {
 func (q Queries) LeaseCaller(ctx context.Context, name string, now time.Time, lease time.Duration) (Endpoint, error) {
 	return one[Endpoint](ctx, q, `
 		UPDATE callers SET busy_until = now() + make_interval(secs => $3) WHERE name = $1 AND webhook_url <> '' AND NOT gone AND busy_until <= now()
-		RETURNING webhook_url, signing_secret, CASE WHEN previous_valid_until > $2 THEN previous_secret END AS previous_secret`,
+		RETURNING webhook_url, signing_secret, busy_until,
+			CASE WHEN previous_valid_until > $2 THEN previous_secret END AS previous_secret`,
 		name, now, lease.Seconds())
 }
 
-// ReleaseCaller ends a lease.
-func (tx *Tx) ReleaseCaller(ctx context.Context, name string) error {
-	return tx.exec(ctx, `UPDATE callers SET busy_until = '-infinity' WHERE name = $1`, name)
+// ReleaseCaller ends a lease, unless it ran out and another process has taken the next.
+func (q Queries) ReleaseCaller(ctx context.Context, name string, leasedUntil time.Time) error {
+	return q.exec(ctx, `UPDATE callers SET busy_until = '-infinity' WHERE name = $1 AND busy_until = $2`, name, leasedUntil)
 }
 
 // NoteEndpoint records why the endpoint at a URL last failed, if it did, and whether it asked for no more.

@@ -14,7 +14,8 @@ import (
 func (tx *Tx) AddInstruction(ctx context.Context, d *cases.Decision, body []byte) error {
 	i := d.Instruction
 	return tx.exec(ctx, `
-		INSERT INTO instructions (id, caller, status, body, created_at, expires_at, next_try_at) VALUES ($1, $2, $3, $4, $5, $6, $5)`,
+		INSERT INTO instructions (id, caller, status, body, created_at, expires_at, next_try_at, held)
+		VALUES ($1, $2, $3, $4, $5, $6, $5, `+hasNoChannel("$2")+`)`,
 		d.ID, i.Caller, i.Status, body, i.NextTryAt, i.ExpiresAt)
 }
 
@@ -42,7 +43,7 @@ func (q Queries) instructionsOf(ctx context.Context, decisionIDs []string) (map[
 		return nil
 	}, `
 		SELECT i.id, caller, i.status, expires_at, next_try_at, fetched_at, delivered_at,
-			`+untold+`, held AND i.status = 'waiting', handed_over_by,
+			`+untold+`, `+held+`, handed_over_by,
 			try.at, coalesce(try.status, 0), coalesce(try.error, ''), coalesce(try.turned_away, false)
 		FROM instructions AS i LEFT JOIN delivery_tries AS try ON try.instruction_id = i.id
 		WHERE i.id = ANY ($1::uuid[]) ORDER BY try.id`, pq.StringArray(decisionIDs))
@@ -65,15 +66,15 @@ type Outgoing struct {
 }
 
 // WaitingInstructions lists, oldest first, a caller's unexpired instructions whose next try is due by a time.
-// Held ones are left out unless the caller itself is asking.
-func (q Queries) WaitingInstructions(ctx context.Context, caller string, now, dueBy time.Time, limit int, asking bool) ([]Outgoing, error) {
+// Held ones are left out.
+func (q Queries) WaitingInstructions(ctx context.Context, caller string, now, dueBy time.Time, limit int) ([]Outgoing, error) {
 	return all[Outgoing](ctx, q, `
 		SELECT id, case_id, action, (SELECT count(*) FROM delivery_tries WHERE instruction_id = waiting.id) AS tries
 		FROM (
 			SELECT id, created_at FROM instructions WHERE caller = $1 AND status = 'waiting' AND next_try_at <= $3 AND expires_at > $2
-				AND ($5 OR NOT held)
+				AND NOT held
 			ORDER BY next_try_at LIMIT $4
-		) AS waiting JOIN decisions USING (id) ORDER BY created_at`, caller, now, dueBy, limit, asking)
+		) AS waiting JOIN decisions USING (id) ORDER BY created_at`, caller, now, dueBy, limit)
 }
 
 // A Sending is a try that has been written down and may now go out.
@@ -117,7 +118,9 @@ func (q Queries) FetchInstructions(ctx context.Context, ids []string, now time.T
 	return all[[]byte](ctx, q, `
 		WITH fetched AS (
 			UPDATE instructions SET fetched_at = coalesce(fetched_at, $2)
-			WHERE id IN (SELECT id FROM instructions WHERE id = ANY ($1::uuid[]) AND status = 'waiting' AND expires_at > $2 ORDER BY id FOR UPDATE)
+			WHERE id IN (
+				SELECT id FROM instructions WHERE id = ANY ($1::uuid[]) AND status = 'waiting' AND NOT held AND expires_at > $2
+				ORDER BY id FOR UPDATE)
 			RETURNING body, created_at)
 		SELECT body FROM fetched ORDER BY created_at`, idList(ids), now)
 }

@@ -17,33 +17,53 @@ func endpointWorks(caller string) string {
 	return `EXISTS (SELECT FROM callers WHERE name = ` + caller + ` AND webhook_url <> '' AND NOT gone AND failing_since IS NULL)`
 }
 
-// untold is true of the instruction i while it waits and nothing is known to be taking it to its caller.
-var untold = `(i.status = 'waiting' AND i.fetched_at IS NULL AND NOT ` + fetchesLately("i.caller") +
-	` AND (i.held OR NOT ` + endpointWorks("i.caller") + `))`
+// hasEndpoint is also true of one that is failing, which is still posted to.
+func hasEndpoint(caller string) string {
+	return `EXISTS (SELECT FROM callers WHERE name = ` + caller + ` AND webhook_url <> '' AND NOT gone)`
+}
+
+func hasNoChannel(caller string) string {
+	return `(NOT ` + hasEndpoint(caller) + ` AND NOT ` + fetchesLately(caller) + `)`
+}
+
+// These are conditions on the instruction i.
+var (
+	// held is true from when its caller has no channel, which is when an operator is told to hand it over,
+	// until it is released. A channel can close by the clock alone, so the column may lag behind;
+	// whatever opens one runs [holdBacklog] first, and so the channels need only look at the column.
+	held = `(i.status = 'waiting' AND (i.held OR i.fetched_at IS NULL AND NOT i.released AND ` +
+		hasNoChannel("i.caller") + `))`
+	// untold is true while it waits and nothing is known to be taking it to its caller.
+	untold = `(i.status = 'waiting' AND (i.held OR i.fetched_at IS NULL AND NOT ` + fetchesLately("i.caller") +
+		` AND NOT ` + endpointWorks("i.caller") + `))`
+)
+
+// holdBacklog makes the [held] instructions of the caller $1 stay so once it has a channel.
+var holdBacklog = `
+	UPDATE instructions SET held = true WHERE ` + hasNoChannel("$1") + ` AND id IN (
+		SELECT id FROM instructions AS i WHERE caller = $1 AND NOT i.held AND ` + held + ` ORDER BY id FOR UPDATE)`
 
 // ReachOf says how a caller learns of decisions.
 func (q Queries) ReachOf(ctx context.Context, caller string) (cases.Reach, error) {
 	return one[cases.Reach](ctx, q, `
 		SELECT fetches OR `+endpointWorks("$1")+` AS reachable, CASE
-			WHEN EXISTS (SELECT FROM callers WHERE name = $1 AND webhook_url <> '' AND NOT gone) THEN $2
+			WHEN `+hasEndpoint("$1")+` THEN $2
 			WHEN fetches THEN $3 ELSE $4 END AS channel
 		FROM (SELECT `+fetchesLately("$1")+` AS fetches) AS lately`, caller, cases.ByWebhook, cases.ByFetch, cases.ByHand)
 }
 
-// NoteFetch records that a caller asked for its instructions. It writes once a minute at most.
+// NoteFetch records that a caller asked for its instructions, once a minute at most. What was held stays so.
 func (q Queries) NoteFetch(ctx context.Context, caller string) error {
 	return q.exec(ctx, `
+		WITH backlog AS (`+holdBacklog+`)
 		INSERT INTO caller_fetches SELECT $1, now()
 		WHERE NOT EXISTS (SELECT FROM caller_fetches WHERE caller = $1 AND fetched_at > now() - interval '1 minute')
 		ON CONFLICT (caller) DO UPDATE SET fetched_at = now()`, caller)
 }
 
-// HoldBacklog keeps a caller's waiting instructions from being posted, unless it has an endpoint already.
+// HoldBacklog keeps what is held for a caller from going to the endpoint that it is about to get.
 func (tx *Tx) HoldBacklog(ctx context.Context, caller string) error {
-	return tx.exec(ctx, `
-		UPDATE instructions SET held = true
-		WHERE id IN (SELECT id FROM instructions WHERE caller = $1 AND status = 'waiting' ORDER BY id FOR UPDATE)
-			AND NOT EXISTS (SELECT FROM callers WHERE name = $1 AND webhook_url <> '')`, caller)
+	return tx.exec(ctx, holdBacklog, caller)
 }
 
 // Backlog lists the oldest of the decisions whose instructions are held for a caller.
@@ -51,20 +71,21 @@ func (q Queries) Backlog(ctx context.Context, caller string, limit int) ([]Decis
 	return all[DecisionRef](ctx, q, `
 		SELECT i.id, coalesce(merged_into, cases.id) AS case_id
 		FROM instructions AS i JOIN decisions USING (id) JOIN cases ON cases.id = case_id
-		WHERE i.caller = $1 AND i.status = 'waiting' AND held ORDER BY created_at, i.id LIMIT $2`, caller, limit)
+		WHERE i.caller = $1 AND `+held+` ORDER BY created_at, i.id LIMIT $2`, caller, limit)
 }
 
 // CountBacklog counts the instructions that are held for a caller.
 func (q Queries) CountBacklog(ctx context.Context, caller string) (int, error) {
-	return one[int](ctx, q, `SELECT count(*) FROM instructions WHERE caller = $1 AND status = 'waiting' AND held`, caller)
+	return one[int](ctx, q, `SELECT count(*) FROM instructions AS i WHERE caller = $1 AND `+held, caller)
 }
 
-// ReleaseBacklog lets held instructions be posted: those named or, if that is nil, all of the
-// caller's. It returns their ids.
+// ReleaseBacklog lets held instructions go out, and never be held again: those named or, if that is
+// nil, all of the caller's. It returns their ids.
 func (tx *Tx) ReleaseBacklog(ctx context.Context, caller string, ids []string) ([]string, error) {
 	return all[string](ctx, tx.Queries, `
-		UPDATE instructions SET held = false WHERE id IN (
-			SELECT id FROM instructions WHERE caller = $1 AND status = 'waiting' AND held AND ($2 OR id = ANY ($3::uuid[])) ORDER BY id FOR UPDATE)
+		UPDATE instructions SET held = false, released = true WHERE id IN (
+			SELECT id FROM instructions AS i WHERE caller = $1 AND `+held+` AND ($2 OR id = ANY ($3::uuid[]))
+			ORDER BY id FOR UPDATE)
 		RETURNING id`, caller, ids == nil, idList(ids))
 }
 

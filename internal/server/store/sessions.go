@@ -55,3 +55,8 @@ func (q Queries) SignInLink(ctx context.Context, token string, now time.Time) (a
 func (tx *Tx) VoidSignInLinksBy(ctx context.Context, personID string) error {
 	return tx.exec(ctx, `DELETE FROM sign_in_links WHERE made_by_id = $1`, personID)
 }
+
+// VoidSignInLinksFor voids the invitation or reset that would let someone in as a person.
+func (tx *Tx) VoidSignInLinksFor(ctx context.Context, personID string) error {
+	return tx.exec(ctx, `DELETE FROM sign_in_links WHERE person_id = $1`, personID)
+}

@@ -10,7 +10,8 @@ import (
 //nolint:gosec // SQL, and no credential
 const selectTokens = `
 	SELECT t.id, t.name, t.role, t.owner_id, p.name AS owner, p.role AS owner_role,
-	       t.created_at, t.expires_at, t.revoked_at, t.last_used_at
+	       t.created_at, t.expires_at, t.revoked_at, t.last_used_at,
+	       CASE WHEN p.identity <> '' THEN coalesce(p.last_sign_in_at, p.created_at) END AS owner_vouched_at
 	FROM tokens t JOIN people p ON p.id = t.owner_id`
 
 // Tokens lists every token, newest first, with the revoked last.

@@ -39,10 +39,12 @@ func (q Queries) ClaimAlert(ctx context.Context, now, until time.Time) (analysis
 	return claimed, json.Unmarshal(row.Alert, &claimed.Alert)
 }
 
-// ReleaseAlert ends the lease on an alert's target. The alert is tried again at a time, or never if that is nil.
-func (q Queries) ReleaseAlert(ctx context.Context, w analysis.WaitingAlert, again *time.Time) error {
+// ReleaseAlert ends the lease on an alert's target, unless it ran out and another process has taken
+// the next. The alert is tried again at a time, or never if that is nil.
+func (q Queries) ReleaseAlert(ctx context.Context, w analysis.WaitingAlert, leasedUntil time.Time, again *time.Time) error {
 	return q.exec(ctx, `
 		WITH done AS (DELETE FROM waiting_alerts WHERE id = $1 AND $3::timestamptz IS NULL),
 		postponed AS (UPDATE waiting_alerts SET next_try_at = $3 WHERE id = $1 AND $3 IS NOT NULL)
-		UPDATE alert_targets SET busy_until = '-infinity' WHERE name = $2`, w.ID, w.Target, again)
+		UPDATE alert_targets SET busy_until = '-infinity' WHERE name = $2 AND busy_until = $4`,
+		w.ID, w.Target, again, leasedUntil)
 }

@@ -57,11 +57,19 @@ func (h handlers) refuseOnMember(c call, refusal error) error {
 }
 
 func (h handlers) correctPerson(c call) error {
+	before, err := h.app.Person(c.ctx(), c.actor, c.Param("id"))
+	if err != nil {
+		return err
+	}
 	person, err := h.app.CorrectPerson(c.ctx(), c.actor, c.Param("id"), c.typed("name"), c.typed("email"))
 	if err != nil {
 		return h.refuseOnMember(c, err)
 	}
-	return c.redirect(peoplePath, person.Name+" signs in as "+person.Email+".")
+	message := person.Name + " signs in as " + person.Email + "."
+	if person.Email != before.Email && person.Status() == auth.Invited {
+		return c.redirect(peoplePath+"/"+person.ID, message+" The earlier link no longer works, so make a new one.")
+	}
+	return c.redirect(peoplePath, message)
 }
 
 func (h handlers) changeRole(c call) error {

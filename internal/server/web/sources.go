@@ -82,6 +82,7 @@ func (h handlers) createSource(c call) error {
 func (h handlers) showCredentials(c call, source setup.Source, credentials app.Credentials) error {
 	return c.render(views.SourceCredentialsPage(page.SourceCredentials{
 		Source: source, Endpoint: page.EndpointOf(source, h.app.PublicURL()), Token: credentials.Token, SigningSecret: credentials.SigningSecret,
+		ProviderSecretRemoved: credentials.ProviderSecretRemoved,
 	}))
 }
 

@@ -1,0 +1,40 @@
+package app_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/samekey/samekey/internal/domain/auth"
+	"github.com/samekey/samekey/internal/input/mapping"
+	"github.com/samekey/samekey/internal/server/app"
+)
+
+func TestALeakStopsEverySecretOfASource(t *testing.T) {
+	t.Parallel()
+	m := newTeam(t)
+	const providers = "whsec_0123456789abcdefghijklmnopqrstuv"
+	old, err := m.CreateSource(t.Context(), auth.AdminToken, app.NewSource{
+		Name: "stripe", Reading: mapping.Settings{Format: "stripe-events"}, ProviderSecret: providers,
+	})
+	m.ok(err)
+	for _, step := range []struct {
+		overlap time.Duration
+		leaked  bool
+	}{{time.Hour, false}, {0, true}} {
+		made, err := m.RotateSource(t.Context(), auth.AdminToken, "stripe", step.overlap)
+		m.ok(err)
+		sender, err := m.Sender(t.Context(), "stripe")
+		m.ok(err)
+		for what, stopped := range map[string]bool{
+			"the old token":                   !sender.Owns(old.Token),
+			"the old signing secret":          len(sender.Secrets) == 1,
+			"the provider's secret":           sender.ProviderSecret != providers,
+			"the provider's, as it was shown": made.ProviderSecretRemoved,
+		} {
+			if stopped != step.leaked {
+				t.Errorf("with an overlap of %s, %s is stopped: %t", step.overlap, what, stopped)
+			}
+		}
+		old = made
+	}
+}
