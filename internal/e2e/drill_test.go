@@ -112,7 +112,7 @@ func (d *apiDesk) Fetch() (bodies [][]byte) {
 func TestNoUnwarnedActionThroughTheServerDoesHarmThatTheRecordsShowed(t *testing.T) {
 	t.Parallel()
 	s := serve(t, withConfig(t, drillConfig))
-	desk := &apiDesk{server: s, caller: s.newSource(object{"name": "shop", "caller": "shop"})}
+	desk := &apiDesk{server: s, caller: s.fetchingShop()}
 	desk.approver, _ = s.colleague("approver", "operator")
 	drill := simulation.NewDrill(*seed, desk)
 	for drill.Operations < scaled(25, 1500) {

@@ -164,6 +164,7 @@ func TestErasureTakesAllOfOneCustomerAndNothingOfAnother(t *testing.T) {
 	}
 	equal(t, "the state of the case under the shared key", s.show(shared.ID).State, "awaiting_caller")
 	s.source = s.newSource(object{"name": "shop", "caller": "shop"})
+	s.admin(200, "POST /callers/shop/release", nil)
 	fetched := string(s.expect(200, send("GET", s.url+"/ingest/shop/instructions", s.source.Token, nil)).body)
 	if !strings.Contains(fetched, "OthersStreet") || !strings.Contains(fetched, "OthersReason, as for [erased].") {
 		t.Errorf("the caller fetched %s", fetched)

@@ -167,8 +167,6 @@ func TestNothingAcknowledgedIsLostThroughPgBouncerAndAPromotion(t *testing.T) {
 	primary.crash()
 	standby.promote()
 	network.cutAndPointAt(standby.address)
-	// Through PgBouncer, pg_dump would leave its empty search_path on a connection that the servers share.
-	tr.servers[0].database = databaseAt(standby.address)
 	tr.conclude()
 }
 

@@ -11,7 +11,7 @@ var withoutEvent = object{"event_id": ""}
 func TestLateEvidenceWithdrawsAWaitingInstruction(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
-	fetcher := s.newSource(object{"name": "shop", "caller": "shop"})
+	fetcher := s.fetchingShop()
 	refunded := s.open(duplicate("refunded")...)
 	s.decided(refunded, "compensate", object{"keep": "first-refunded"})
 	resent := s.open(text("resent", "shipped", 3*time.Hour, withoutEvent, object{"status": 429}))

@@ -23,7 +23,7 @@ func unnamedConflict(order string) []object {
 func TestAnInstructionIsHeldAgainstTheBacklogOrWaitsForIt(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
-	shop := s.newSource(object{"name": "shop", "caller": "shop"})
+	shop := s.fetchingShop()
 	resent := s.open(unnamedConflict("resent")...)
 	s.decided(resent, "reissue")
 	s.decided(s.open(unnamedConflict("lost")...), "reissue")
@@ -59,7 +59,7 @@ func TestOneUnnamedRequestRefusedUnderTwoKeysGetsOneNewKey(t *testing.T) {
 func TestACaseThatCannotBeJudgedCanBeCancelledOrDismissedAndDelaysNoOther(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
-	shop := s.newSource(object{"name": "shop", "caller": "shop"})
+	shop := s.fetchingShop()
 	cancelled, dismissed, reissued := s.open(conflict("a")...), s.open(conflict("b")...), s.open(conflict("c")...)
 	s.decided(reissued, "reissue")
 	s.settle()
@@ -86,7 +86,7 @@ func TestVoidingAnImportTakesItsDecidedCaseOutOfTheQueue(t *testing.T) {
 func TestAFindingIsCorrectedAndASendWithoutAnyIDIsLookedUpInTheBrowser(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
-	shop := s.newSource(object{"name": "shop", "caller": "shop"})
+	shop := s.fetchingShop()
 	b := s.firstAdmin()
 	s.post(with(unanswered("a"), under("")))
 	s.settle()
