@@ -24,25 +24,21 @@ const (
 	secretKey  = "the-master-secret-of-these-tests"
 )
 
-var binary string
+var built build
 
 func TestMain(m *testing.M) {
 	// These tests wait for other processes as much as they compute. The command line still overrides this.
 	_ = flag.Set("test.parallel", fmt.Sprint(runtime.GOMAXPROCS(0)+3))
-	dir, err := os.MkdirTemp("", "samekey-e2e-")
-	if err == nil {
-		binary = filepath.Join(dir, "dashboard")
-		build := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, "../../cmd/dashboard")
-		build.Stderr = os.Stderr
-		err = build.Run()
-	}
 	code := 1
-	if err != nil {
+	if err := built.compile(); err != nil {
 		fmt.Fprintln(os.Stderr, "build the program:", err)
 	} else {
 		code = pgtest.Run(m)
 	}
-	_ = os.RemoveAll(dir)
+	if err := built.finish(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		code = 1
+	}
 	os.Exit(code)
 }
 
@@ -80,8 +76,8 @@ func writeFile(t testing.TB, name, content string) string {
 }
 
 func program(args ...string) *exec.Cmd {
-	cmd := exec.Command(binary, args...)
-	cmd.Env = append(os.Environ(), "SAMEKEY_ADMIN_TOKEN="+adminToken, "SAMEKEY_SECRET_KEY="+secretKey)
+	cmd := built.command(args...)
+	cmd.Env = append(cmd.Env, "SAMEKEY_ADMIN_TOKEN="+adminToken, "SAMEKEY_SECRET_KEY="+secretKey)
 	return cmd
 }
 
