@@ -167,7 +167,8 @@ func TestAnEmptyPatchChangesNothing(t *testing.T) {
 	s.admin(204, "PATCH /sources/all", object{"disabled": true})
 	person := decode[struct{ Person struct{ ID string } }](s.admin(201, "POST /people",
 		object{"name": "Ana", "email": "ana@example.com", "role": "viewer"})).Person
-	for changed, read := range map[string]string{problem: problem, "/sources/all": "/sources", "/people/" + person.ID: "/people"} {
+	shownAt := map[string]string{problem: problem, "/sources/all": "/sources", "/people/" + person.ID: "/people"}
+	for changed, read := range shownAt {
 		before := string(s.admin(200, "GET "+read, nil).body)
 		equal(t, "the class of the status", s.as(adminToken, "PATCH "+changed, object{}).status/100, 2)
 		equal(t, changed, string(s.admin(200, "GET "+read, nil).body), before)
@@ -204,7 +205,8 @@ func TestThePagesSayWhichCredentialsHaveStopped(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	b := s.firstAdmin()
-	s.newSource(object{"name": "stripe", "format": "stripe-events", "provider_secret": "whsec_" + strings.Repeat("a", 32)})
+	secret := "whsec_" + strings.Repeat("a", 32)
+	s.newSource(object{"name": "stripe", "format": "stripe-events", "provider_secret": secret})
 	b.Visit("/settings")
 	b.Follow("stripe")
 	inspect(b, "source-with-a-providers-secret")

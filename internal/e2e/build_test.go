@@ -77,7 +77,8 @@ func listInputs() ([]string, error) {
 	list.Stderr = os.Stderr
 	listed, err := list.Output()
 	inputs := strings.FieldsFunc(string(listed), func(r rune) bool { return r == '\n' })
-	for _, pattern := range []string{"../../go.*", "../../package*.json", "../../examples/*", "../../examples/*/*", "testdata/*"} {
+	others := []string{"../../go.*", "../../package*.json", "../../examples/*", "../../examples/*/*", "testdata/*"}
+	for _, pattern := range others {
 		inputs = append(inputs, must(filepath.Glob(pattern))...)
 	}
 	return inputs, err

@@ -32,7 +32,8 @@ func (a *App) ActorForToken(ctx context.Context, text string) (auth.Actor, error
 		return auth.Actor{}, err
 	case token.Status(now) == auth.Lapsed:
 		return auth.Actor{}, fault.Unauthenticated.New(
-			"This token has lapsed, since its owner has not signed in for %d days. It works again once they do.", auth.LapseDays)
+			"This token has lapsed, since its owner has not signed in for %d days. It works again once they do.",
+			auth.LapseDays)
 	case token.Status(now) != auth.Active:
 		return auth.Actor{}, fault.Unauthenticated.New("This token is %s. An admin can make a new one.", token.Status(now))
 	}

@@ -29,7 +29,7 @@ type CallerSecret struct {
 func CallerURL(name string) string { return "/settings/callers?name=" + url.QueryEscape(name) }
 
 // CallerNotTold marks a decision that waits with nothing taking it to the caller.
-var CallerNotTold = Label{Text: "Caller not told", Tone: Warning, Meaning: "The case says how to hand this decision over"}
+var CallerNotTold = Label{Text: "Caller not told", Tone: Warning, Meaning: "The case says how to hand it over"}
 
 // CallerStatus says whether instructions are reaching a caller, and as its meaning why not.
 func CallerStatus(caller setup.Caller, now time.Time) Label {

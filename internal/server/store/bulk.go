@@ -69,8 +69,8 @@ func (q Queries) Bulks(ctx context.Context, limit int) ([]cases.Bulk, error) {
 // StartBulk gives a draft its choice. It gives [ErrNotFound] for one that was started before.
 func (tx *Tx) StartBulk(ctx context.Context, id string, choice cases.BulkChoice, by cases.Person) error {
 	return tx.change(ctx, `
-		UPDATE bulk_runs SET state = 'running', action = $2, reason = $3, acknowledged = $4, per_minute = $5, by_id = $6, by_name = $7,
-			author_id = $6
+		UPDATE bulk_runs SET state = 'running', action = $2, reason = $3, acknowledged = $4, per_minute = $5,
+			by_id = $6, by_name = $7, author_id = $6
 		WHERE id = $1 AND state = 'draft'`,
 		id, choice.Action, choice.Reason, pq.Array(append([]cases.Risk{}, choice.Acknowledge...)), choice.PerMinute, by.ID, by.Name)
 }

@@ -78,7 +78,8 @@ func (q Queries) LeaseCaller(ctx context.Context, name string, now time.Time, le
 
 // ReleaseCaller ends a lease, unless it ran out and another process has taken the next.
 func (q Queries) ReleaseCaller(ctx context.Context, name string, leasedUntil time.Time) error {
-	return q.exec(ctx, `UPDATE callers SET busy_until = '-infinity' WHERE name = $1 AND busy_until = $2`, name, leasedUntil)
+	return q.exec(ctx, `UPDATE callers SET busy_until = '-infinity' WHERE name = $1 AND busy_until = $2`,
+		name, leasedUntil)
 }
 
 // NoteEndpoint records why the endpoint at a URL last failed, if it did, and whether it asked for no more.

@@ -119,7 +119,8 @@ func (q Queries) FetchInstructions(ctx context.Context, ids []string, now time.T
 		WITH fetched AS (
 			UPDATE instructions SET fetched_at = coalesce(fetched_at, $2)
 			WHERE id IN (
-				SELECT id FROM instructions WHERE id = ANY ($1::uuid[]) AND status = 'waiting' AND NOT held AND expires_at > $2
+				SELECT id FROM instructions
+				WHERE id = ANY ($1::uuid[]) AND status = 'waiting' AND NOT held AND expires_at > $2
 				ORDER BY id FOR UPDATE)
 			RETURNING body, created_at)
 		SELECT body FROM fetched ORDER BY created_at`, idList(ids), now)

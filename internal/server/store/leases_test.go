@@ -22,7 +22,8 @@ func migrated(t *testing.T, rows string) Queries {
 func TestACallersLeaseIsEndedOnlyByItsHolder(t *testing.T) {
 	t.Parallel()
 	ctx, now := t.Context(), time.Now()
-	q := migrated(t, `INSERT INTO callers (name, webhook_url, signing_secret) VALUES ('shop', 'https://shop.example', '')`)
+	q := migrated(t, `
+		INSERT INTO callers (name, webhook_url, signing_secret) VALUES ('shop', 'https://shop.example', '')`)
 	runOut, err := q.LeaseCaller(ctx, "shop", now, 0)
 	wantRefusal(t, "the first lease", err, "")
 	current, err := q.LeaseCaller(ctx, "shop", now, time.Hour)

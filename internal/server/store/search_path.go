@@ -76,7 +76,8 @@ func (c *pathConn) endSessionWithoutPath(ctx context.Context) error {
 		return err
 	}
 	_, err = c.driverConn.ExecContext(ctx, `
-		SELECT pg_terminate_backend(pg_backend_pid()) FROM pg_settings WHERE name = 'search_path' AND source = 'session'`, nil)
+		SELECT pg_terminate_backend(pg_backend_pid()) FROM pg_settings
+		WHERE name = 'search_path' AND source = 'session'`, nil)
 	return err
 }
 

@@ -41,7 +41,9 @@ func (q Queries) ClaimAlert(ctx context.Context, now, until time.Time) (analysis
 
 // ReleaseAlert ends the lease on an alert's target, unless it ran out and another process has taken
 // the next. The alert is tried again at a time, or never if that is nil.
-func (q Queries) ReleaseAlert(ctx context.Context, w analysis.WaitingAlert, leasedUntil time.Time, again *time.Time) error {
+func (q Queries) ReleaseAlert(
+	ctx context.Context, w analysis.WaitingAlert, leasedUntil time.Time, again *time.Time,
+) error {
 	return q.exec(ctx, `
 		WITH done AS (DELETE FROM waiting_alerts WHERE id = $1 AND $3::timestamptz IS NULL),
 		postponed AS (UPDATE waiting_alerts SET next_try_at = $3 WHERE id = $1 AND $3 IS NOT NULL)
