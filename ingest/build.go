@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/samekey/samekey/internal/base/material"
+	"github.com/samekey/samekey/internal/input/redaction"
 	"github.com/samekey/samekey/reconcile"
 )
 
@@ -37,6 +38,8 @@ type builder struct {
 	built, bytes int
 
 	forRecords, forRejections material.Redactor
+	// redacting is the receiver that forRecords was made for under the present options.
+	redacting string
 }
 
 // gathered is where a field's value lies in the builder's text.
@@ -54,6 +57,7 @@ type flaw struct {
 
 var (
 	errRequired = errors.New("is required")
+	errRedacted = errors.New("was taken for a secret when this was first rejected, so send the record again")
 	// unsent is no fault: the row is skipped.
 	unsent = &flaw{err: errors.New("a row that has not been sent yet")}
 )
@@ -63,7 +67,7 @@ func (b *builder) configure(o Options) {
 		o.Now = time.Now()
 	}
 	o.Binding.Receiver = fold(o.Binding.Receiver)
-	b.Options, b.clock = o, clock{now: o.Now, zone: time.UTC}
+	b.Options, b.clock, b.redacting = o, clock{now: o.Now, zone: time.UTC}, ""
 }
 
 func (b *builder) begin() {
@@ -195,6 +199,8 @@ func checkRequired(r *reconcile.Record) *flaw {
 		return &flaw{"time", errRequired}
 	case r.Receiver == "":
 		return &flaw{"receiver", errRequired}
+	case material.IsRedacted(r.Key):
+		return &flaw{"key", errRedacted}
 	case (isState || isEffect) && r.ResultID == "":
 		return missing("result_id")
 	case isState && r.State == "":
@@ -219,26 +225,30 @@ func (b *builder) redact() {
 	if b.KeepSecrets {
 		return
 	}
-	redactor := b.redactorOf(&b.forRecords, b.Config.Profile(r.Receiver).Redact)
-	r.Material = reconcile.Body(redactor.Body(string(r.Material)))
-	r.stored.Material = reconcile.Body(redactor.Body(string(r.stored.Material)))
-	r.Extra = reconcile.Body(redactor.Anywhere(string(r.Extra)))
+	redactor := b.redactorFor(r.Receiver)
+	redaction.Record(redactor, &r.Record)
+	r.stored.Material = redaction.Body(redactor, r.stored.Material)
 }
 
-// redactorOf prepares a redactor only when the paths are not those of the last.
-func (b *builder) redactorOf(last *material.Redactor, paths []string) *material.Redactor {
-	if !slices.Equal(last.Paths, paths) {
-		*last = material.Redactor{Paths: slices.Clone(paths)}.Prepared()
+func (b *builder) rules() redaction.Rules {
+	return redaction.Rules{Config: b.Config, Added: b.RedactAdded, Key: b.RedactionKey}
+}
+
+func (b *builder) redactorFor(receiver string) material.Redactor {
+	if receiver != b.redacting || receiver == "" {
+		b.redacting = receiver
+		prepare(&b.forRecords, b.rules().For(receiver))
 	}
-	last.Key = b.RedactionKey
-	return last
+	return b.forRecords
 }
 
-// loggedCredentials are where an access log or a span has them. No record takes them, but a
-// rejected item is kept whole.
-var loggedCredentials = []string{
-	"/**/http_authorization", "/**/http_cookie", "/**/http_x_api_key", "/**/cookie", "/**/x-api-key",
-	"/**/http.request.header.authorization", "/**/http.request.header.cookie", "/**/http.request.header.x-api-key",
+// prepare does the work only when the rules are not those of the last redactor.
+func prepare(last *material.Redactor, next material.Redactor) {
+	if last.Paths == nil || !last.SameRules(next) {
+		next.Paths = slices.Clone(next.Paths)
+		*last = next.Prepared()
+	}
+	last.Key = next.Key
 }
 
 // reject describes a flaw. The record, if given, is redacted for every receiver at once, since the
@@ -254,12 +264,8 @@ func (b *builder) reject(index int, f *flaw, record []byte) Rejection {
 		rejection.Flags = f.flags()
 	}
 	if len(record) > 0 {
-		paths := slices.Concat(b.Config.Profile("").Redact, loggedCredentials)
-		for _, profile := range b.Config.Receivers {
-			paths = append(paths, profile.Redact...)
-		}
-		slices.Sort(paths)
-		rejection.Record = []byte(b.redactorOf(&b.forRejections, slices.Compact(paths)).Anywhere(b.withBytesDecoded(string(record))))
+		prepare(&b.forRejections, b.rules().ForAny())
+		rejection.Record = []byte(b.forRejections.Anywhere(b.withBytesDecoded(string(record))))
 	}
 	return rejection.withSendersReason()
 }

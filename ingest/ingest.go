@@ -34,6 +34,9 @@ type Options struct {
 	Now time.Time
 	// RedactionKey keys the digests that replace secrets. Only those made with one key compare.
 	RedactionKey []byte
+	// RedactAdded has those of Config's paths to redact that were added after records had been stored:
+	// by receiver, for each change in turn. Their digests then equal those of the stored records.
+	RedactAdded []map[string][]string
 	// KeepSecrets leaves records unredacted, for a program that only passes them on to a dashboard.
 	KeepSecrets bool
 	Binding     Binding

@@ -23,7 +23,7 @@ func isCardNumber(path []string, text string) bool {
 	if len(text) < fewestCardDigits || len(text) > 2*mostCardDigits || !passesLuhn(cardSeparators.Replace(text)) {
 		return false
 	}
-	names := slices.DeleteFunc(slices.Clone(path), func(segment string) bool { return strings.Trim(segment, "0123456789") == "" })
+	names := slices.DeleteFunc(slices.Clone(path), isIndex)
 	if len(names) == 0 {
 		return false
 	}
@@ -37,8 +37,11 @@ func isCardNumber(path []string, text string) bool {
 // HoldsCardNumber reports whether a body has a card's number or code, also within a string. Where a
 // body is neither JSON nor a form no names can be relied on, so any number that could be one counts.
 func HoldsCardNumber(body, contentType string) bool {
-	if (Redactor{}).Anywhere(body) != body {
-		return true
+	if r := (Redactor{}).Prepared(); r.prepared.first.passes(body) {
+		cards := hunt{pathSet: r.prepared.first, cards: true}
+		if cards.text(nil, r.asSpelled(body, true)) != body {
+			return true
+		}
 	}
 	if !mayHoldCardNumber(body) || Parse(body, contentType).Text() == "" {
 		return false
@@ -78,7 +81,7 @@ func mayHoldCardNumber(body string) bool {
 		for start > 0 && start < end && inNumber(body[start-1]) {
 			start--
 		}
-		if end-start >= fewestCardDigits && hasCardDigits(body[start:end]) {
+		if end-start >= fewestCardDigits && hasCardDigits(body[start:end]) && !inDigest(body, end-1) {
 			return true
 		}
 	}

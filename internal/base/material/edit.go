@@ -20,6 +20,9 @@ type edit struct {
 	// leave it alone. Empty text stands for null. JSON that is too deep or too broken to look into
 	// comes with a nil path.
 	replace func(path []string, text string, selected bool) string
+	// thorough also shows replace what no path leads to: XML's attributes and comments, and a form's
+	// fields that have no name.
+	thorough bool
 }
 
 // apply goes by what the body looks like, so that a wrong content type cannot hide a secret.
@@ -27,10 +30,7 @@ func (e edit) apply(body string) string {
 	out := splicer{source: body}
 	switch {
 	case looksLikeJSON(body):
-		walk := jsonWalk{edit: e, out: &out}
-		walk.decoder = jsontext.NewDecoder(bytes.NewBufferString(body),
-			jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-		walk.all()
+		e.json(&out)
 	case looksLikeXML(body):
 		e.xml(&out)
 	default:
@@ -44,14 +44,23 @@ func looksLikeJSON(body string) bool {
 	return body != "" && (body[0] == '{' || body[0] == '[')
 }
 
+func (e edit) json(out *splicer) {
+	walk := jsonWalk{edit: e, out: out}
+	walk.decoder = jsontext.NewDecoder(bytes.NewBufferString(out.source),
+		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	walk.all()
+}
+
 func (e edit) form(out *splicer) {
 	offset := 0
 	for pair := range strings.SplitSeq(out.source, "&") {
 		end := offset + len(pair)
 		offset = end + len("&")
 		name, value, found := strings.Cut(pair, "=")
-		if !found {
+		if !found && !e.thorough {
 			continue
+		} else if !found {
+			name, value = "", pair
 		}
 		path, text := FormSegments(queryText(name)), queryText(value)
 		if changed := e.replace(path, text, e.selectsAny(path)); changed != text {

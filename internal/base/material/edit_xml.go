@@ -5,6 +5,7 @@ import (
 	"errors"
 	"html"
 	"io"
+	"regexp"
 	"strings"
 )
 
@@ -26,7 +27,15 @@ func (e edit) xml(out *splicer) (whole bool) {
 		case nil:
 			return errors.Is(err, io.EOF)
 		case xml.StartElement:
-			path = append(path, token.Name.Local)
+			if path = append(path, token.Name.Local); e.thorough {
+				e.attributes(out, path, token.Attr, start, int(decoder.InputOffset()))
+			}
+		case xml.Comment:
+			if text := string(token); e.thorough {
+				if changed := e.replace([]string{""}, text, false); changed != text {
+					out.splice(start, int(decoder.InputOffset()), "<!--"+changed+"-->")
+				}
+			}
 		case xml.EndElement:
 			path = path[:len(path)-1]
 		case xml.CharData:
@@ -40,4 +49,23 @@ func (e edit) xml(out *splicer) (whole bool) {
 		}
 	}
 	return false
+}
+
+// attributeValue finds the values in a start tag that has parsed, with their quotation marks.
+var attributeValue = regexp.MustCompile(`"[^"]*"|'[^']*'`)
+
+// attributes edits those of the tag between two offsets. Each has the path that a child of its name would.
+func (e edit) attributes(out *splicer, path []string, attributes []xml.Attr, start, end int) {
+	if len(attributes) == 0 {
+		return
+	}
+	for i, span := range attributeValue.FindAllStringIndex(out.source[start:end], len(attributes)) {
+		at, text := append(path[:len(path):len(path)], attributes[i].Name.Local), attributes[i].Value
+		if attributes[i].Name.Space == "xmlns" || attributes[i].Name.Local == "xmlns" {
+			continue
+		}
+		if changed := e.replace(at, text, e.selectsAny(at)); changed != text {
+			out.splice(start+span[0]+1, start+span[1]-1, html.EscapeString(changed))
+		}
+	}
 }

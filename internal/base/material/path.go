@@ -2,8 +2,11 @@ package material
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // CheckPath refuses a pattern that is not a JSON Pointer, or that uses * for part of a name.
@@ -90,4 +93,23 @@ func appendName(path []byte, name string) []byte {
 
 func appendIndex(path []byte, i int) []byte {
 	return strconv.AppendInt(append(path, '/'), int64(i), 10)
+}
+
+func editPattern(path string) []string {
+	if path == "" {
+		return []string{"**"}
+	}
+	return slices.Collect(jsontext.Pointer(path).Tokens())
+}
+
+// reaches matches from the end, where nearly every path already differs.
+func reaches(pattern, path []string, equal func(a, b string) bool) bool {
+	if len(pattern) == 0 {
+		return len(path) == 0
+	}
+	rest, last := pattern[:len(pattern)-1], pattern[len(pattern)-1]
+	if last == "**" {
+		return reaches(rest, path, equal) || len(path) > 0 && reaches(pattern, path[:len(path)-1], equal)
+	}
+	return len(path) > 0 && (last == "*" || equal(last, path[len(path)-1])) && reaches(rest, path[:len(path)-1], equal)
 }

@@ -1,74 +1,149 @@
 package material
 
 import (
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
-
-// A redacted value reads "redacted-" and 32 hexadecimal digits, which need no escaping anywhere.
-const (
-	redactedPrefix = "redacted-"
-	redactedBytes  = 16
-)
-
-// IsRedacted reports whether text is what a [Redactor] puts in place of a secret.
-func IsRedacted(text string) bool {
-	digits, found := strings.CutPrefix(text, redactedPrefix)
-	return found && len(digits) == 2*redactedBytes && strings.Trim(digits, "0123456789abcdef") == ""
-}
 
 // A Redactor replaces secrets by keyed digests, so that equal secrets still compare equal. Every
-// other byte stays, and so do empty values and those that are redacted already. Card numbers are
-// always secrets.
+// other value stays, and so do empty ones and those that are redacted already. Card numbers, and
+// values with the usual names of secrets, need no path.
+//
+// It works in passes, each on what the one before has left: Paths as they are spelled, then Paths
+// and the usual names in any style and within strings, then each of Later. So a body that was stored
+// after only the first few passes becomes, when redacted again, the very same as one that arrives
+// now. Stored data depends on that: a pass never changes, and a new rule is a new pass.
 type Redactor struct {
-	// Paths match in any letter case.
 	Paths []string
-	Key   []byte
+	// Later has the paths that were added since, in the order of their adding.
+	Later [][]string
+	// Keep has the paths at which a usual name is no secret, such as a /token that is a result's id.
+	Keep []string
+	Key  []byte
 
-	prepared *preparedPaths
+	prepared *prepared
 }
 
-type preparedPaths struct {
+type prepared struct {
+	first *pathSet
+	later []*pathSet
+	kept  [][]string
+}
+
+// A pathSet is the paths of one pass. Rooted patterns match from the top of a body, and floating ones from any depth.
+type pathSet struct {
 	sieve
-	// rooted patterns match from the top of a body, and floating ones from any depth.
-	rooted, floating [][]string
+
+	rooted, floating patterns
+}
+
+type patterns struct{ spelled, squashed [][]string }
+
+func (p *patterns) add(path string, inAnyStyle bool) {
+	pattern := editPattern(path)
+	if p.spelled = append(p.spelled, pattern); inAnyStyle {
+		pattern = slices.Clone(pattern)
+		for i := range pattern {
+			pattern[i] = squash(pattern[i])
+		}
+		p.squashed = append(p.squashed, pattern)
+	}
+}
+
+func newPathSet(base sieve, paths []string) *pathSet {
+	set := &pathSet{sieve: base}
+	for _, path := range paths {
+		set.add(lastName(path))
+		set.rooted.add(path, true)
+		set.floating.add("/**"+path, true)
+	}
+	return set
 }
 
 // Prepared does once what each call would otherwise repeat. The paths must not change afterwards.
 func (r Redactor) Prepared() Redactor {
-	if r.prepared == nil {
-		p := new(preparedPaths)
-		for _, path := range slices.Concat(r.Paths, cardPaths) {
-			// Many bodies have a number of some sort, so a card's is sieved by its digits.
-			if name := lastName(path); name != "number" || slices.Contains(r.Paths, path) {
-				p.add(name)
-			}
-			p.rooted, p.floating = append(p.rooted, editPattern(path)), append(p.floating, editPattern("/**"+path))
-		}
-		r.prepared = p
+	if r.prepared != nil {
+		return r
 	}
+	p := &prepared{first: newPathSet(usualSecrets, r.Paths)}
+	// Many bodies have a number of some sort, so a card's is sieved by its digits.
+	for _, path := range cardPaths {
+		p.first.rooted.add(path, false)
+		p.first.floating.add(path, false)
+	}
+	p.first.add("security_code")
+	for _, paths := range r.Later {
+		p.later = append(p.later, newPathSet(sieve{}, paths))
+	}
+	for _, path := range r.Keep {
+		p.kept = append(p.kept, editPattern("/**"+path))
+	}
+	r.prepared = p
 	return r
 }
 
-// Body redacts a JSON, XML or form body.
-func (r Redactor) Body(body string) string {
-	if r = r.Prepared(); !r.prepared.passes(body) {
-		return body
-	}
-	return r.edit(r.prepared.rooted, nil).apply(body)
+// SameRules reports whether two redactors differ at most in their keys.
+func (r Redactor) SameRules(other Redactor) bool {
+	return slices.Equal(r.Paths, other.Paths) && slices.Equal(r.Keep, other.Keep) &&
+		slices.EqualFunc(r.Later, other.Later, slices.Equal)
 }
 
+// Body redacts a body of any type.
+func (r Redactor) Body(body string) string { return r.redact(body, false) }
+
 // Anywhere redacts JSON of unknown shape, in which a body may lie at any depth or inside a string.
-func (r Redactor) Anywhere(document string) string {
-	if r = r.Prepared(); !r.prepared.passes(document) {
-		return document
+func (r Redactor) Anywhere(document string) string { return r.redact(document, true) }
+
+// Operation redacts the query of an operation, and a card's number in its path.
+func (r Redactor) Operation(operation string) string {
+	if !strings.ContainsAny(operation, "?@") && !mayHoldCardNumber(operation) {
+		return operation
 	}
-	return r.edit(r.prepared.floating, r.edit(r.prepared.floating, nil).apply).apply(document)
+	r = r.Prepared()
+	h := r.firstHunt(false)
+	// A path is no prose: in /token:refresh the colon leads to no secret.
+	path, _, _ := strings.Cut(operation, "?")
+	query := r.laterPasses(h.text(nil, operation[len(path):]), false)
+	return replaceCardNumbers(nil, h.afterMarker(path, "://", passwordInURL), h.hide) + query
+}
+
+func (r Redactor) redact(text string, anywhere bool) string {
+	if text == "" {
+		return ""
+	}
+	if r = r.Prepared(); r.prepared.first.passes(text) {
+		text = r.firstHunt(anywhere).text(nil, r.asSpelled(text, anywhere))
+	}
+	return r.laterPasses(text, anywhere)
+}
+
+func (set *pathSet) hunt(key []byte, anywhere bool) hunt {
+	if anywhere {
+		return hunt{pathSet: set, patterns: set.floating.squashed, key: key}
+	}
+	return hunt{pathSet: set, patterns: set.rooted.squashed, key: key}
+}
+
+func (r Redactor) firstHunt(anywhere bool) hunt {
+	h := r.prepared.first.hunt(r.Key, anywhere)
+	h.names, h.cards, h.kept = true, true, r.prepared.kept
+	return h
+}
+
+func (r Redactor) laterPasses(text string, anywhere bool) string {
+	for _, set := range r.prepared.later {
+		text = set.hunt(r.Key, anywhere).text(nil, text)
+	}
+	return text
+}
+
+// asSpelled is the first pass, in which a name differs from its path at most in letter case.
+func (r Redactor) asSpelled(text string, anywhere bool) string {
+	if !anywhere {
+		return r.edit(r.prepared.first.rooted.spelled, nil).apply(text)
+	}
+	floating := r.prepared.first.floating.spelled
+	return r.edit(floating, r.edit(floating, nil).apply).apply(text)
 }
 
 // edit looks for the patterns, and passes the text of other values to inside, if given.
@@ -82,8 +157,8 @@ func (r Redactor) edit(patterns [][]string, inside func(string) string) edit {
 			case text == "" || IsRedacted(text):
 				return text
 			case selected, isCardNumber(path, text), path == nil && r.namesASecret(text):
-				return r.digest(text)
-			case inside != nil && r.prepared.passes(text):
+				return digest(r.Key, text)
+			case inside != nil && r.prepared.first.passes(text):
 				return inside(text)
 			}
 			return text
@@ -102,57 +177,4 @@ func (r Redactor) namesASecret(text string) bool {
 func lastName(path string) string {
 	path = strings.TrimRight(path, "/*")
 	return strings.ToLower(path[strings.LastIndexByte(path, '/')+1:])
-}
-
-func (r Redactor) digest(text string) string {
-	mac := hmac.New(sha256.New, r.Key)
-	mac.Write([]byte(text))
-	return redactedPrefix + hex.EncodeToString(mac.Sum(nil)[:redactedBytes])
-}
-
-// Outgoing prepares a stored body for an instruction. It is unedited but for the new event id,
-// where that and its path are given, and for each redacted value, which becomes null (empty in a
-// form) and has its path listed: a digest must never be sent in place of a secret.
-func Outgoing(body, _, eventIDPath, newEventID string) (outgoing string, redacted []string) {
-	pattern := editPattern(eventIDPath)
-	renames := eventIDPath != "" && newEventID != ""
-	outgoing = edit{
-		selects: func(path []string) bool {
-			return renames && reaches(pattern, path, sameName)
-		},
-		replace: func(path []string, text string, selected bool) string {
-			switch {
-			case selected:
-				return newEventID
-			case IsRedacted(text):
-				var pointer jsontext.Pointer
-				for _, segment := range path {
-					pointer = pointer.AppendToken(segment)
-				}
-				redacted = append(redacted, string(pointer))
-				return ""
-			}
-			return text
-		},
-	}.apply(body)
-	return outgoing, redacted
-}
-
-func editPattern(path string) []string {
-	if path == "" {
-		return []string{"**"}
-	}
-	return slices.Collect(jsontext.Pointer(path).Tokens())
-}
-
-// reaches matches from the end, where nearly every path already differs.
-func reaches(pattern, path []string, equal func(a, b string) bool) bool {
-	if len(pattern) == 0 {
-		return len(path) == 0
-	}
-	rest, last := pattern[:len(pattern)-1], pattern[len(pattern)-1]
-	if last == "**" {
-		return reaches(rest, path, equal) || len(path) > 0 && reaches(pattern, path[:len(path)-1], equal)
-	}
-	return len(path) > 0 && (last == "*" || equal(last, path[len(path)-1])) && reaches(rest, path[:len(path)-1], equal)
 }
