@@ -101,7 +101,7 @@ func (w *jsonWalk) all() {
 	for w.value() {
 	}
 	rest := strings.TrimLeft(w.out.source[w.decoder.InputOffset():], " \t\r\n:,")
-	if rest == "" {
+	if rest == "" || IsRedacted(strings.Trim(rest, `"`)) {
 		return
 	}
 	if changed := w.replace(nil, rest, w.inSelected); changed != rest {

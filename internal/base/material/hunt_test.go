@@ -143,10 +143,13 @@ func TestOnlyCardsCountAsCards(t *testing.T) {
 
 // FuzzRedaction holds that what was stored before some paths were added becomes what arrives after.
 func FuzzRedaction(f *testing.F) {
+	// Some digests have as many digits in a row as a card.
 	for i := range 200 {
 		f.Add(fmt.Sprintf(`{"card":{"cvv2":"%d","n":1},"note":"[a] token=%[1]d","source":{"number":"7"}}`, i))
 	}
 	f.Add(`{"note":"{\"tax_id\":1,\"a\":\"4242 4242 4242 4242\"}","h":[["Cookie","a"]],"u":"a://b:c@d/?key=1&e=2"}`)
+	f.Add(`{"card"0`)
+	f.Add(`{"card":,0`)
 	f.Add(`card[pin]=1&note=a+token%3A+b&tax_id=3`)
 	f.Add(`<a><card pin="1">2</card><note>Bearer abcdefghijklm</note></a>`)
 	f.Fuzz(func(t *testing.T, body string) {

@@ -45,6 +45,9 @@ const (
 
 // secrecyOf takes a name in any style: api_key, apiKey, X-API-Key.
 func secrecyOf(name string) secrecy {
+	if !usualSecrets.hasName(name) {
+		return notSecret
+	}
 	name = strings.TrimRight(name, "0123456789_-")
 	found := secrecyOfEnding(name)
 	for _, qualifier := range qualifiers {
@@ -95,7 +98,13 @@ func squash(name string) string {
 	}, name))
 }
 
-func sameInAnyStyle(squashed, name string) bool { return squashed == name || squashed == squash(name) }
+func sameInAnyStyle(squashed, name string) bool {
+	if strings.ContainsFunc(squashed, func(c rune) bool { return c >= 0x80 }) {
+		return squashed == squash(name)
+	}
+	rest, found := cutName(name, squashed)
+	return found && squash(rest) == ""
+}
 
 // lastWord is the letters that end a name, from their capital if they have one.
 func lastWord(name string) string {

@@ -28,7 +28,7 @@ func (h hunt) afterNames(at []string, text string) string {
 			continue
 		}
 		name, inQuery := nameBefore(text[:i])
-		if name == "" {
+		if name == "" || !inQuery && !h.passes(name) {
 			continue
 		}
 		path := FormSegments(queryText(name))
@@ -70,6 +70,8 @@ func valueAfter(text string, sign int, name string) (start, end int) {
 	switch unescaped := strings.TrimLeft(rest, `\`); {
 	case strings.HasPrefix(unescaped, `"`), strings.HasPrefix(unescaped, "'"):
 		rest, ends = unescaped[1:], unescaped[:1]
+	case strings.HasSuffix(text[:sign], `"`):
+		ends += ",:[]{}" // as in broken JSON
 	case text[sign] == '=' && len(rest) < len(text[sign+1:]) && !strings.HasSuffix(text[:sign], " "):
 		return sign + 1, sign + 1 // as in "token= page=2"
 	case endsInAny(squash(name), []string{"authorization", "cookie"}):

@@ -64,6 +64,10 @@ func (s *sieve) passes(body string) bool {
 	if s.passesAll || mayHoldCardNumber(body) || escapesAName(body, `\u00`) || escapesAName(body, "%") {
 		return body != ""
 	}
+	return s.hasName(body)
+}
+
+func (s *sieve) hasName(body string) bool {
 	pair := uint(0)
 	for i := range len(body) {
 		c := uint(body[i] % 32)

@@ -23,6 +23,15 @@ func Body(by material.Redactor, body reconcile.Body) reconcile.Body {
 	return reconcile.Body(by.Body(string(body)))
 }
 
+// Stored is [Body] for content that an erasure may have masked. That holds no secret, and must go on
+// showing that it was erased.
+func Stored(by material.Redactor, body reconcile.Body, contentType string) reconcile.Body {
+	if redacted := Body(by, body); redacted != body && !material.Masked(string(body), contentType) {
+		return redacted
+	}
+	return body
+}
+
 // Shows is true of every record in which something was redacted.
 func Shows(r *reconcile.Record) bool {
 	return material.MayHoldDigest(string(r.Material)) || material.MayHoldDigest(string(r.Extra)) ||
