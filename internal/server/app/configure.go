@@ -11,6 +11,7 @@ import (
 	"github.com/samekey/samekey/internal/domain/auth"
 	"github.com/samekey/samekey/internal/domain/setup"
 	"github.com/samekey/samekey/internal/input/config"
+	"github.com/samekey/samekey/internal/input/redaction"
 	"github.com/samekey/samekey/internal/server/store"
 )
 
@@ -94,6 +95,11 @@ func (a *App) changeConfiguration(ctx context.Context, actor auth.Actor, next se
 		if err := tx.AddConfiguration(ctx, next, inForce.File.ChangedReceivers(file)); err != nil {
 			return err
 		}
+		if added := redaction.Added(inForce.File.Engine, file.Engine); len(added) > 0 {
+			if err := tx.AddRedaction(ctx, next.Version, added); err != nil {
+				return err
+			}
+		}
 		inForce.Version, inForce.YAML, inForce.File = next.Version, next.YAML, file
 		return a.audit(ctx, tx, actor, audit.Event{
 			Action: "configuration_changed", Target: "version " + strconv.Itoa(next.Version), Facts: facts,
@@ -119,11 +125,13 @@ func parseConfiguration(yaml string) (config.File, error) {
 	return file, refusal
 }
 
-// beginRejudging queues a small ledger at once. What it leaves, even by failing, the workers take up.
+// beginRejudging redacts and queues a small ledger at once. What it leaves, even by failing, the workers take up.
 func (a *App) beginRejudging(ctx context.Context) {
 	const patience = 300 * time.Millisecond
 	for began, more := time.Now(), true; more && time.Since(began) < patience; {
-		more, _ = a.queueRejudging(ctx)
+		if more, _ = a.Background().RedactStored(ctx); !more {
+			more, _ = a.queueRejudging(ctx)
+		}
 	}
 }
 

@@ -39,6 +39,7 @@ func Run(ctx context.Context, a app.Background, judges int, lull *Lull) {
 		return backlog || worked && lull.holds(), err
 	}
 	chores := []chore{
+		{"redact what is stored", 1, time.Second, nil, a.RedactStored},
 		{"judge", judges, 200 * time.Millisecond, lull.began, judge},
 		{"send alerts", alertSenders, time.Second, nil, a.SendAlert},
 		{"judge large groups", 1, time.Second, nil, once(a.JudgeLargeGroups)},

@@ -1,0 +1,139 @@
+package app
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/samekey/samekey/internal/base/material"
+	"github.com/samekey/samekey/internal/input/redaction"
+	"github.com/samekey/samekey/internal/server/store"
+)
+
+// stragglersCome is how long a request that began under the earlier rules may still store a rejection or an inquiry.
+const stragglersCome = 2 * time.Minute
+
+// redacting reports whether some of what is stored may not be redacted as it would be on arrival.
+func (c Configuration) redacting() bool {
+	return slices.ContainsFunc(c.redactions, func(r store.Redaction) bool { return r.Unapplied })
+}
+
+func (c Configuration) redactAdded() (added []map[string][]string) {
+	for _, r := range c.redactions {
+		added = append(added, r.Added)
+	}
+	return added
+}
+
+// redactors are those of the rules up to one version of the configuration, each prepared once.
+type redactors struct {
+	redaction.Rules
+
+	prepared map[string]material.Redactor
+}
+
+func (a *App) redactorsAt(current Configuration, version int) redactors {
+	rules := redaction.Rules{Config: current.File.Engine, Added: current.redactAdded(), Key: a.redactionKey}
+	for _, r := range current.redactions {
+		if r.Version > version {
+			rules.Unapplied++
+		}
+	}
+	return redactors{rules, map[string]material.Redactor{}}
+}
+
+func (r redactors) of(receiver string) material.Redactor {
+	if _, known := r.prepared[receiver]; !known {
+		r.prepared[receiver] = r.For(receiver).Prepared()
+	}
+	return r.prepared[receiver]
+}
+
+// RedactStored applies new rules to some more of what was stored before them, and reports whether
+// there was any. Each step is one transaction that also notes its place, so any server can go on.
+//
+// Records arrive meanwhile, under the new rules. Nothing is judged until every record and case is
+// done, so no verdict ever rests on a mixture.
+func (a Background) RedactStored(ctx context.Context) (busy bool, err error) {
+	if due, err := a.store.RedactionIsDue(ctx); err != nil || !due {
+		return false, err
+	}
+	var r store.Redaction
+	err = a.store.Atomically(ctx, func(tx *store.Tx) (err error) {
+		if r, err = tx.ClaimRedaction(ctx); err != nil {
+			return err
+		}
+		current, err := a.readConfiguration(ctx, tx.Queries)
+		if err != nil {
+			return err
+		}
+		if err := a.advance(ctx, tx, &r, a.redactorsAt(current, r.Version)); err != nil {
+			return err
+		}
+		return tx.SaveRedaction(ctx, r, stragglersCome)
+	})
+	if err == nil && r.Stage == store.StageStragglers {
+		a.settings.Store(nil)
+		a.log.Info("what was stored is redacted", "version", r.Version)
+	}
+	return err == nil, unlessNotFound(err)
+}
+
+func (a *App) advance(ctx context.Context, tx *store.Tx, r *store.Redaction, by redactors) error {
+	const recordsAtOnce, casesAtOnce = 2000, 100
+	switch r.Stage {
+	case store.StageBegun:
+		// Whatever was judged or admitted under the earlier rules is stored once these have had their turn.
+		r.Stage = store.StageRecords
+		if err := tx.LockReceivers(ctx, r.Receivers()...); err != nil {
+			return err
+		}
+		return tx.StopArrivals(ctx)
+	case store.StageRecords:
+		units, last, err := tx.UnitsAfter(ctx, r.LastUnit, r.Receivers(), recordsAtOnce)
+		if err != nil {
+			return err
+		}
+		if last == r.LastUnit {
+			r.Stage = store.StageCases
+		}
+		r.LastUnit = last
+		return a.redactUnits(ctx, tx, units, by, r.BegunAt)
+	case store.StageCases:
+		ids, err := tx.CasesAfter(ctx, r.LastCase, r.Receivers(), casesAtOnce)
+		if err != nil {
+			return err
+		}
+		if len(ids) > 0 {
+			r.LastCase = ids[len(ids)-1]
+			return redactCases(ctx, tx, ids, by)
+		}
+		r.Stage = store.StageStragglers
+		return redactTheRest(ctx, tx, by)
+	default:
+		r.Stage = store.StageDone
+		ids, err := tx.InquiriesSince(ctx, r.BegunAt.Add(-stragglersCome))
+		if err != nil {
+			return err
+		}
+		if err := redactCases(ctx, tx, ids, by); err != nil {
+			return err
+		}
+		return redactTheRest(ctx, tx, by)
+	}
+}
+
+// finishRedacting returns once nothing is due, whichever server does the work.
+func (a Background) finishRedacting(ctx context.Context) error {
+	for {
+		if due, err := a.store.RedactionIsDue(ctx); err != nil || !due {
+			a.settings.Store(nil)
+			return err
+		}
+		if busy, err := a.RedactStored(ctx); err != nil {
+			return err
+		} else if !busy {
+			time.Sleep(50 * time.Millisecond)
+		}
+	}
+}
