@@ -68,8 +68,9 @@ type instructionData struct {
 func (c *Case) instruct(d *Decision, request reconcile.Request, in Circumstances) []byte {
 	d.Instruction = &Instruction{Caller: c.Caller, Status: Waiting, NextTryAt: in.Now, ExpiresAt: c.expiry(d.Action, in)}
 	data := instructionData{
-		DecisionID: d.ID, CaseID: c.ID, Receiver: c.Receiver, Account: c.Account, Operation: c.Operation, SentAs: c.SentAs,
-		Plan: d.Plan, Stage: c.Stage, Reason: d.Reason, DecidedBy: d.By.Name, ApprovedBy: d.Reviewer.Name,
+		DecisionID: d.ID, CaseID: c.ID, Receiver: c.Receiver, Account: c.Account, SentAs: c.SentAs,
+		Operation: material.WithoutDigests(c.Operation),
+		Plan:      d.Plan, Stage: c.Stage, Reason: d.Reason, DecidedBy: d.By.Name, ApprovedBy: d.Reviewer.Name,
 	}
 	data.UnderWay, data.CallsOff = c.underWay(d), c.callsOff(d)
 	original, replaces := &data.Original, &data.Replaces

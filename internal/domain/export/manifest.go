@@ -57,6 +57,8 @@ type Record struct {
 	ReceivedAt time.Time        `json:"received_at"`
 	Voided     bool             `json:"voided,omitzero"`
 	// Erased is set where the digest is that of the record before its content was erased.
-	Erased   bool           `json:"erased,omitzero"`
+	Erased bool `json:"erased,omitzero"`
+	// Redacted is set where it is that of the record before secrets were taken out of the stored copy.
+	Redacted bool           `json:"redacted,omitzero"`
 	Reported jsontext.Value `json:"record"`
 }

@@ -42,6 +42,7 @@ type App struct {
 
 	// These keys are derived once, since they are needed for every record or case.
 	redactionKey secret.Key
+	aliasKey     secret.Key
 	auditKeys    audit.Keys
 	erasureKeys  erasure.Keys
 
@@ -63,6 +64,7 @@ func New(db *store.Store, options Options) *App {
 	return &App{
 		store: db, master: master, options: options, log: options.Log, countWanted: make(chan struct{}, 1),
 		redactionKey: master.Key("redaction"), auditKeys: audit.NewKeys(master), erasureKeys: erasure.NewKeys(master),
+		aliasKey: master.Key("alias"),
 	}
 }
 

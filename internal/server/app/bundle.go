@@ -111,9 +111,17 @@ func (a *App) readDossiers(ctx context.Context, q store.Queries, ids []string) (
 	if err != nil {
 		return nil, err
 	}
+	var refs []cases.RecordRef
+	for _, r := range slices.Concat(records...) {
+		refs = append(refs, cases.RecordRef{Unit: r.Unit, Digest: r.Digest})
+	}
+	seals, err := q.SealsOf(ctx, refs)
+	if err != nil {
+		return nil, err
+	}
 	var dossiers []export.Dossier
 	for i := range list {
-		dossiers = append(dossiers, a.dossierOf(&list[i], records[i], evidence, head.Size))
+		dossiers = append(dossiers, a.dossierOf(&list[i], records[i], evidence, seals, head.Size))
 		for _, merged := range list[i].Family()[1:] {
 			dossiers = append(dossiers, export.Dossier{CaseID: merged})
 		}
@@ -147,19 +155,21 @@ func recordsOfEach(ctx context.Context, q store.Queries, list []cases.Case, evid
 	return ofEach, err
 }
 
-func (a *App) dossierOf(c *cases.Case, records []cases.StoredRecord, evidence map[string][]cases.RecordRef, logSize int64) export.Dossier {
+func (a *App) dossierOf(c *cases.Case, records []cases.StoredRecord, evidence map[string][]cases.RecordRef,
+	seals map[reconcile.Digest][][]byte, logSize int64,
+) export.Dossier {
 	dossier := export.Dossier{Case: c, CaseID: c.ID}
 	for i, d := range c.Decisions {
 		dossier.Statements = append(dossier.Statements, a.auditKeys.Statement(&c.Decisions[i], evidence[d.ID], logSize))
 	}
 	for _, r := range records {
-		erased := a.erasureKeys.Erased(&r.Record)
-		if !erased {
+		erased, content := a.erasureKeys.Erased(&r.Record), a.provenanceOf(r.Record, seals[r.Digest])
+		if !erased && !content.intact {
 			ingest.Seal(&r.Record)
 		}
 		dossier.Records = append(dossier.Records, export.Record{
 			CaseID: c.ID, Digest: r.Digest, Source: r.Source, ReceivedAt: r.ReceivedAt, Voided: r.Voided, Erased: erased,
-			Reported: ingest.AppendJSON(nil, &r.Record),
+			Redacted: content.redacted, Reported: ingest.AppendJSON(nil, &r.Record),
 		})
 	}
 	return dossier

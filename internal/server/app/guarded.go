@@ -83,6 +83,9 @@ func (a *App) withCaseEvenUnjudged(ctx context.Context, id string, change func(h
 // requests, since whether that failed decides whether another may follow. It reports whether a
 // backlog may hide records from them.
 func (a *App) refresh(ctx context.Context, current Configuration, ids ...string) (behind bool, err error) {
+	if current.redacting() {
+		return false, errors.Join(judge.ErrUnjudged, store.ErrRedacting)
+	}
 	list, err := a.store.Cases(ctx, ids)
 	if err != nil {
 		return false, err

@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/samekey/samekey/internal/domain/auth"
 	"github.com/samekey/samekey/internal/domain/setup"
@@ -43,8 +44,14 @@ func (a *App) judgeClaim(ctx context.Context, heavy bool) (claim store.Claim, er
 		if err != nil {
 			return err
 		}
+		if current.redacting() {
+			return store.ErrRedacting
+		}
 		return tx.While(ctx, func() error { return a.judge(current).Work(ctx, claim, heavy) })
 	})
+	if errors.Is(err, store.ErrRedacting) {
+		return store.Claim{}, nil
+	}
 	return claim, err
 }
 
@@ -79,6 +86,9 @@ func (a *App) SetAside(ctx context.Context, actor auth.Actor) ([]setup.SetAside,
 
 // CatchUp judges until nothing is due, for a command that runs with no server beside it.
 func (a Background) CatchUp(ctx context.Context) error {
+	if err := a.finishRedacting(ctx); err != nil {
+		return err
+	}
 	for {
 		due, errDue := a.QueueDue(ctx)
 		light, errLight := a.judgeClaim(ctx, false)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/subtle"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/samekey/samekey/ingest"
@@ -89,7 +90,10 @@ func (a *App) unseal(sealed ...[]byte) ([]string, error) {
 // ReadingOptions says how to read records that are to be stored here.
 func (a *App) ReadingOptions(ctx context.Context, binding ingest.Binding) (ingest.Options, error) {
 	current, err := a.configured(ctx)
-	return ingest.Options{Config: current.File.Engine, Now: a.Now(), RedactionKey: a.redactionKey, Binding: binding}, err
+	return ingest.Options{
+		Config: current.File.Engine, Now: a.Now(), Binding: binding,
+		RedactionKey: a.redactionKey, RedactAdded: current.redactAdded(),
+	}, err
 }
 
 // Receive commits records, each from its source, and says of each whether it was there already.
@@ -102,12 +106,22 @@ func (a *App) addRecords(ctx context.Context, arrivals store.Arrivals) (duplicat
 	if err != nil {
 		return nil, err
 	}
-	for {
+	for given := arrivals.Records; ; {
+		// Erasing seals a record with its digest, which a further try may have to change.
+		if current.erasures > 0 {
+			arrivals.Records = slices.Clone(given)
+		}
+		unsure, err := a.asStored(ctx, current, arrivals.Records)
+		if err != nil {
+			return nil, err
+		}
 		if _, err := a.withoutErased(ctx, current, arrivals.Records); err != nil {
 			return nil, err
 		}
 		arrivals.Config, arrivals.ConfigVersion, arrivals.Erasures = current.File.Engine, current.Version, new(current.erasures)
-		if duplicate, err = a.store.AddRecords(ctx, arrivals); !store.IsBehindErasure(err) {
+		duplicate, err = a.addUnlessAliased(ctx, current, arrivals, unsure)
+		if !store.IsBehindErasure(err) && !errors.Is(err, errNewAlias) {
+			copy(given, arrivals.Records)
 			return duplicate, err
 		}
 		if current, err = a.readConfiguration(ctx, a.store.Queries); err != nil {

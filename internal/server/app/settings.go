@@ -18,6 +18,8 @@ type Configuration struct {
 
 	// erasures counts the changes to tombstones. While it is zero, ingest is spared a query.
 	erasures int
+	// redactions are the occasions, up to this version, on which more came to be redacted.
+	redactions []store.Redaction
 }
 
 type cachedSettings struct {
@@ -53,6 +55,11 @@ func (a *App) readConfiguration(ctx context.Context, q store.Queries) (Configura
 		current.File = cached.File
 	} else if current.File, err = config.Parse([]byte(stored.YAML)); err != nil {
 		return Configuration{}, fmt.Errorf("the stored configuration: %w", err)
+	}
+	if cached := a.settings.Load(); cached != nil && cached.Version == stored.Version && !cached.redacting() {
+		current.redactions = cached.redactions
+	} else if current.redactions, err = q.Redactions(ctx, stored.Version); err != nil {
+		return Configuration{}, err
 	}
 	a.settings.Store(&cachedSettings{current, time.Now()})
 	return current, nil

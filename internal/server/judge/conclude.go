@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -109,6 +110,10 @@ func (j Judge) save(ctx context.Context, receiver string, verdicts []verdict) (o
 		overtaken = nil
 		if err := tx.LockReceivers(ctx, receiver); err != nil {
 			return err
+		}
+		// The cases would quote what is now redacted.
+		if since, err := tx.RedactedSince(ctx, j.ConfigVersion); err != nil || since {
+			return cmp.Or(err, errors.Join(ErrUnjudged, store.ErrRedacting))
 		}
 		casesOf, err := tx.CasesByUnit(ctx, units)
 		if err != nil {

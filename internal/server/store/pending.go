@@ -160,7 +160,7 @@ func (q Queries) QueueDueRechecks(ctx context.Context, now time.Time) (bool, err
 // Status is how much is stored, and how far judging is behind.
 type Status struct {
 	Records int64 `db:"records" json:"records"`
-	// Pending counts the keys that are due to be judged, and one for each configuration that has more to queue.
+	// Pending counts the keys that are due to be judged, and one for each change that has more to queue or redact.
 	Pending int64 `db:"pending" json:"pending"`
 	// LagSeconds is how long the oldest of them has waited.
 	LagSeconds float64 `db:"lag" json:"lag_seconds"`
@@ -172,7 +172,7 @@ func (q Queries) Status(ctx context.Context, now time.Time) (Status, error) {
 	return one[Status](ctx, q, `
 		SELECT (SELECT coalesce(sum(records), 0) FROM source_tallies) AS records,
 			coalesce(sum(cardinality(units)), 0) + (SELECT count(*) FROM rechecks WHERE due_at <= $1)
-				+ (SELECT count(rejudge_from) FROM configurations) AS pending,
+				+ (SELECT count(rejudge_from) FROM configurations) + (SELECT count(*) FROM redactions WHERE `+unapplied+`) AS pending,
 			greatest(round(extract(epoch FROM now() - min(created_at)), 3), 0) AS lag,
 			(SELECT count(*) FROM set_aside) AS set_aside
 		FROM pending`, now)

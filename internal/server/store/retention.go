@@ -52,6 +52,7 @@ func (tx *Tx) RemoveRecords(ctx context.Context, units []cases.Unit, links []Uni
 	return tx.exec(ctx, `
 		WITH removed AS (DELETE FROM records WHERE unit = ANY ($1::bigint[]) AND received_at < $2 RETURNING source_id),
 		forgotten AS (DELETE FROM resubmissions WHERE unit = ANY ($1::bigint[])),
+		unaliased AS (DELETE FROM aliases WHERE unit = ANY ($1::bigint[])),
 		unlinked AS (
 			DELETE FROM links WHERE (term, scope, subject, unit) IN (SELECT * FROM unnest($3::bigint[], $4::integer[], $5::integer[], $6::bigint[])))
 		UPDATE source_tallies AS tally SET records = tally.records - gone.records
