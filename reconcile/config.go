@@ -79,7 +79,7 @@ type Profile struct {
 	Material []string
 	// Ignore must have the key's path, where the key is in the body.
 	Ignore []string
-	// Redact lists the paths whose values are never stored. They match in any letter case.
+	// Redact lists the paths whose values are never stored. Their names match in any style.
 	Redact []string
 
 	EventIDFrom string
