@@ -17,9 +17,10 @@ type hunt struct {
 	// patterns are squashed. kept are the paths at which a usual name hides nothing.
 	patterns, kept [][]string
 	// names and cards say whether to look for the usual names, and for card numbers.
-	names, cards bool
-	key          []byte
-	nesting      int
+	names, cards     bool
+	sparesLongTokens bool
+	key              []byte
+	nesting          int
 }
 
 // text redacts a body, or the string that lies at a path within one.
@@ -84,11 +85,11 @@ func (h hunt) values(at []string, document string, inQuery bool, walk func(edit,
 			case path == nil:
 				return h.unread(text)
 			}
-			if places := labelledBy(path); places != nil && (h.isSecretScalar(nil, []string{text}) || h.selects(nil, []string{text})) {
+			if places := labelledBy(path); places != nil && h.isSecretName(text) {
 				for _, place := range places {
 					labelled[place] = true
 				}
-			} else if known > 0 && isLabelled(labelled, path) || h.isSecretScalar(at, path) {
+			} else if known > 0 && isLabelled(labelled, path) || h.isSecretScalar(at, path) && !h.spares(path, text) {
 				return h.hide(text)
 			}
 			return h.text(within(at, path), text)
@@ -133,6 +134,17 @@ func (h hunt) isSecretScalar(at, path []string) bool {
 		path = named(at)
 	}
 	return h.names && len(path) > 0 && secrecyOf(path[len(path)-1]) != notSecret && !h.keeps(path)
+}
+
+func (h hunt) isSecretName(name string) bool {
+	return h.isSecretScalar(nil, []string{name}) || h.selects(nil, []string{name})
+}
+
+func (h hunt) spares(path []string, text string) bool {
+	const unguessable = 16
+	path = named(path)
+	return h.sparesLongTokens && len(text) >= unguessable &&
+		len(path) > 0 && strings.HasSuffix(squash(path[len(path)-1]), "token")
 }
 
 func (h hunt) isSecretParameter(path []string) bool {

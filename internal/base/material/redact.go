@@ -19,7 +19,10 @@ type Redactor struct {
 	Later [][]string
 	// Keep has the paths at which a usual name is no secret, such as a /token that is a result's id.
 	Keep []string
-	Key  []byte
+	// SparesLongTokens is for a body that is only to be hashed. Such a token cannot be guessed from
+	// the hash, and may be all that tells two requests apart.
+	SparesLongTokens bool
+	Key              []byte
 
 	prepared *prepared
 }
@@ -85,7 +88,7 @@ func (r Redactor) Prepared() Redactor {
 // SameRules reports whether two redactors differ at most in their keys.
 func (r Redactor) SameRules(other Redactor) bool {
 	return slices.Equal(r.Paths, other.Paths) && slices.Equal(r.Keep, other.Keep) &&
-		slices.EqualFunc(r.Later, other.Later, slices.Equal)
+		r.SparesLongTokens == other.SparesLongTokens && slices.EqualFunc(r.Later, other.Later, slices.Equal)
 }
 
 // Body redacts a body of any type.
@@ -126,7 +129,7 @@ func (set *pathSet) hunt(key []byte, anywhere bool) hunt {
 
 func (r Redactor) firstHunt(anywhere bool) hunt {
 	h := r.prepared.first.hunt(r.Key, anywhere)
-	h.names, h.cards, h.kept = true, true, r.prepared.kept
+	h.names, h.cards, h.kept, h.sparesLongTokens = true, true, r.prepared.kept, r.SparesLongTokens
 	return h
 }
 
