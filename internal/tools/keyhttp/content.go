@@ -44,13 +44,14 @@ func HoldsNoSecret(body []byte, contentType string, further ...string) bool {
 }
 
 // Withhold describes a body that may not go into a record: by a fingerprint, and by the event,
-// customer and money that the profile finds in it. No secret goes into any of these, since a card
-// number is short enough to be guessed from a digest.
+// customer and money that the profile finds in it. No secret that could be guessed from a digest,
+// as a card's number could, goes into any of these.
 //
 // Reporting the body redacted would not do: its digests would differ from those that the dashboard
 // makes of the other side's records, and equal requests would seem to differ.
 func Withhold(r *reconcile.Record, profile reconcile.Profile, body []byte, contentType string) {
-	redacted := material.Redactor{Paths: slices.Concat(defaults.Redact, profile.Redact)}.Body(string(body))
+	redactor := material.Redactor{Paths: slices.Concat(defaults.Redact, profile.Redact), SparesLongTokens: true}
+	redacted := redactor.Body(string(body))
 	if redacted != string(body) {
 		redacted, _ = material.Outgoing(redacted, contentType, "", "")
 		body = []byte(redacted)
