@@ -69,9 +69,9 @@ func (c *Case) instruct(d *Decision, request reconcile.Request, in Circumstances
 	d.Instruction = &Instruction{Caller: c.Caller, Status: Waiting, NextTryAt: in.Now, ExpiresAt: c.expiry(d.Action, in)}
 	data := instructionData{
 		DecisionID: d.ID, CaseID: c.ID, Receiver: c.Receiver, Account: c.Account, SentAs: c.SentAs,
-		Operation: material.WithoutDigests(c.Operation),
-		Plan:      d.Plan, Stage: c.Stage, Reason: d.Reason, DecidedBy: d.By.Name, ApprovedBy: d.Reviewer.Name,
+		Plan: d.Plan, Stage: c.Stage, Reason: d.Reason, DecidedBy: d.By.Name, ApprovedBy: d.Reviewer.Name,
 	}
+	data.Operation = material.WithoutDigests(c.Operation)
 	data.UnderWay, data.CallsOff = c.underWay(d), c.callsOff(d)
 	original, replaces := &data.Original, &data.Replaces
 	original.Key, original.EventID = orNull(c.Original.Request.Key), orNull(c.Original.Request.EventID)

@@ -27,10 +27,10 @@ func IsBadData(err error) bool { return inClass(err, "22", "54") }
 // IsUnavailable reports whether the database is away, overloaded or read-only, so that the same
 // request may succeed later.
 func IsUnavailable(err error) bool {
-	if _, ok := errors.AsType[net.Error](err); ok {
+	if _, ok := errors.AsType[net.Error](err); ok || errors.Is(err, ErrRedacting) {
 		return true
 	}
-	for _, broken := range []error{driver.ErrBadConn, sql.ErrConnDone, io.EOF, io.ErrUnexpectedEOF, context.DeadlineExceeded, ErrRedacting} {
+	for _, broken := range []error{driver.ErrBadConn, sql.ErrConnDone, io.EOF, io.ErrUnexpectedEOF, context.DeadlineExceeded} {
 		if errors.Is(err, broken) {
 			return true
 		}

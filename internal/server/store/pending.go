@@ -172,7 +172,8 @@ func (q Queries) Status(ctx context.Context, now time.Time) (Status, error) {
 	return one[Status](ctx, q, `
 		SELECT (SELECT coalesce(sum(records), 0) FROM source_tallies) AS records,
 			coalesce(sum(cardinality(units)), 0) + (SELECT count(*) FROM rechecks WHERE due_at <= $1)
-				+ (SELECT count(rejudge_from) FROM configurations) + (SELECT count(*) FROM redactions WHERE `+unapplied+`) AS pending,
+				+ (SELECT count(rejudge_from) FROM configurations)
+				+ (SELECT count(*) FROM redactions WHERE `+unapplied+`) AS pending,
 			greatest(round(extract(epoch FROM now() - min(created_at)), 3), 0) AS lag,
 			(SELECT count(*) FROM set_aside) AS set_aside
 		FROM pending`, now)
