@@ -60,7 +60,7 @@ func (e edit) attributes(out *splicer, path []string, attributes []xml.Attr, sta
 		return
 	}
 	for i, span := range attributeValue.FindAllStringIndex(out.source[start:end], len(attributes)) {
-		at, text := append(path[:len(path):len(path)], attributes[i].Name.Local), attributes[i].Value
+		at, text := within(path, []string{attributes[i].Name.Local}), attributes[i].Value
 		if attributes[i].Name.Space == "xmlns" || attributes[i].Name.Local == "xmlns" {
 			continue
 		}

@@ -47,24 +47,24 @@ func TestSecretsAreKnownByNamesInAnyStyle(t *testing.T) {
 func TestSecretsAreFoundInsideStrings(t *testing.T) {
 	t.Parallel()
 	wantRedacted(t, material.Redactor{Paths: []string{"/**/tax_id", "/payload/iban"}}, map[string]string{
-		`{"taxId":1,"Tax-ID":"x"}`:                               `{"taxId":"#","Tax-ID":"#"}`,
-		`{"payload":"{\"iban\":\"x\",\"n\":1}","iban":"x"}`:      `{"payload":"{\"iban\":\"#\",\"n\":1}","iban":"x"}`,
-		`{"a":"{\"b\":\"{\\\"apiKey\\\":\\\"x\\\"}\"}"}`:         `{"a":"{\"b\":\"{\\\"apiKey\\\":\\\"#\\\"}\"}"}`,
-		`data=%7B%22apiKey%22%3A%22x%22%7D&n=1`:                  `data=%7B%22apiKey%22%3A%22#%22%7D&n=1`,
-		`{"url":"https://a.example/b?n=1&token=x%20y&key=z"}`:    `{"url":"https://a.example/b?n=1&token=#&key=#"}`,
-		`{"note":"see https://a.example/?sig=x&n=1 today"}`:      `{"note":"see https://a.example/?sig=#&n=1 today"}`,
-		`{"url":"postgres://ada:x@db.example/a"}`:                `{"url":"postgres://#@db.example/a"}`,
-		`{"raw":"Host: a\r\nCookie: a=1; b=2\r\nAccept: b"}`:     `{"raw":"Host: a\r\nCookie: #\r\nAccept: b"}`,
-		`{"log":"[warn] sent Bearer abcdefghijkl to it"}`:        `{"log":"[warn] sent Bearer # to it"}`,
-		`{"h":[["Accept","a"],["Authorization","Basic x"]]}`:     `{"h":[["Accept","a"],["Authorization","#"]]}`,
-		`{"rawHeaders":["Cookie","x","Accept","a"]}`:             `{"rawHeaders":["Cookie","#","Accept","a"]}`,
-		`[{"value":"x","name":"Cookie"},{"name":"a","value":1}]`: `[{"value":"#","name":"Cookie"},{"name":"a","value":1}]`,
-		`[{"key":"http.cookie","value":{"stringValue":"x"}}]`:    `[{"key":"http.cookie","value":{"stringValue":"#"}}]`,
-		`<a><h name="Cookie">x</h><!-- token=x --></a>`:          `<a><h name="Cookie">#</h><!-- token=# --></a>`,
-		`<a><![CDATA[{"token":"x"}]]></a>`:                       `<a>{&#34;token&#34;:&#34;#&#34;}</a>`,
-		`{"n":1,"token":"cut sho`:                                `{"n":1,"token":"#`,
-		`<a token="x" <`:                                         `<a token="#" <`,
-		`{"cookies":{"a":"x"},"token":["x"]}`:                    `{"cookies":"#","token":["#"]}`,
+		`{"taxId":1,"Tax-ID":"x"}`:                            `{"taxId":"#","Tax-ID":"#"}`,
+		`{"payload":"{\"iban\":\"x\",\"n\":1}","iban":"x"}`:   `{"payload":"{\"iban\":\"#\",\"n\":1}","iban":"x"}`,
+		`{"a":"{\"b\":\"{\\\"apiKey\\\":\\\"x\\\"}\"}"}`:      `{"a":"{\"b\":\"{\\\"apiKey\\\":\\\"#\\\"}\"}"}`,
+		`data=%7B%22apiKey%22%3A%22x%22%7D&n=1`:               `data=%7B%22apiKey%22%3A%22#%22%7D&n=1`,
+		`{"url":"https://a.example/b?n=1&token=x%20y&key=z"}`: `{"url":"https://a.example/b?n=1&token=#&key=#"}`,
+		`{"note":"see https://a.example/?sig=x&n=1 today"}`:   `{"note":"see https://a.example/?sig=#&n=1 today"}`,
+		`{"url":"postgres://ada:x@db.example/a"}`:             `{"url":"postgres://#@db.example/a"}`,
+		`{"raw":"Host: a\r\nCookie: a=1; b=2\r\nAccept: b"}`:  `{"raw":"Host: a\r\nCookie: #\r\nAccept: b"}`,
+		`{"log":"[warn] sent Bearer abcdefghijkl to it"}`:     `{"log":"[warn] sent Bearer # to it"}`,
+		`{"h":[["Accept","a"],["Authorization","Basic x"]]}`:  `{"h":[["Accept","a"],["Authorization","#"]]}`,
+		`{"rawHeaders":["Cookie","x","Accept","a"]}`:          `{"rawHeaders":["Cookie","#","Accept","a"]}`,
+		`[{"value":"x","name":"pwd"},{"name":"a","value":1}]`: `[{"value":"#","name":"pwd"},{"name":"a","value":1}]`,
+		`[{"key":"http.cookie","value":{"stringValue":"x"}}]`: `[{"key":"http.cookie","value":{"stringValue":"#"}}]`,
+		`<a><h name="Cookie">x</h><!-- token=x --></a>`:       `<a><h name="Cookie">#</h><!-- token=# --></a>`,
+		`<a><![CDATA[{"token":"x"}]]></a>`:                    `<a>{&#34;token&#34;:&#34;#&#34;}</a>`,
+		`{"n":1,"token":"cut sho`:                             `{"n":1,"token":"#`,
+		`<a token="x" <`:                                      `<a token="#" <`,
+		`{"cookies":{"a":"x"},"token":["x"]}`:                 `{"cookies":"#","token":["#"]}`,
 
 		`{"has_password":true,"cookies":[],"token":{"id":"tok_1"}}`:      "",
 		`{"fields":["password","email"],"url":"https://a.example:80/@"}`: "",
@@ -168,7 +168,7 @@ func FuzzRedaction(f *testing.F) {
 }
 
 func BenchmarkRedactingTheWorst(b *testing.B) {
-	for _, unit := range []string{"token=", "a:", "token: ", "4242 ", "4242424242424242 ", "://a:", `["Cookie","a"],`, "Bearer "} {
+	for _, unit := range []string{"token=", "a:", "token: ", "4242424242424242 ", "://a:", `["Cookie","a"],`} {
 		body := `[` + strings.Repeat(unit, 1<<20/len(unit)) + `"token"]`
 		b.Run(unit, func(b *testing.B) {
 			for b.Loop() {

@@ -37,9 +37,12 @@ func (c *Case) requests() []*reconcile.Request {
 
 // Touches reports whether a case's finding has anything to redact.
 func (r *Redaction) Touches(c *Case) bool {
-	return r.By.Operation(c.Operation) != c.Operation || slices.ContainsFunc(c.requests(), func(q *reconcile.Request) bool {
-		return r.By.Operation(q.Operation) != q.Operation || redaction.Stored(r.By, q.Material, q.ContentType) != q.Material
-	})
+	for _, q := range c.requests() {
+		if r.By.Operation(q.Operation) != q.Operation || redaction.Stored(r.By, q.Material, q.ContentType) != q.Material {
+			return true
+		}
+	}
+	return r.By.Operation(c.Operation) != c.Operation
 }
 
 // Case redacts a finding, to what the engine will say of the redacted records. The case keeps its
@@ -131,17 +134,20 @@ func (r *Redaction) differences(c *Case) []reconcile.Difference {
 		return material.Parse(string(request.Material), cmp.Or(request.ContentType, r.read(request).ContentType))
 	}
 	scope, differences := material.Scope{Only: r.Profile.Material, Ignore: r.Profile.Ignore}, []reconcile.Difference{}
+	// Several become one where all that is around them is now a single digest.
+	atOrBelow := map[string]*reconcile.Difference{}
+	for i, d := range c.Differences {
+		for _, path := range append(above(d.Path), d.Path) {
+			atOrBelow[path] = &c.Differences[i]
+		}
+	}
 	for _, d := range scope.Differences(parse(c.Original.Request), parse(c.Incoming), nil) {
-		// Several become one where all that is around them is now a single digest.
-		i := slices.IndexFunc(c.Differences, func(was reconcile.Difference) bool {
-			return strings.HasPrefix(was.Path+"/", d.Path+"/")
-		})
-		if i < 0 {
+		was, is := atOrBelow[d.Path], reconcile.Difference{Path: d.Path, Class: reconcile.Class(d.Class)}
+		if is.Stored, is.Incoming = d.A.Canonical(), d.B.Canonical(); was == nil {
 			continue
 		}
-		is := reconcile.Difference{Path: d.Path, Class: reconcile.Class(d.Class), Stored: d.A.Canonical(), Incoming: d.B.Canonical()}
-		if was := c.Differences[i]; bytes.Equal(was.Stored, is.Stored) && bytes.Equal(was.Incoming, is.Incoming) {
-			is = was
+		if bytes.Equal(was.Stored, is.Stored) && bytes.Equal(was.Incoming, is.Incoming) {
+			is = *was
 		}
 		differences = append(differences, is)
 	}
@@ -179,6 +185,19 @@ func (r *Redaction) Instruction(stored []byte) ([]byte, error) {
 func widest(paths []string) []string {
 	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
 	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
-		return slices.ContainsFunc(paths, func(above string) bool { return strings.HasPrefix(path, above+"/") })
+		return slices.ContainsFunc(above(path), func(wider string) bool {
+			_, listed := slices.BinarySearch(paths, wider)
+			return listed
+		})
 	})
+}
+
+// above lists the paths that a path lies below.
+func above(path string) (paths []string) {
+	for i := range len(path) {
+		if path[i] == '/' {
+			paths = append(paths, path[:i])
+		}
+	}
+	return paths
 }

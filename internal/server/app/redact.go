@@ -2,6 +2,8 @@ package app
 
 import (
 	"context"
+	"errors"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -81,6 +83,7 @@ func (a Background) RedactStored(ctx context.Context) (busy bool, err error) {
 
 func (a *App) advance(ctx context.Context, tx *store.Tx, r *store.Redaction, by redactors) error {
 	const recordsAtOnce, casesAtOnce = 2000, 100
+	inCases := func(ids []string) error { return redactCases(ctx, tx, ids, by) }
 	switch r.Stage {
 	case store.StageBegun:
 		// Whatever was judged or admitted under the earlier rules is stored once these have had their turn.
@@ -106,7 +109,7 @@ func (a *App) advance(ctx context.Context, tx *store.Tx, r *store.Redaction, by 
 		}
 		if len(ids) > 0 {
 			r.LastCase = ids[len(ids)-1]
-			return redactCases(ctx, tx, ids, by)
+			return exceptDamaged(a.log, ids, inCases)
 		}
 		r.Stage = store.StageStragglers
 		return redactTheRest(ctx, tx, by)
@@ -116,11 +119,28 @@ func (a *App) advance(ctx context.Context, tx *store.Tx, r *store.Redaction, by 
 		if err != nil {
 			return err
 		}
-		if err := redactCases(ctx, tx, ids, by); err != nil {
+		if err := exceptDamaged(a.log, ids, inCases); err != nil {
 			return err
 		}
 		return redactTheRest(ctx, tx, by)
 	}
+}
+
+// exceptDamaged keeps a row that cannot be read from holding up all judging for good. A statement
+// that fails is no such case: it ends the transaction, so the step is made again.
+func exceptDamaged[ID any](log *slog.Logger, ids []ID, redact func([]ID) error) error {
+	err := redact(ids)
+	switch {
+	case err == nil, IsUnavailable(err), errors.Is(err, context.Canceled):
+		return err
+	case len(ids) == 1:
+		log.Error("something stored cannot be read, and so is not redacted", "id", ids[0], "error", err)
+		return nil
+	}
+	if err := exceptDamaged(log, ids[:len(ids)/2], redact); err != nil {
+		return err
+	}
+	return exceptDamaged(log, ids[len(ids)/2:], redact)
 }
 
 // finishRedacting returns once nothing is due, whichever server does the work.

@@ -17,7 +17,8 @@ var errNewAlias = errors.New("a record was redacted while it was being sent agai
 // asStored makes arriving records, in place, what they are or would be once stored. One that was
 // read before a path was added loses that value, and one that was stored before it was redacted
 // takes the digest that it has there. It returns the digests that may yet turn out to be aliases.
-func (a *App) asStored(ctx context.Context, current Configuration, records []reconcile.Record) ([]reconcile.Digest, error) {
+func (a *App) asStored(ctx context.Context, current Configuration, records []reconcile.Record,
+) ([]reconcile.Digest, error) {
 	if len(current.redactions) == 0 {
 		return nil, nil
 	}

@@ -81,7 +81,9 @@ func redactTheRest(ctx context.Context, tx *store.Tx, by redactors) error {
 			return err
 		}
 	}
-	err := tx.RewriteOperations(ctx, func(receiver, operation string) string { return by.of(receiver).Operation(operation) })
+	err := tx.RewriteOperations(ctx, func(receiver, operation string) string {
+		return by.of(receiver).Operation(operation)
+	})
 	if err != nil {
 		return err
 	}

@@ -62,7 +62,8 @@ func (a *App) provenanceOf(r reconcile.Record, seals [][]byte) provenance {
 		if content == r.Digest {
 			return provenance{intact: true, untimed: untimed}
 		}
-		if slices.ContainsFunc(seals, func(seal []byte) bool { return hmac.Equal(seal, a.aliasSeal(r.Digest, content)) }) {
+		want := a.aliasSeal(r.Digest, content)
+		if slices.ContainsFunc(seals, func(seal []byte) bool { return hmac.Equal(seal, want) }) {
 			return provenance{intact: true, redacted: true, untimed: untimed}
 		}
 	}
@@ -126,7 +127,7 @@ func linksOf(records []reconcile.Record, profile *reconcile.Profile) map[links.L
 // Most units have nothing to redact, so it looks first, and holds up no arrival for those.
 func (a *App) redactUnits(ctx context.Context, tx *store.Tx, units []cases.Unit, by redactors, since time.Time) error {
 	var concerned []cases.Unit
-	for some := range slices.Chunk(units, unitsPerRead) {
+	look := func(some []cases.Unit) error {
 		byUnit, err := tx.WholeUnits(ctx, some)
 		if err != nil {
 			return err
@@ -138,6 +139,12 @@ func (a *App) redactUnits(ctx context.Context, tx *store.Tx, units []cases.Unit,
 			}) {
 				concerned = append(concerned, unit)
 			}
+		}
+		return nil
+	}
+	for some := range slices.Chunk(units, unitsPerRead) {
+		if err := exceptDamaged(a.log, some, look); err != nil {
+			return err
 		}
 	}
 	if len(concerned) == 0 {

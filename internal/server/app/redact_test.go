@@ -43,7 +43,8 @@ func (l *ledger) configure(more string) {
 
 // line is a record, so many seconds into the ledger.
 func (l *ledger) line(second int, members string) string {
-	return fmt.Sprintf(`{"time":%q,"caller":"shop",%s}`, l.began.Add(time.Duration(second)*time.Second).Format(time.RFC3339), members)
+	at := l.began.Add(time.Duration(second) * time.Second)
+	return fmt.Sprintf(`{"time":%q,"caller":"shop",%s}`, at.Format(time.RFC3339), members)
 }
 
 // read takes lines as the webhook does. With plain, it does so as a release that knew none of their secrets.
@@ -60,7 +61,8 @@ func (l *ledger) read(plain bool, lines ...string) ingest.Batch {
 // store counts the records that were new.
 func (l *ledger) store(batch ingest.Batch) (added int) {
 	l.t.Helper()
-	duplicate, err := l.Receive(l.t.Context(), batch.Records, slices.Repeat([]int32{store.SourceImport}, len(batch.Records)))
+	sources := slices.Repeat([]int32{store.SourceImport}, len(batch.Records))
+	duplicate, err := l.Receive(l.t.Context(), batch.Records, sources)
 	l.ok(err)
 	if len(batch.Rejected) > 0 {
 		l.ok(l.NoteRejected(l.t.Context(), store.SourceImport, batch.Rejected))
@@ -102,9 +104,11 @@ func (l *ledger) reissue(key string) (cases.Decision, error) {
 // holding lists the tables that have a text anywhere.
 func (l *ledger) holding(text string) (tables []string) {
 	var names string
-	l.ok(l.db.QueryRow(`SELECT string_agg(tablename, ' ') FROM pg_tables WHERE schemaname = current_schema()`).Scan(&names))
+	const query = `SELECT string_agg(tablename, ' ') FROM pg_tables WHERE schemaname = current_schema()`
+	l.ok(l.db.QueryRow(query).Scan(&names))
+	pattern := text + "|" + hex.EncodeToString([]byte(text))
 	for table := range strings.FieldsSeq(names) {
-		if l.count(l.db, fmt.Sprintf(`SELECT count(*) FROM %s AS r WHERE r::text ~* '%s|%s'`, table, text, hex.EncodeToString([]byte(text)))) > 0 {
+		if l.count(l.db, fmt.Sprintf(`SELECT count(*) FROM %s AS r WHERE r::text ~* '%s'`, table, pattern)) > 0 {
 			tables = append(tables, table)
 		}
 	}
@@ -141,7 +145,9 @@ func TestRedactingWhatIsStoredChangesNoCase(t *testing.T) {
 	}{
 		"an upgrade": {usual, true, (*ledger).upgrade},
 		"a new path around what is redacted already": {
-			`"operation":"POST /send?tax_id=HUSH7query","taxId":"HUSHextra","material":{"n":%d,"tax":{"id":"HUSH%d000","cvv2":"123"}}`, false,
+			`"operation":"POST /send?tax_id=HUSH7query","taxId":"HUSHextra",
+			"material":{"n":%d,"tax":{"id":"HUSH%d000","cvv2":"123"}}`,
+			false,
 			func(l *ledger) {
 				const paths = "redact: [/tax, /tax_id]"
 				yaml := strings.Replace(fmt.Sprintf(approvesReissues, ", "+paths), "approval:", paths+", approval:", 1)
@@ -152,8 +158,9 @@ func TestRedactingWhatIsStoredChangesNoCase(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			l, members := newLedger(t), strings.Join(strings.Fields(c.members), " ")
 			first := strings.ReplaceAll(members, "%d", "1")
+			healthy := `"receiver":"sms","key":"healthy","subject":"h","status":201,"result_id":"r-h",` + first
 			lines := slices.Concat(l.conflict("sms", "issued", members), l.conflict("mail", "proposed", members), []string{
-				l.line(0, `"receiver":"sms","key":"healthy","subject":"h","status":201,"result_id":"r-h",`+first),
+				l.line(0, healthy),
 				l.line(0, `"receiver":"sms","subject":"keyless","status":201,`+first),
 				l.line(0, `"receiver":"sms","status":1,`+first),
 			})
@@ -183,7 +190,7 @@ func TestRedactingWhatIsStoredChangesNoCase(t *testing.T) {
 			if added := l.store(l.read(false, lines[:len(lines)-1]...)); added != 0 {
 				t.Errorf("%d records that were sent again are new", added)
 			}
-			l.store(l.read(false, l.line(30, `"receiver":"sms","key":"healthy","subject":"h","status":201,"result_id":"r-h",`+first)))
+			l.store(l.read(false, l.line(30, healthy)))
 			l.catchUp()
 			if after := l.verdicts(); after != before {
 				t.Errorf("the cases were\n%s\nand are\n%s", before, after)
@@ -272,7 +279,8 @@ func TestARedactionKeepsAnErasureSealedAndVouchesForNoEdit(t *testing.T) {
 	}
 	_, err := l.Erase(t.Context(), auth.AdminToken, "of-erased", true)
 	l.ok(err)
-	_, err = l.db.Exec(`UPDATE records SET facts = replace(facts, '"c":"shop"', '"c":"shop","b":"forged"') WHERE facts LIKE '%edited-a%'`)
+	_, err = l.db.Exec(`
+		UPDATE records SET facts = replace(facts, '"c":"shop"', '"c":"shop","b":"forged"') WHERE facts LIKE '%edited-a%'`)
 	l.ok(err)
 
 	l.upgrade()
@@ -297,5 +305,17 @@ func TestASubjectThatIsReadFromANewlyRedactedPathKeepsItsReissue(t *testing.T) {
 	_, err = l.reissue("k")
 	if l.want("a second reissue", err, "already_issued"); l.verdicts() != before || len(l.holding("HUSH")) > 0 {
 		t.Errorf("the case was %s and is %s, and the secret is in %v", before, l.verdicts(), l.holding("HUSH"))
+	}
+}
+
+func TestADamagedRecordHoldsUpNoRedaction(t *testing.T) {
+	l := newLedger(t)
+	const members = `"material":{"n":%d,"apiKey":"HUSH"}`
+	l.store(l.read(true, slices.Concat(l.conflict("sms", "damaged", members), l.conflict("sms", "sound", members))...))
+	_, err := l.db.Exec(`UPDATE records SET facts = '?', material = '' WHERE facts LIKE '%damaged%'`)
+	l.ok(err)
+	l.upgrade()
+	if l.catchUp(); len(l.cases()) != 1 || len(l.holding("HUSH")) > 0 {
+		t.Errorf("the cases are %s, and secrets are in %v", l.verdicts(), l.holding("HUSH"))
 	}
 }

@@ -23,7 +23,8 @@ func digestList(digests []reconcile.Digest) []byte {
 // AddAliases stores those that are not there yet.
 func (tx *Tx) AddAliases(ctx context.Context, aliases []Alias) error {
 	return tx.exec(ctx, `
-		INSERT INTO aliases SELECT * FROM unnest($1::bytea[], $2::bytea[], $3::bigint[], $4::bytea[]) ON CONFLICT DO NOTHING`,
+		INSERT INTO aliases SELECT * FROM unnest($1::bytea[], $2::bytea[], $3::bigint[], $4::bytea[])
+		ON CONFLICT DO NOTHING`,
 		byteas(aliases, func(a Alias) []byte { return a.Alias[:] }),
 		byteas(aliases, func(a Alias) []byte { return a.Digest[:] }),
 		bigints(aliases, func(a Alias) int64 { return int64(a.Unit) }),
@@ -31,7 +32,8 @@ func (tx *Tx) AddAliases(ctx context.Context, aliases []Alias) error {
 }
 
 // StoredUnder gives, for each of the digests that is an alias, the one that its record is stored under.
-func (q Queries) StoredUnder(ctx context.Context, digests []reconcile.Digest) (map[reconcile.Digest]reconcile.Digest, error) {
+func (q Queries) StoredUnder(ctx context.Context, digests []reconcile.Digest,
+) (map[reconcile.Digest]reconcile.Digest, error) {
 	under := map[reconcile.Digest]reconcile.Digest{}
 	if len(digests) == 0 {
 		return under, nil
@@ -55,7 +57,9 @@ func (q Queries) SealsOf(ctx context.Context, refs []cases.RecordRef) (map[recon
 	return seals, q.each(ctx, []any{&digest, &seal}, func() error {
 		seals[asDigest(digest)] = append(seals[asDigest(digest)], seal)
 		return nil
-	}, `SELECT digest, seal FROM unnest($1::bigint[], $2::bytea[]) AS ref (unit, digest) JOIN aliases USING (unit, digest)`,
+	}, `
+		SELECT digest, seal FROM unnest($1::bigint[], $2::bytea[]) AS ref (unit, digest)
+		JOIN aliases USING (unit, digest)`,
 		bigints(refs, func(ref cases.RecordRef) int64 { return int64(ref.Unit) }),
 		byteas(refs, func(ref cases.RecordRef) []byte { return ref.Digest[:] }))
 }
