@@ -98,3 +98,11 @@ func TestOutgoingNeverCarriesADigest(t *testing.T) {
 		}
 	}
 }
+
+func TestADigestThatIsStoredNeverChanges(t *testing.T) {
+	t.Parallel()
+	const want = `{"password":"redacted-c9bfadc41294b3c8543c7a771f213dfc"}`
+	if got := redactor.Body(`{"password":{"apiKey":"x"}}`); got != want {
+		t.Errorf("got %s, so stored records would differ from their own retries", got)
+	}
+}
