@@ -101,7 +101,7 @@ func (ns *namespace) stageBefore(s *send, kind *ObjectKind, echoes []*Record) St
 	switch {
 	case before != nil:
 		return ns.profile.stage(kind, before.State)
-	case s.source.isNotice(), slices.ContainsFunc(echoes, undone):
+	case s.source.IsNotice(), slices.ContainsFunc(echoes, undone):
 		return StageUndone
 	}
 	return StageSettled

@@ -171,7 +171,7 @@ func (t *tries) add(r *Record) {
 	case !r.isAttempt():
 	case r.fromCaller():
 		t.byCaller += max(1, r.Attempts)
-	case !r.isNotice() || r.Attempts > 1:
+	case !r.IsNotice() || r.Attempts > 1:
 		t.byReceiver += max(1, r.Attempts)
 	case !slices.Contains(t.noticed[max(0, len(t.noticed)-scanLimit):], r.ResultID):
 		t.noticed = append(t.noticed, r.ResultID)

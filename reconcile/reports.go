@@ -9,14 +9,14 @@ import (
 // One request may be told of by the caller's log, by the receiver's events and by a row of the
 // caller's own tables. This file makes one send of them.
 
-// isNotice is true of the receiver's word that a result exists, such as one of its events. Unlike a
+// IsNotice is true of the receiver's word that a result exists, such as one of its events. Unlike a
 // line of its log it stands for no try, and one request may give several.
-func (r *Record) isNotice() bool {
+func (r *Record) IsNotice() bool {
 	return r.isBare() && !r.fromCaller() && r.Replayed == nil && r.Stored == nil
 }
 
-// isRow is true of a row of the caller's books, which names a result and nothing of how it came about.
-func (r *Record) isRow() bool { return r.isBare() && r.fromCaller() && r.Key == "" }
+// IsRow is true of a row of the caller's books, which names a result and nothing of how it came about.
+func (r *Record) IsRow() bool { return r.isBare() && r.fromCaller() && r.Key == "" }
 
 func (r *Record) isBare() bool {
 	return r.isAttempt() && r.Type != TypeConflict && r.ResultID != "" && r.Status == 0 && r.Material == "" &&
@@ -25,7 +25,7 @@ func (r *Record) isBare() bool {
 
 // NoticesMoney reports whether a record is the receiver's own word on a payment. Such a record bears
 // on every other of its event, whoever their customer is.
-func (r *Record) NoticesMoney() bool { return r.isNotice() && r.Amount != "" }
+func (r *Record) NoticesMoney() bool { return r.IsNotice() && r.Amount != "" }
 
 // resolveAliases has every record call a result by one id. The records themselves are left as they are.
 func resolveAliases(records []*Record) {
@@ -63,7 +63,7 @@ func (ns *namespace) joinReports(groups [][]*Record) [][]*Record {
 		made, known := makers[ns.resultRetoldBy(group)]
 		moves := known && made.group != i && made.Key != "" && !slices.ContainsFunc(group, ns.asksOtherwise(made.Record))
 		for _, r := range group {
-			if known && r != made.Record && (r.isRow() || r.isNotice() && moves) {
+			if known && r != made.Record && (r.IsRow() || r.IsNotice() && moves) {
 				ns.retold[r.Digest] = true
 			}
 			if moves {
@@ -93,7 +93,7 @@ func (ns *namespace) resultRetoldBy(group []*Record) string {
 		}
 		return group[i].ResultID
 	}
-	tellsMore := func(r *Record) bool { return !r.isNotice() || r.ResultID != first.ResultID }
+	tellsMore := func(r *Record) bool { return !r.IsNotice() || r.ResultID != first.ResultID }
 	if slices.ContainsFunc(group, tellsMore) || ns.profile.kindOf(first.ResultID, "").Prefix == "" {
 		return ""
 	}
@@ -102,7 +102,7 @@ func (ns *namespace) resultRetoldBy(group []*Record) string {
 
 func (ns *namespace) makers(groups [][]*Record) map[string]maker {
 	remoteness := func(r *Record) int {
-		return slices.Index([]bool{r.Key != "" && !r.isNotice(), r.Key != "", !r.isBare(), r.isNotice(), true}, true)
+		return slices.Index([]bool{r.Key != "" && !r.IsNotice(), r.Key != "", !r.isBare(), r.IsNotice(), true}, true)
 	}
 	makers := map[string]maker{}
 	for i, group := range groups {
@@ -129,14 +129,14 @@ func (ns *namespace) asksOtherwise(made *Record) func(*Record) bool {
 		return Request{Operation: r.Operation, EventID: r.EventID, Subject: r.Subject, Material: r.Material, ContentType: r.ContentType, Time: r.Time}
 	}
 	return func(r *Record) bool {
-		return !r.isBare() && !made.isNotice() && !ns.profile.Agree(asked(made), asked(r))
+		return !r.isBare() && !made.IsNotice() && !ns.profile.Agree(asked(made), asked(r))
 	}
 }
 
 // secondHand is true of a record whose reporter has names of its own for the event and the customer:
 // a provider knows the order from its metadata, and the customer by its own id.
 func (ns *namespace) secondHand(r *Record) bool {
-	return ns.retold[r.Digest] || r.isNotice() && (r.Key == "" || r.Amount != "" || ns.profile.kindOf(r.ResultID, "").Prefix != "")
+	return ns.retold[r.Digest] || r.IsNotice() && (r.Key == "" || r.Amount != "" || ns.profile.kindOf(r.ResultID, "").Prefix != "")
 }
 
 // alignReports gives each second-hand record the names of the request that it tells of, so that it
@@ -239,10 +239,10 @@ func (ns *namespace) noteReports(s *send, entries []*entry) {
 
 // keyUntold is true of a send that is known only by notices which tell of no request.
 func (s *send) keyUntold() bool {
-	return s.Key == "" && s.source.isNotice() && !slices.ContainsFunc(s.records, func(r *Record) bool { return r.RequestID != "" })
+	return s.Key == "" && s.source.IsNotice() && !slices.ContainsFunc(s.records, func(r *Record) bool { return r.RequestID != "" })
 }
 
 // mayBeReportOf is true where a notice without a key may tell what came of a send that names no result.
 func (s *send) mayBeReportOf(other *send) bool {
-	return s.Key == "" && s.source.isNotice() && other.result == "" && (other.Key == "" || s.keyUntold())
+	return s.Key == "" && s.source.IsNotice() && other.result == "" && (other.Key == "" || s.keyUntold())
 }

@@ -88,7 +88,7 @@ func (s *Scoring) countAttempts(ns *namespace, records []*Record, routeOf func(s
 	type use struct{ caller, operation string }
 	seen := make(map[use]tries, 1)
 	for _, r := range records {
-		keyUntold := r.Key == "" && r.RequestID == "" && r.isNotice()
+		keyUntold := r.Key == "" && r.RequestID == "" && r.IsNotice()
 		if !r.isAttempt() || r.Key == "" && r.Overwrites() || keyUntold || ns.retold[r.Digest] {
 			continue
 		}

@@ -93,7 +93,7 @@ func TestAPartlyRefundedDoubleChargeEndsAtExactlyTheOrdersPrice(t *testing.T) {
 		open := s.cases("state=open")
 		equal(t, "open cases", len(open), 1)
 		b.Visit("/queue")
-		b.Shows("was charged $49.00 twice")
+		b.Shows("cus_", "was charged $49.00 twice")
 		b.Visit("/cases/" + open[0].ID)
 		b.Shows("$98.00 paid in all", "$20.00 gone back", "$29.00 still owed")
 		inspect(b, "money-case-"+order)

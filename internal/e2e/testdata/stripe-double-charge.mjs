@@ -15,7 +15,7 @@ async function announce(type, object, key, seconds) {
   const created = began + seconds;
   const payload = JSON.stringify({
     id: `evt_${type}_${object.id}`, object: "event", type, created, livemode: true,
-    data: { object: { ...object, created: type === "charge.refunded" ? began : created, livemode: true } },
+    data: { object: { ...object, customer: customer.id, created: type === "charge.refunded" ? began : created, livemode: true } },
     request: { id: `req_${key}`, idempotency_key: key },
   });
   const headers = { "Content-Type": "application/json", "Stripe-Signature": Stripe.webhooks.generateTestHeaderString({ payload, secret }) };

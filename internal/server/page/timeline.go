@@ -40,8 +40,8 @@ type Line struct {
 // Timeline tells the case in order of time.
 func (v Visit) Timeline() []Line {
 	var entries []*Entry
-	for i := range v.Records {
-		entries = append(entries, v.recordEntry(&v.Records[i]))
+	for _, r := range v.withoutRepeatedNotices() {
+		entries = append(entries, v.recordEntry(r))
 	}
 	for i := range v.Decisions {
 		entries = append(entries, v.decisionEntries(&v.Decisions[i])...)
@@ -56,6 +56,26 @@ func (v Visit) Timeline() []Line {
 		t.add(entry)
 	}
 	return t.lines
+}
+
+// withoutRepeatedNotices keeps one of a receiver's notices of each result, with a key if any has one.
+// The others would look like further tries.
+func (v Visit) withoutRepeatedNotices() []*cases.StoredRecord {
+	var records []*cases.StoredRecord
+	shown := map[string]int{}
+	for i := range v.Records {
+		r := &v.Records[i]
+		at, repeated := shown[r.ResultID]
+		switch {
+		case r.Voided || !r.IsNotice():
+			records = append(records, r)
+		case !repeated:
+			shown[r.ResultID], records = len(records), append(records, r)
+		case records[at].Key == "" && r.Key != "":
+			records[at] = r
+		}
+	}
+	return records
 }
 
 type timeline struct {
@@ -139,6 +159,8 @@ func (v Visit) recordLabel(r *cases.StoredRecord) Label {
 		return Label{Text: "Looked up: it is not there", Tone: Danger}
 	case r.Reverses != "" && r.Amount != "" && r.Side == reconcile.SideReceiver && outcome.Success():
 		return Label{Text: "Accepted a refund of " + Clip(v.inItsCurrency(r, r.Amount), 60), Tone: Neutral}
+	case r.IsRow():
+		return Label{Text: "Has this result in its books", Tone: Neutral}
 	case r.Side == reconcile.SideReceiver:
 		return receiverOutcomes[outcome]
 	}
