@@ -248,6 +248,22 @@ func TestACompensationCommitsOnce(t *testing.T) {
 	equal(t, "compensations", count(t, s.DB, "messages WHERE body = 'a[b c]'"), 1)
 }
 
+func TestAPartialRefundComesInBothUnitsOrNotAtAll(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, nil)
+	refunds := make(chan []kit.Refund, 1)
+	s.Compensate = func(_ context.Context, _ *sql.Tx, c kit.Compensation) error {
+		refunds <- c.Refund
+		return nil
+	}
+	part := func(amount, currency string) object {
+		return object{"result_id": "b", "amount": amount, "currency": currency}
+	}
+	s.deliver("compensate", "d1", object{"refund": []object{part("29.005", "USD")}}).expect(t, 422, "no whole number")
+	s.deliver("compensate", "d2", object{"refund": []object{part("29.00", "USD"), part("500", "JPY")}}).expect(t, 204, "")
+	equal(t, "refunds", fmt.Sprint(<-refunds), "[{b 29.00 USD 2900} {b 500 JPY 500}]")
+}
+
 func TestALaterDecisionCallsAReissueOffInEitherOrder(t *testing.T) {
 	t.Parallel()
 	reissue := instruction("reissue", "d1", time.Now().Add(-time.Minute), nil)
