@@ -11,14 +11,14 @@ import (
 // that reversed it, and the answers to later calls on it.
 func (ns *namespace) collectAftermath() {
 	ns.aftermath, ns.reversals = map[string][]*Record{}, map[string][]*Record{}
-	ns.overwritten, ns.lookedUp = map[string]time.Time{}, map[string]Outcome{}
+	ns.overwritten, ns.lookedUp = map[string]time.Time{}, map[string]*Record{}
 	for _, r := range ns.timeline.records {
 		tellsState := r.State != "" && r.addressesItsResult()
 		switch {
 		case r.aboutResult() && r.ResultID != "":
 			ns.aftermath[r.ResultID] = append(ns.aftermath[r.ResultID], r)
 		case r.Type == TypeVerification:
-			ns.lookedUp[cmp.Or(r.Key, r.RequestID)] = r.Outcome
+			ns.lookedUp[cmp.Or(r.Key, r.RequestID)] = r
 		case !r.isAttempt():
 		case r.Reverses != "":
 			ns.reversals[r.Reverses] = append(ns.reversals[r.Reverses], r)
@@ -103,6 +103,9 @@ func (ns *namespace) stageBefore(s *send, kind *ObjectKind, echoes []*Record) St
 		return ns.profile.stage(kind, before.State)
 	case s.source.IsNotice(), slices.ContainsFunc(echoes, undone):
 		return StageUndone
+	case len(kind.Underway) > 0 && kind.Direction != "":
+		// Nothing says that it took its money, and a payment is cancelled before it does.
+		return StageUnderway
 	}
 	return StageSettled
 }

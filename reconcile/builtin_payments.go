@@ -35,7 +35,7 @@ var paymentProfiles = map[string]Profile{
 			{Match: "DELETE /v1/invoiceitems/{id}"},
 		},
 		TakesForms: true, SubjectFrom: "/customer",
-		PaidWith:   []string{"/payment_method", "/payment_method_data", "/source", "/confirmation_token"},
+		PaidWith:   []string{"/payment_method", "/payment_method_data", "/source", "/confirmation_token", "/capture_method"},
 		AmountFrom: "/amount", CurrencyFrom: "/currency", MinorUnits: true, Decimals: map[string]int{"ISK": 2, "UGX": 2, "MGA": 0},
 		Operations: []Operation{{Match: "/v2/**", Retention: 30 * day}},
 	},

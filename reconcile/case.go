@@ -134,8 +134,9 @@ type Send struct {
 	Amount    string    `json:"amount,omitzero"`
 	Money     Money     `json:"money,omitzero"`
 	Direction Direction `json:"direction,omitzero"`
-	// Returned is what refunds and disputes have taken back of a result that still stands. Pending is
-	// the part of any result's refunds that has yet to reach the customer.
+	// Returned is what refunds and disputes have taken back of a result that still stands, or of one
+	// that has given back more than it took. Pending is the part of any result's refunds that has yet
+	// to reach the customer.
 	Returned Money `json:"returned,omitzero"`
 	Pending  Money `json:"pending,omitzero"`
 	// Disputed is set while a dispute is open, and RefundInDoubt while a refund's outcome or amount is not known.

@@ -1,6 +1,9 @@
 package reconcile
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // An intent is how far the sends of a duplicate could be instalments, a split bill or the like:
 // teams often use an order's id as the event's.
@@ -23,6 +26,33 @@ func (ns *namespace) intentOf(sends []*send) intent {
 		most = max(most, ns.intentBetween(sends[i-1], sends[i]))
 	}
 	return most
+}
+
+// occasions divides twins that may be instalments, if one of those was itself repeated: that is a
+// duplicate whatever the others are. Otherwise they stay together.
+func (ns *namespace) occasions(sends []*send) [][]*send {
+	var parts [][]*send
+	repeated := false
+	for _, s := range inOrderOfResults(sends, func(*send) bool { return true }) {
+		recent := parts[max(0, len(parts)-scanLimit):]
+		i := slices.IndexFunc(recent, func(part []*send) bool {
+			return slices.ContainsFunc(ends(part), s.sameResult) || ns.intentBetween(part[len(part)-1], s) != mayBeSeparate
+		})
+		if i < 0 {
+			parts = append(parts, []*send{s})
+			continue
+		}
+		twin := func(other *send) bool { return other.stood() && !s.sameResult(other) }
+		repeated = repeated || s.stood() && slices.ContainsFunc(ends(recent[i]), twin)
+		recent[i] = append(recent[i], s)
+	}
+	if len(parts) == 1 || !repeated {
+		return [][]*send{sends}
+	}
+	for _, part := range parts {
+		slices.SortFunc(part, bySendTime)
+	}
+	return parts
 }
 
 // knowingly is how long a caller has had an answer when it can no longer be racing itself.

@@ -35,7 +35,7 @@ type work struct {
 	// reversals holds, in order of time, the calls to refund or cancel each result, however they ended.
 	reversals map[string][]*Record
 	// lookedUp has the latest finding under each key, or request id.
-	lookedUp map[string]Outcome
+	lookedUp map[string]*Record
 	// overwritten has the latest time at which each PUT or DELETE is known to have been done.
 	overwritten map[string]time.Time
 	// standing are the live and unknown sends. ofCustomer has their positions, once it is needed.

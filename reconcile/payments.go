@@ -83,7 +83,8 @@ func (ns *namespace) surelyOnePayment(a, b *send) bool {
 // perhapsOnePayment is true of two customers too, if the receiver says that both paid for one order.
 // They may be one person, or splitting the bill.
 func perhapsOnePayment(a, b *send) bool {
-	return a.sameCustomer(b) || a.notice != nil && b.notice != nil && a.notice.takesIn && b.notice.takesIn
+	one, other := a.noticed(), b.noticed()
+	return a.sameCustomer(b) || one.takesIn && other.takesIn && one.event != "" && one.event == other.event
 }
 
 func (s *send) noticed() notice {

@@ -53,6 +53,7 @@ type maker struct {
 // joinReports moves into the history of the key that made a result the groups that only tell of that
 // result again: those without a key, and the receiver's notices of later calls on it.
 func (ns *namespace) joinReports(groups [][]*Record) [][]*Record {
+	groups = detachNotices(groups)
 	if !slices.ContainsFunc(groups, func(group []*Record) bool { return ns.resultRetoldBy(group) != "" }) {
 		return groups
 	}
@@ -83,6 +84,31 @@ func (ns *namespace) joinReports(groups [][]*Record) [][]*Record {
 	return groups
 }
 
+// detachNotices takes a payment's notices out of the history of a later call on it, such as its
+// capture. They tell of the payment, and that call's key is not the one that made it.
+func detachNotices(groups [][]*Record) [][]*Record {
+	for i, group := range groups {
+		call := slices.IndexFunc(group, (*Record).addressesItsResult)
+		if call < 0 || group[0].Key == "" {
+			continue
+		}
+		ofResult := func(r *Record) bool { return r.NoticesMoney() && r.Operation == "" && r.ResultID == group[call].ResultID }
+		var notices []*Record
+		for _, r := range group {
+			if ofResult(r) {
+				detached := *r
+				detached.Key, detached.RequestID = "", ""
+				notices = append(notices, &detached)
+			}
+		}
+		if len(notices) > 0 {
+			groups[i] = without(group, ofResult)
+			groups = append(groups, notices)
+		}
+	}
+	return groups
+}
+
 // resultRetoldBy names the result of a group that may only be a further report of it.
 func (ns *namespace) resultRetoldBy(group []*Record) string {
 	first := group[0]
@@ -106,10 +132,6 @@ func (ns *namespace) makers(groups [][]*Record) map[string]maker {
 	}
 	makers := map[string]maker{}
 	for i, group := range groups {
-		// The notices of a later call on a result, such as its capture, do not tell how it was made.
-		if slices.ContainsFunc(group, (*Record).addressesItsResult) {
-			continue
-		}
 		for _, r := range group {
 			if !r.isAttempt() || r.madeResult() == "" || !ns.outcome(r).Success() {
 				continue

@@ -37,7 +37,9 @@ type giving struct {
 	// money is unknown for one that is for the whole result, and for one whose amount was not told.
 	money Money
 	whole bool
-	at    time.Time
+	// rest is set for a refund that asked for all that was left.
+	rest bool
+	at   time.Time
 	// failedAt is zero while it counts.
 	failedAt time.Time
 	pending  bool
@@ -57,6 +59,8 @@ type ledgerOfReturns struct {
 	refunds, disputes map[string]*giving
 	// total is the latest statement, or nil.
 	total *giving
+	// emptied has the times of the statements that everything was refunded.
+	emptied []time.Time
 	// inDoubt is set when something may have gone back, and the records do not say how much.
 	inDoubt bool
 }
@@ -70,6 +74,8 @@ type returns struct {
 	money, pending    Money
 	disputed, inDoubt bool
 	failed            []FailedRefund
+	// overdrawn is set when money is more than was paid: a bank can take back what was refunded too.
+	overdrawn bool
 }
 
 // returnsOf is nil for a result of which nothing has gone back, or was to. The echoes are its own answers.
@@ -102,9 +108,10 @@ func (ns *namespace) enterReversals(l *ledgerOfReturns, calls []*Record) {
 	request := func(r *Record) string { return cmp.Or(r.Key, r.RequestID, r.Digest.String()) }
 	resultOf, unanswered := map[string]string{}, map[string]bool{}
 	for _, r := range calls {
-		switch outcome := cmp.Or(ns.lookedUp[request(r)], ns.outcome(r)); {
+		found := cmp.Or(ns.lookedUp[request(r)], r)
+		switch outcome := ns.outcome(found); {
 		case outcome.Success():
-			resultOf[request(r)] = cmp.Or(resultOf[request(r)], r.ResultID)
+			resultOf[request(r)] = cmp.Or(resultOf[request(r)], r.ResultID, found.ResultID)
 		case outcome == OutcomeRejected && r.Status != statusThrottled:
 			delete(unanswered, request(r))
 		case outcome == OutcomeUnknown, outcome == OutcomeInFlight:
@@ -125,13 +132,19 @@ func (ns *namespace) enterReversals(l *ledgerOfReturns, calls []*Record) {
 			l.refunds[id] = told
 		}
 	}
+	for _, g := range l.refunds {
+		// A refund of all that was left says that there is no more, whatever else went unreported.
+		if g.rest && !g.whole && (g.failedAt.IsZero() || g.failedAt.After(g.at)) {
+			l.state(&giving{state: g.state, at: g.at, whole: true})
+		}
+	}
 }
 
 // merge prefers an amount that was told to one that was left out.
 func (g *giving) merge(other *giving) {
 	g.money = cmp.Or(g.money, other.money)
 	g.whole = (g.whole || other.whole) && !g.money.known()
-	g.pending = g.pending && other.pending
+	g.rest, g.pending = g.rest || other.rest, g.pending && other.pending
 	g.failedAt = cmp.Or(g.failedAt, other.failedAt)
 }
 
@@ -144,8 +157,11 @@ func (ns *namespace) givingBy(r *Record, result string, paid Money) *giving {
 		g.state, g.whole = stateCancelled, true
 	} else {
 		amounts, _ := p.moneyIn(r.Operation, p.content(r.Material, r.ContentType))
-		g.whole = r.Amount == "" && len(amounts) == 0 && (r.Material != "" || reversal == nil)
-		g.money = ns.amountIn(r, r.Amount, paid)
+		unsaid := r.Amount == "" && len(amounts) == 0
+		if g.money, g.rest = ns.amountIn(r, r.Amount, paid), unsaid && r.Material != ""; unsaid {
+			g.money = ns.amountAnswered(r, paid)
+		}
+		g.whole = unsaid && !g.money.known() && (g.rest || reversal == nil)
 	}
 	kind := p.kindOf(result, r.Operation)
 	if result == r.Reverses {
@@ -165,6 +181,15 @@ func (ns *namespace) givingBy(r *Record, result string, paid Money) *giving {
 		g.pending = p.stage(kind, latest.State) != StageSettled
 	}
 	return g
+}
+
+// amountAnswered is that of the refund with which a call was answered.
+func (ns *namespace) amountAnswered(r *Record, paid Money) Money {
+	p := &ns.profile
+	if reversal := p.reversalOf(r); reversal == nil || !reversal.Partial || r.ResultID == r.Reverses || !paid.known() {
+		return Money{}
+	}
+	return p.money(Money{}, r.Operation, p.content(r.Response, ""), paid.Currency).abs()
 }
 
 // amountIn reads an amount that went back, which is in its payment's currency unless it names another.
@@ -206,7 +231,13 @@ func (ns *namespace) enterState(l *ledgerOfReturns, r *Record) {
 
 // state keeps the latest statement and, of two of one instant, the larger.
 func (l *ledgerOfReturns) state(total *giving) {
-	if l.total == nil || total.at.After(l.total.at) || total.whole || !l.total.whole && total.money.compare(l.total.money) > 0 {
+	if total.whole {
+		l.emptied = append(l.emptied, total.at)
+	}
+	switch known := l.total; {
+	case known == nil, total.at.After(known.at):
+		l.total = total
+	case total.at.Equal(known.at) && !known.whole && (total.whole || total.money.compare(known.money) > 0):
 		l.total = total
 	}
 }
@@ -229,6 +260,24 @@ func (l *ledgerOfReturns) anyFailed() bool {
 		}
 	}
 	return false
+}
+
+// firstEmptied is when a result came to hold nothing for good, which later statements only repeat.
+func (l *ledgerOfReturns) firstEmptied(latest time.Time, failed []FailedRefund) time.Time {
+	for _, at := range l.emptied {
+		failedSince := func(refund FailedRefund) bool { return !refund.Failed.Before(at) }
+		if at.Before(latest) && !slices.ContainsFunc(failed, failedSince) {
+			latest = at
+		}
+	}
+	return latest
+}
+
+func (l *ledgerOfReturns) atMostPaid(money Money) Money {
+	if l.paid.known() && money.compare(l.paid) > 0 {
+		return l.paid
+	}
+	return money
 }
 
 // sum counts the larger of what the refunds add up to, and of the latest statement as the refunds
@@ -271,15 +320,20 @@ func (l *ledgerOfReturns) sum() *returns {
 			sum.pending = sum.pending.Plus(money)
 		}
 	}
-	sum.money = larger(itemised, stated)
+	var disputed Money
 	for _, id := range slices.Sorted(maps.Keys(l.disputes)) {
 		g := l.disputes[id]
 		// A dispute may be raised in the card's currency, and is then taken to be for everything.
 		g.whole = g.whole || g.money.Currency != l.paid.Currency
-		sum.money, sum.disputed = sum.money.Plus(count(g)), sum.disputed || g.state == stateDisputed
+		disputed, sum.disputed = disputed.Plus(count(g)), sum.disputed || g.state == stateDisputed
 	}
+	sum.money = l.atMostPaid(larger(itemised, stated)).Plus(l.atMostPaid(disputed))
 	if whole || sum.money.sign() > 0 && sum.money.compare(l.paid) >= 0 {
-		sum.state, sum.at, sum.money, sum.inDoubt = last.state, last.at, l.paid, false
+		sum.overdrawn = l.paid.known() && sum.money.compare(l.paid) > 0
+		sum.state, sum.at, sum.inDoubt = last.state, last.at, false
+		if !sum.overdrawn {
+			sum.at = l.firstEmptied(sum.at, sum.failed)
+		}
 	}
 	sum.pending = smaller(sum.pending, sum.money)
 	return sum

@@ -55,6 +55,12 @@ func (c *Case) overdone(d *Decision) bool {
 	})
 }
 
+// disputedSince is true where it may be a bank, and not the caller, that has taken the money back.
+func (c *Case) disputedSince(d *Decision) bool {
+	return d.Action == Compensate && !slices.Contains(d.Acknowledged, Disputed) &&
+		c.Obstructs(reconcile.RecommendCompensate, reconcile.ObstacleDisputed)
+}
+
 func (c *Case) failedRefunds() (count int) {
 	seen := map[string]bool{}
 	for _, send := range c.OwnSends() {

@@ -32,7 +32,7 @@ func (c *Case) Verdict() reconcile.Digest {
 	}
 	for _, send := range c.OwnSends() {
 		if send.Returned.Positive() || send.Disputed || send.RefundInDoubt || send.Underway && send.Money.Positive() {
-			parts = append(parts, fmt.Sprint(send.Name(), send.Holds(), send.Disputed, send.RefundInDoubt))
+			parts = append(parts, fmt.Sprint(send.Name(), send.Holds(), send.Returned, send.Disputed, send.RefundInDoubt))
 		}
 	}
 	return sha256.Sum256(secret.AppendParts(nil, slices.Concat(parts, c.Keys, c.liveIDs())...))
@@ -46,7 +46,7 @@ func (c *Case) Settle(now time.Time) {
 	}
 	if d := c.InForce(); d != nil {
 		switch {
-		case c.Voided:
+		case c.Voided, c.disputedSince(d):
 			d.stopInstruction(Withdrawn)
 		case d.Action.AwaitsLedger() && c.progress(d) != unanswered:
 			d.stopInstruction(Obeyed)

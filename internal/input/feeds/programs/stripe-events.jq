@@ -14,7 +14,9 @@ def major($currency): major_units($currency; "stripe");
 
 # The state of a payment is that of its payment intent, which can still be paid after a failure.
 def state($type):
-  if .refunded == true then "refunded"
+  # An authorisation that was released says that it was refunded, though it took nothing.
+  if .refunded == true and .captured == false then "canceled"
+  elif .refunded == true then "refunded"
   elif .reversed == true then "reversed"
   elif .object == "transfer" then "succeeded"
   elif .object == "charge" and .status == "succeeded" and .captured == false then "requires_capture"
