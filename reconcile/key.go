@@ -53,8 +53,8 @@ func (k KeyPlace) In(body Body, contentType string) string {
 
 var keyDirective = regexp.MustCompile(`@(\w+)\s*\(\s*key\s*:\s*(?:"([^"\\]*)"|\$(\w+))`)
 
-// blanked takes a directive's key out of a body, since it has no one path that could be ignored.
-func (k KeyPlace) blanked(body Body) string {
+// Blanked takes a directive's key out of a body, since it has no one path that could be ignored.
+func (k KeyPlace) Blanked(body Body) string {
 	if k.Directive == "" {
 		return string(body)
 	}

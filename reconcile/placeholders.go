@@ -12,6 +12,9 @@ const manyRequests = 3
 // acknowledgements are words that are never an id, however few requests are answered with them.
 var acknowledgements = []string{"ok", "OK", "success", "true", "accepted", "queued", "null", "none"}
 
+// IsAcknowledgement reports whether what was given as a result's id is such a word as "ok".
+func IsAcknowledgement(resultID string) bool { return slices.Contains(acknowledgements, resultID) }
+
 // forgetPlaceholders takes out of the answers any result id that many unrelated requests share,
 // such as "ok". Left in, it would make two sends look like one, and let one's refund undo them all.
 // The records themselves are left as they are.

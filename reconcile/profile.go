@@ -102,7 +102,7 @@ func asName(text string) string {
 
 // content parses a body to compare it.
 func (p *Profile) content(body Body, contentType string) material.Value {
-	return material.Parse(p.Key.blanked(body), p.contentType(body, contentType))
+	return material.Parse(p.Key.Blanked(body), p.contentType(body, contentType))
 }
 
 func (p *Profile) contentType(body Body, given string) string {
