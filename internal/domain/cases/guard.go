@@ -137,6 +137,8 @@ func (c *Case) Refusal(action Action, in Circumstances) *fault.Error {
 		return CaseClosed.New("Later evidence cleared this case; there is nothing to decide.")
 	case action.Sends() && c.Erased():
 		return ContentErased.New("This request's content was erased, so it cannot be sent again.")
+	case c.namesErasedKey(action):
+		return ContentErased.New("This request's key was erased, so its caller could not tell which one is meant.")
 	case action.Sends() && in.Parent != nil && (action == Reissue || c.Fate == reconcile.FateFailed):
 		return AlreadyIssued.New("This request is itself a reissue. Decide on the case that issued it, so that only one is ever under way.").
 			With("case_id", in.Parent.ID).With("key", c.Incoming.Key)

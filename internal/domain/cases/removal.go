@@ -20,6 +20,14 @@ func (c *Case) Erased() bool {
 	return material.IsMasked(c.Incoming.Subject) || material.Masked(string(c.Incoming.Material), c.Incoming.ContentType)
 }
 
+// namesErasedKey reports whether an action's instruction would rest on a key that its caller does not know.
+func (c *Case) namesErasedKey(action Action) bool {
+	if action == Compensate {
+		return slices.ContainsFunc(c.liveIDs(), material.IsMasked)
+	}
+	return action.TellsCaller() && material.IsMasked(c.Incoming.Key)
+}
+
 // StopSending withdraws whatever instruction would have the request sent.
 func (c *Case) StopSending() {
 	for i := range c.Decisions {

@@ -33,8 +33,15 @@ func (q Queries) UnitOfKey(receiver, account, key string) cases.Unit {
 }
 
 func (q Queries) unit(u links.Unit) cases.Unit {
-	return cases.Unit(q.hash("unit", u.Key, u.StandIn)&^scopeBits | q.hash("scope", u.Receiver, u.Account)&scopeBits)
+	name, erased := material.HashInID(u.Key)
+	if !erased {
+		name = q.hash("unit", u.Key, u.StandIn)
+	}
+	return cases.Unit(name&^scopeBits | q.hash("scope", u.Receiver, u.Account)&scopeBits)
 }
+
+// KeyHash is what an erased key keeps, so that its records stay in their unit.
+func (q Queries) KeyHash(key string) int64 { return q.hash("unit", key, "") }
 
 // A Link is a [links.Link] as it is indexed.
 type Link struct {
