@@ -12,12 +12,13 @@ import (
 type Reading struct {
 	*Report
 
+	config      Config
 	directories map[*namespace]*directory
 }
 
 // Read judges the records as [Reconcile] does, and keeps what further questions need.
 func Read(records []Record, config Config, now time.Time) *Reading {
-	return &Reading{judgeAll(records, config, now, true), map[*namespace]*directory{}}
+	return &Reading{judgeAll(records, config, now, true), config, map[*namespace]*directory{}}
 }
 
 // A directory finds a namespace's histories and sends by the names that a [Send] has for them.
@@ -31,13 +32,13 @@ type directory struct {
 	firstUsed map[*history]time.Time
 }
 
-// directory is empty for an account of which there are no records.
+// directory is empty for an account of which there are no records. Its receiver is what it is all the same.
 func (r *Reading) directory(receiver, account string) *directory {
 	i, found := slices.BinarySearchFunc(r.namespaces, &Record{Receiver: receiver, Account: account}, func(ns *namespace, wanted *Record) int {
 		return byNamespace(&Record{Receiver: ns.receiver, Account: ns.account}, wanted)
 	})
 	if !found {
-		return newDirectory(new(namespace))
+		return newDirectory(&namespace{receiver: receiver, account: account, profile: r.config.Profile(receiver)})
 	}
 	ns := r.namespaces[i]
 	if r.directories[ns] == nil {
