@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"database/sql"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/samekey/samekey/internal/domain/cases"
@@ -84,4 +86,40 @@ func (tx *Tx) VoidSome(ctx context.Context, id int64, limit int) ([]cases.Unit, 
 			SELECT count(*) = 0, coalesce(max(id), $1) FROM resubmissions AS again JOIN submissions ON id = again.submission_id
 			WHERE again.unit = records.unit AND again.digest = records.digest AND voided_at IS NULL)
 		WHERE ctid = ANY (ARRAY(SELECT ctid FROM records WHERE submission_id = $1 AND NOT voided LIMIT $2)) RETURNING unit`, id, limit)
+}
+
+// A CaseOnVoided is a case with one of its units that has voided records.
+type CaseOnVoided struct {
+	Case *cases.Case
+	Unit cases.Unit
+	// Wholly is set if none of the unit's records counts.
+	Wholly bool
+}
+
+// CasesOnVoided lists the cases on those of the units that have any voided record.
+func (q Queries) CasesOnVoided(ctx context.Context, units []cases.Unit) (found []CaseOnVoided, err error) {
+	var (
+		next CaseOnVoided
+		id   string
+	)
+	unitsOf := map[string][]CaseOnVoided{}
+	err = q.each(ctx, []any{&id, &next.Unit, &next.Wholly}, func() error {
+		unitsOf[id] = append(unitsOf[id], next)
+		return nil
+	}, `
+		SELECT case_id, unit, wholly FROM case_units JOIN (
+			SELECT unit, bool_and(voided) AS wholly FROM records WHERE unit = ANY ($1::bigint[])
+			GROUP BY unit HAVING bool_or(voided)
+		) AS voided USING (unit) WHERE unit = ANY ($1::bigint[])`, unitList(units))
+	if err != nil {
+		return nil, err
+	}
+	list, err := q.Cases(ctx, slices.Collect(maps.Keys(unitsOf)))
+	for i := range list {
+		for _, on := range unitsOf[list[i].ID] {
+			on.Case = &list[i]
+			found = append(found, on)
+		}
+	}
+	return found, err
 }
