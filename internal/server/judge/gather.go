@@ -73,6 +73,9 @@ func (j Judge) gather(ctx context.Context, seeds []cases.Unit, unlinked map[case
 		if err := g.followLinks(ctx, wave, unlinked); err != nil {
 			return nil, err
 		}
+		if err := g.followVoided(ctx, wave); err != nil {
+			return nil, err
+		}
 	}
 
 	for _, seek := range g.asked {

@@ -1,0 +1,53 @@
+package judge
+
+import (
+	"context"
+	"slices"
+
+	"github.com/samekey/samekey/internal/domain/cases"
+	"github.com/samekey/samekey/internal/domain/links"
+	"github.com/samekey/samekey/internal/server/store"
+	"github.com/samekey/samekey/reconcile"
+)
+
+// followVoided links the request of each case whose records were voided. The engine still follows
+// that request, and no record that counts is left to lead to its other sends.
+func (g *gathering) followVoided(ctx context.Context, wave []cases.Unit) error {
+	inCases := slices.DeleteFunc(slices.Clone(wave), func(unit cases.Unit) bool {
+		return g.groupOf[unit].revisions == nil
+	})
+	if len(inCases) == 0 {
+		return nil
+	}
+	voided, err := g.Store.CasesOnVoided(ctx, inCases)
+	if err != nil {
+		return err
+	}
+	var offers, seeks []store.UnitLink
+	for _, on := range voided {
+		if !on.Case.Voided {
+			continue
+		}
+		g.groupOf[on.Unit].guard(func() {
+			offer, seek := links.All(unanswered(on.Case), new(g.Config.Profile(on.Case.Receiver)))
+			seeks = g.appendHashed(seeks, seek, on.Unit)
+			// Records that still count decide their unit's links, and would take these back for ever.
+			if on.Wholly && g.writesLinks {
+				offers = g.appendHashed(offers, offer, on.Unit)
+			}
+		})
+	}
+	if err := g.Store.AddLinks(ctx, offers); err != nil {
+		return err
+	}
+	return g.seek(ctx, seeks)
+}
+
+func unanswered(c *cases.Case) []reconcile.Record {
+	r := c.Incoming
+	return []reconcile.Record{{
+		Digest: c.Original.Record, Time: r.Time, Receiver: c.Receiver, Account: c.Account,
+		Operation: r.Operation, Key: r.Key, EventID: r.EventID, Subject: r.Subject, ResultID: c.Original.ResultID,
+		Material: r.Material, ContentType: r.ContentType, MaterialHash: r.CallerHash,
+	}}
+}
