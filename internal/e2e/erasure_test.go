@@ -174,16 +174,41 @@ func TestErasureTakesAllOfOneCustomerAndNothingOfAnother(t *testing.T) {
 	s.command(0, "check")
 }
 
+func TestThePreviewShowsACustomersOtherNames(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	s.colleague("admin", "admin")
+	to := func(key, subject, recipient string) object {
+		about := object{"receiver": "resend", "subject": subject, "material": object{"to": recipient}}
+		return text(key, "shipped", time.Hour, sent("m-"+key), about)
+	}
+	s.post(to("a", "cust-42", "ann@example.com"))
+	s.post(to("b", "cust-42", "help@shop.example"), to("c", "cust-55", "help@shop.example"))
+	s.settle()
+	b := browsertest.Open(t, s.url)
+	b.SignIn("admin@example.com", password)
+	b.Visit("/settings/erasure")
+	b.Fill("Customer, exactly as records give the subject", "cust-42")
+	b.Follow("See what would go")
+	b.Shows("Also known as", "ann@example.com", "Left on others’ requests", "help@shop.example")
+	inspect(b, "erasure-names")
+	said := s.command(0, "erase", "--subject", "cust-42")
+	if !strings.Contains(said, "Also known as: ann@example.com\n") {
+		t.Errorf("the command said %s", said)
+	}
+}
+
 func TestTheReceiptListsWhereANameHasToStay(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	noted, held := s.open(conflict("noted")...), s.open(conflict("held")...)
 	s.command(0, "import", writeFile(t, "for cust-42.jsonl", lines(
 		text("cust-42-order", "shipped", time.Hour, sent("m"), object{"subject": "cust-42"}),
+		text("own", "shipped", time.Hour, sent("for-cust-42"), object{"subject": "cust-42"}),
 		text("referred", "shipped", time.Hour, sent("n"), object{"material": object{"referrer": "cust-42"}}),
 		text("short", "shipped", time.Hour, sent("o"), object{"subject": "77"}),
 	)))
-	s.note(noted, "See cust-42-order. They waited 77 minutes, as customer 77 did.")
+	s.note(noted, "See cust-42-order and cust-42-b. They waited 77 minutes, as customer 77 did.")
 	s.note(held, "Ask cust-42.")
 	s.admin(204, "PUT /cases/"+held.ID+"/hold", object{"reason": "A claim."})
 	kept := map[string]int{}

@@ -2,6 +2,8 @@ package erasure
 
 import (
 	"encoding/json"
+	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -10,48 +12,80 @@ import (
 	"github.com/samekey/samekey/reconcile"
 )
 
-// EraseRequest takes the subject's content out of a request, and reports whether it held any.
-func (t *Tombstone) EraseRequest(request *reconcile.Request, receiver, account string, profile reconcile.Profile) bool {
+// EraseRequest takes the subject's content out of one of a case's requests, and reports whether it held any.
+func (c *Census) EraseRequest(request *reconcile.Request, of *cases.Finding, profile reconcile.Profile) bool {
+	return c.eraseRequest(request, of, &profile, false)
+}
+
+// eraseRequest is told that a request is theirs where only its records can show that, as for one without a key.
+func (c *Census) eraseRequest(
+	request *reconcile.Request, of *cases.Finding, profile *reconcile.Profile, theirs bool,
+) bool {
+	was := *request
 	r := reconcile.Record{
-		Time: request.Time, Receiver: receiver, Account: account, Key: request.Key, Operation: request.Operation,
-		Subject: request.Subject, Material: request.Material, ContentType: request.ContentType,
+		Time: was.Time, Receiver: of.Receiver, Account: of.Account, Key: was.Key, Operation: was.Operation,
+		EventID: was.EventID, Subject: was.Subject, Material: was.Material, ContentType: was.ContentType,
 	}
+	v := c.keys.view(&r, profile)
 	// A request that is known only from what the receiver stored may bear the subject of the one that was refused.
-	if r.Material != "" && t.Bodies[t.bodyMark(&r, r.Material, profile)] && r.Subject != "" && !t.Names(r.Subject) && t.isSpelledIn(&r, "", r.Material, profile) {
-		request.Material = maskBody(t.mask(clockOf(&r)), r.Material, contentTypeOf(&r, r.Material, profile))
-		return true
+	onlyStored := r.Material != "" && r.Subject != "" && !c.Names(r.Subject) &&
+		c.Bodies[c.keys.bodyMark(v, &v.own)] && c.isSpelledIn(v, &part{body: r.Material})
+	switch {
+	case onlyStored:
+		request.Material = c.maskBody(v, &v.own)
+	case theirs || c.owns(v, &v.own):
+		c.learnIDs(v)
+		erased := r
+		c.eraseOwn(&erased, v)
+		request.Subject, request.Operation, request.Material = erased.Subject, erased.Operation, erased.Material
+	case !c.has(v.unit):
+		return false
 	}
-	erased := t.Erase(&r, profile)
-	request.Subject, request.Operation, request.Material = r.Subject, r.Operation, r.Material
-	return erased
+	request.Key, request.EventID = c.eraseID(was.Key), c.eraseID(was.EventID)
+	return *request != was
+}
+
+// learnIDs takes those of a request whose records retention has removed.
+func (c *Census) learnIDs(v *view) {
+	for _, id := range v.ids() {
+		if _, seen := c.ids[id]; !seen && c.Known.areInID(id) {
+			c.Units[c.keys.idMark(id)] = true
+		}
+	}
 }
 
 // EraseFinding takes the subject's content out of what a case shows. It reports whether the case
 // is the subject's own, and whether it changed: another customer's may hold the subject's request
 // as its original. The words are written afresh when the case is next judged, if the engine still raises it.
-func (t *Tombstone) EraseFinding(f *cases.Finding, profile reconcile.Profile) (own, changed bool) {
+func (c *Census) EraseFinding(f *cases.Finding, profile reconcile.Profile) (own, changed bool) {
 	eraseSend := func(send *reconcile.Send) bool {
-		erased := t.EraseRequest(&send.Request, f.Receiver, f.Account, profile)
+		erased := c.eraseRequest(&send.Request, f, &profile, send.Request.Key == "" && c.theirs[send.Record])
 		if erased {
 			send.Amount = ""
 		}
 		return erased
 	}
-	incoming, original := t.EraseRequest(&f.Incoming, f.Receiver, f.Account, profile), eraseSend(&f.Original)
+	keyless := f.Incoming.Key == "" && slices.ContainsFunc(f.Evidence, func(ref cases.RecordRef) bool {
+		return ref.Own && c.theirs[ref.Digest]
+	})
+	incoming, original := c.eraseRequest(&f.Incoming, f, &profile, keyless), eraseSend(&f.Original)
 	own, changed = incoming, incoming || original
 	for _, sends := range [][]reconcile.Send{f.Sends, f.Perhaps, f.Reissued} {
 		for i := range sends {
 			changed = eraseSend(&sends[i]) || changed
 		}
 	}
-	if f.Subject != t.Pseudonym && t.Names(f.Subject) && (changed || !f.First.After(t.At)) {
-		own, changed = own || f.Incoming.Subject == "" || t.Names(f.Incoming.Subject), true
-		f.Subject = t.Pseudonym
+	if !material.IsMasked(f.Subject) && c.Names(f.Subject) && (changed || !f.First.After(c.At)) {
+		own, changed = own || f.Incoming.Subject == "" || c.Names(f.Incoming.Subject), true
+		f.Subject = c.eraseName(f.Subject)
+	} else if incoming {
+		f.Subject = f.Incoming.Subject
 	}
 	if !changed {
 		return false, false
 	}
-	mask := t.mask(nil)
+	c.eraseIDsOf(f)
+	mask := c.mask(nil)
 	for i := range f.Differences {
 		difference := &f.Differences[i]
 		difference.Path = maskPath(mask, difference.Path)
@@ -63,13 +97,35 @@ func (t *Tombstone) EraseFinding(f *cases.Finding, profile reconcile.Profile) (o
 		}
 	}
 	if own {
-		f.Amount, f.Identity, f.Operation = "", profile.Identity(f.Incoming), t.eraseOperation(f.Operation)
-		f.Route = t.eraseOperation(f.Route)
+		f.Amount, f.Identity, f.Operation = "", profile.Identity(f.Incoming), c.eraseOperation(f.Operation)
+		f.Route = c.eraseOperation(f.Route)
 	}
 	f.Headline = "A customer's content was erased from this case."
 	f.Summary = "The account of this case was erased with the customer's content. Its verdict and its decisions stand."
 	f.Advice, f.Repair, f.Clues = "", "", nil
 	return own, true
+}
+
+func (t *Tombstone) eraseIDsOf(f *cases.Finding) {
+	f.EventID, f.SentAs, f.Keep = t.eraseID(f.EventID), t.eraseID(f.SentAs), t.EraseResultName(f.Keep)
+	for _, keys := range [][]string{f.Keys, f.Unfinished} {
+		for i, key := range keys {
+			keys[i] = t.eraseID(key)
+		}
+	}
+	slices.Sort(f.Keys)
+}
+
+// keyInResultName is the key that a result without an id goes by, less the number of its run.
+func keyInResultName(name string) string {
+	key, _, _ := strings.Cut(name, " (run ")
+	return key
+}
+
+// EraseResultName is for the name of a result, which is its key where it has no id.
+func (t *Tombstone) EraseResultName(name string) string {
+	key := keyInResultName(name)
+	return t.eraseID(key) + name[len(key):]
 }
 
 func maskPath(mask material.Mask, path string) string {

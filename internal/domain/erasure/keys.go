@@ -6,6 +6,8 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"regexp"
+	"slices"
+	"strconv"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -19,10 +21,15 @@ import (
 const digestBytes = 8
 
 // Keys make an installation's pseudonyms, stubs and marks.
-type Keys struct{ key secret.Key }
+type Keys struct {
+	key     secret.Key
+	keyHash func(string) int64
+}
 
-// NewKeys derives the keys from the master secret.
-func NewKeys(master secret.Master) Keys { return Keys{master.Key("erasure")} }
+// NewKeys derives the keys from the master secret. keyHash is what the store files a request's key under.
+func NewKeys(master secret.Master, keyHash func(string) int64) Keys {
+	return Keys{master.Key("erasure"), keyHash}
+}
 
 func (k Keys) digest(text string) string {
 	return hex.EncodeToString(k.key.Digest("text", text)[:digestBytes])
@@ -37,7 +44,7 @@ func (k Keys) Pseudonym(subject string) string {
 // object that is keyed by e-mail address or customer id.
 var fieldName = regexp.MustCompile(`^(\d{1,3}|[$@]?([A-Za-z_-]+\d{0,3}){1,3})$`)
 
-// A Mark is a keyed hash by which a tombstone knows a subject, a key or a body.
+// A Mark is a keyed hash by which a tombstone knows a subject, a key, an id or a body.
 type Mark int64
 
 func (k Keys) mark(parts ...string) Mark {
@@ -49,26 +56,69 @@ func (k Keys) unitMark(r *reconcile.Record) Mark {
 	return k.mark("unit", unit.Receiver, unit.Account, unit.Key, unit.StandIn)
 }
 
+func (k Keys) resultMark(of *reconcile.Record, resultID string) Mark {
+	state := reconcile.Record{Type: reconcile.TypeState, Receiver: of.Receiver, Account: of.Account, ResultID: resultID}
+	return k.unitMark(&state)
+}
+
+// bodyMark is the same for two bodies under one key that the engine could find alike.
+func (k Keys) bodyMark(v *view, p *part) Mark {
+	return k.mark("body", reconcile.BareKey(v.Key), v.outline(p))
+}
+
+// copyMark stands for one request under a name that is not the customer's own or, with none, for the receiver's copy.
+func (k Keys) copyMark(v *view, p *part, name string) Mark {
+	return k.mark("copy", strconv.FormatInt(int64(v.unit), 10), v.outline(p), material.FoldSubject(name))
+}
+
+// idMark stands for a key or an event id that holds the customer's name.
+func (k Keys) idMark(id string) Mark { return k.mark("id", id) }
+
+// pseudonyms are those that a tombstone may know a subject by.
+func (k Keys) pseudonyms(subject string) []string {
+	forms := slices.Compact([]string{subject, material.FoldSubject(subject)})
+	if digits := phoneDigits(subject); digits != "" && digits != subject {
+		forms = append(forms, digits)
+	}
+	for i, form := range forms {
+		forms[i] = k.Pseudonym(form)
+	}
+	return forms
+}
+
 // SubjectMarks are what to look a subject's tombstones up by.
-func (k Keys) SubjectMarks(subject string) []Mark {
+func (k Keys) SubjectMarks(subject string) (marks []Mark) {
 	if subject == "" {
 		return nil
 	}
-	marks := []Mark{k.mark("subject", k.Pseudonym(subject))}
-	if other := material.FoldSubject(subject); other != subject {
-		marks = append(marks, k.mark("subject", k.Pseudonym(other)))
+	for _, pseudonym := range k.pseudonyms(subject) {
+		marks = append(marks, k.mark("subject", pseudonym))
 	}
 	return marks
 }
 
 // Marks are what to look a record's tombstones up by.
 func (k Keys) Marks(r *reconcile.Record, profile reconcile.Profile) []Mark {
-	marks := []Mark{k.unitMark(r)}
-	for _, part := range partsOf(r, profile) {
-		marks = append(marks, k.SubjectMarks(part.subject)...)
+	v := k.view(r, &profile)
+	marks := []Mark{v.unit}
+	for _, name := range slices.Compact(append(v.own.names[:], v.stored.subject)) {
+		marks = append(marks, k.SubjectMarks(name)...)
 	}
 	if r.Response != "" {
-		marks = append(marks, k.unitMark(new(resultOf(r, profile.Filled(*r).ResultID))))
+		marks = append(marks, k.resultMark(r, v.filled.ResultID))
+	}
+	return marks
+}
+
+// FurtherMarks are the rest of what a tombstone needs to know about a record, once [Keys.Marks] have found one.
+func (k Keys) FurtherMarks(r *reconcile.Record, profile reconcile.Profile) []Mark {
+	v := k.view(r, &profile)
+	marks := []Mark{
+		k.resultMark(r, v.filled.ResultID),
+		k.copyMark(v, &v.own, ""), k.copyMark(v, &v.own, v.own.subject), k.copyMark(v, &v.stored, v.stored.subject),
+	}
+	for _, id := range append(v.ids(), v.storedEventID()) {
+		marks = append(marks, k.idMark(id))
 	}
 	return marks
 }

@@ -17,6 +17,8 @@ import (
 type Name struct {
 	// Spellings are the ways to write it in text, JSON and URLs. Letter case does not count.
 	Spellings []string
+	// Digits are those that every spelling has, if it is a phone number.
+	Digits string
 	// Ordinary is set for a short number or word, which in other text mostly means something else.
 	Ordinary bool
 
@@ -45,6 +47,12 @@ func NameOf(subject string) Name {
 	for _, spelling := range name.Spellings {
 		choices = append(choices, regexp.QuoteMeta(spelling))
 	}
+	if number, isPhone := readPhone(subject); isPhone {
+		// It comes first, since it takes in the country code.
+		name.Digits, choices = number.national, slices.Insert(choices, 0, number.pattern())
+	} else if digits := phoneDigits(subject); len(digits) >= shortestNational {
+		name.Digits, choices = strings.TrimPrefix(digits, "+"), append(choices, grouped(digits))
+	}
 	name.pattern = regexp.MustCompile(`(?i)` + strings.Join(choices, "|"))
 	return name
 }
@@ -66,8 +74,16 @@ func asciiOnly(text string) string {
 // a note on customer 142 says nothing of customer 42.
 func (n Name) MayBeIn(text string) bool {
 	return slices.ContainsFunc(n.pattern.FindAllStringIndex(text, -1), func(at []int) bool {
-		return n.standsApart(text[:at[0]], text[at[1]:], "")
+		return n.standsApart(text, at[0], at[1], "")
 	})
+}
+
+// isInID also takes a name that runs into the rest of one of the customer's own ids, unless it is a short one.
+func (n Name) isInID(id string) bool {
+	if n.Ordinary {
+		return n.MayBeIn(id)
+	}
+	return n.pattern.MatchString(id)
 }
 
 // Replace puts something else in place of each certain mention. It leaves what may be another
@@ -80,8 +96,7 @@ func (n Name) Replace(text, with string) string {
 	var replaced strings.Builder
 	copied := 0
 	for _, at := range n.pattern.FindAllStringIndex(text, -1) {
-		before, after := text[:at[0]], text[at[1]:]
-		if n.standsApart(before, after, joiners) && (!n.Ordinary || introduction.MatchString(tail(before))) {
+		if n.standsApart(text, at[0], at[1], joiners) && (!n.Ordinary || introduction.MatchString(tail(text[:at[0]]))) {
 			replaced.WriteString(text[copied:at[0]] + with)
 			copied = at[1]
 		}
@@ -89,15 +104,20 @@ func (n Name) Replace(text, with string) string {
 	return replaced.String() + text[copied:]
 }
 
-// standsApart is false if a word goes on at either end of the name, at once or after one joiner.
-func (n Name) standsApart(before, after, joiners string) bool {
+// standsApart is false if a word goes on at either end of a mention, at once or after one joiner.
+func (n Name) standsApart(text string, start, end int, joiners string) bool {
+	before, mention, after := text[:start], text[start:end], text[end:]
+	if n.Digits != "" && !strings.HasPrefix(mention, "+") && countryCode.MatchString(tail(before)) {
+		return false
+	}
 	if before != "" && strings.IndexByte(joiners, before[len(before)-1]) >= 0 {
 		before = before[:len(before)-1]
 	}
 	if after != "" && strings.IndexByte(joiners, after[0]) >= 0 {
 		after = after[1:]
 	}
-	runsIn := endsInWord(before) && beginsInWord(n.subject) && !escape.MatchString(tail(before))
+	startsWord := beginsInWord(n.subject) || n.Digits != "" && beginsInWord(mention)
+	runsIn := endsInWord(before) && startsWord && !escape.MatchString(tail(before))
 	runsOn := endsInWord(n.subject) && beginsInWord(after)
 	return !runsIn && !runsOn
 }

@@ -19,6 +19,10 @@ func TestOnlyACertainMentionIsReplaced(t *testing.T) {
 		{"ann@example.com", "jo.ann@example.com or ann@example.com.au", "jo.ann@example.com or ann@example.com.au", true},
 		{"ann@example.com", "<Ann@Example.com> to=ann%40example.com", "<*> to=*", false},
 		{"+15550177", "tel:+15550177, %2B15550177, +155501770", "tel:*, *, +155501770", false},
+		{"+14155550100", "(415) 555-0100, +1 415.555.0100 or 0014155550100", "*, * or *", false},
+		{"+14155550100", "+44 415 555 0100, 555-0100, 24155550100", "+44 415 555 0100, 555-0100, 24155550100", false},
+		{"+447700900123", "07700 900123 (+44 (0)7700 900123)", "* (*)", false},
+		{"415 555 0100", "415-555-0100, +44 415 555 0100", "*, +44 415 555 0100", false},
 		{"Zoë Müller", `"Zo\u00eb M\u00fcller" ZOË MÜLLER Zo%C3%AB+M%C3%BCller`, `"*" * *`, false},
 		{"山田太郎", "山田太郎さんから電話", "*さんから電話", false},
 	} {

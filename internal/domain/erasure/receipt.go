@@ -29,6 +29,10 @@ type Receipt struct {
 	Uploads  int `json:"uploads"`
 	// Kept lists where the subject's name still stands.
 	Kept []Kept `json:"kept"`
+	// Names are the customer's other ids and spellings, which go too. Shared are ids that their requests
+	// have in common with someone else, and which stay elsewhere. Both are empty once the erasure is done.
+	Names  []string `json:"names,omitempty"`
+	Shared []string `json:"shared_names,omitempty"`
 	// Preview says whose the first of the cases are. It is empty once the erasure is done.
 	Preview []CaseLine `json:"preview,omitempty"`
 }
@@ -69,7 +73,7 @@ const (
 )
 
 var reasonsToKeep = map[Place]string{
-	InIdentifiers:  "Records with the name in a key or an id, by which a repeat is known.",
+	InIdentifiers:  "Records with the name in an id that a receiver, another customer or a decision goes by.",
 	InOtherRecords: "Records of other customers that mention the name. Their requests may have to be sent again as they were.",
 	InHeldCases:    "Notes and reasons on other customers' cases that are under legal hold.",
 	InUnsureTexts:  "Texts where the same characters may mean something else. Read them to be sure.",

@@ -3,7 +3,6 @@ package erasure
 import (
 	"net/url"
 	"regexp"
-	"slices"
 
 	"github.com/samekey/samekey/ingest"
 	"github.com/samekey/samekey/internal/base/material"
@@ -12,34 +11,39 @@ import (
 
 // Erase takes the subject's content out of a record, and reports whether it held any. The record
 // of another customer loses only its copy of the subject's request, or of the answer to that.
+//
+// Whatever the engine compares is replaced by something that compares alike, and whatever it would
+// read from the content is written out first. So the records get the verdicts that they had.
 func (t *Tombstone) Erase(r *reconcile.Record, profile reconcile.Profile) bool {
-	parts, mask := partsOf(r, profile), t.mask(clockOf(r))
 	was := t.keys.unsealed(*r)
-	filled, erased := profile.Filled(was), was
-	own := t.owns(r, parts[0], profile)
+	v, erased := t.keys.view(&was, &profile), was
+	own := t.owns(v, &v.own)
 	if own {
-		erased.Subject, erased.Operation = t.pseudonymFor(filled.Subject), t.eraseOperation(r.Operation)
-		erased.Material, erased.Response, erased.Extra = maskBody(mask, r.Material, filled.ContentType), "", ""
-	} else if r.Response != "" && filled.ResultID != "" && t.Units[t.keys.unitMark(new(resultOf(r, filled.ResultID)))] {
-		erased.Response, erased.Extra = "", withoutMember(was.Extra, "response")
+		t.eraseOwn(&erased, v)
+	} else if v.Response != "" && t.ownsAnswer(v) {
+		dropAnswer(&erased)
 	}
-	if stored := parts[1].body; stored != "" && t.owns(r, parts[1], profile) {
-		if stub := maskBody(mask, stored, contentTypeOf(r, stored, profile)); stub != stored {
-			erased.Stored = filled.Stored
-			erased.Stored.Material = stub
+	if v.Stored != nil {
+		t.eraseStored(&erased, v)
+	}
+	// Whoever uses the key or its event later must still meet the erased request there.
+	if own || t.has(v.unit) {
+		erased.Key, erased.ID = t.eraseID(v.Key), t.eraseID(v.ID)
+		if id := t.eraseID(v.filled.EventID); id != v.filled.EventID {
+			erased.EventID = id
 		}
 	}
 	if erased == was {
 		return false
 	}
-	// What the rules read from the material or the response would be lost with them.
+	filled := &v.filled
 	if erased.Response != was.Response || own {
-		erased.ResultID, erased.State, erased.ErrorCode, erased.Outcome = filled.ResultID, filled.State, filled.ErrorCode, filled.Outcome
-		erased.Reverses = filled.Reverses
+		erased.ResultID, erased.State, erased.Reverses = filled.ResultID, filled.State, filled.Reverses
+		erased.ErrorCode, erased.Outcome = filled.ErrorCode, filled.Outcome
 	}
 	if own {
-		erased.EventID, erased.ContentType = filled.EventID, filled.ContentType
-		if money := profile.Money(&filled); money != (reconcile.Money{}) {
+		erased.EventID, erased.ContentType = t.eraseID(filled.EventID), filled.ContentType
+		if money := profile.Money(filled); money != (reconcile.Money{}) {
 			erased.Amount, erased.Currency = money.Amount, money.Currency
 		}
 	}
@@ -47,12 +51,70 @@ func (t *Tombstone) Erase(r *reconcile.Record, profile reconcile.Profile) bool {
 	return true
 }
 
-// EraseMentions takes the name out of the unknown fields and the response of another customer's
-// record, which are no part of its request. It reports whether they held it.
-func (t *Tombstone) EraseMentions(r *reconcile.Record, name Name) bool {
+func (t *Tombstone) eraseOwn(erased *reconcile.Record, v *view) {
+	erased.Operation, erased.Material = t.eraseOperation(v.Operation), t.maskBody(v, &v.own)
+	erased.Subject = t.eraseSubject(v, erased.Material)
+	dropAnswer(erased)
+	erased.Extra = ""
+}
+
+// dropAnswer takes out what the receiver said about the customer.
+func dropAnswer(r *reconcile.Record) {
+	r.Response = ""
+	for _, member := range []string{"response", "result_description"} {
+		r.Extra = withoutMember(r.Extra, member)
+	}
+}
+
+// eraseSubject leaves a subject where it was. The engine takes one that only the material gives for
+// another name of the reported customer, and one that is reported for a second customer.
+func (t *Tombstone) eraseSubject(v *view, masked reconcile.Body) string {
+	subject := v.own.subject
+	erased := t.eraseName(subject)
+	if v.Subject == "" {
+		left := v.profile.Filled(reconcile.Record{Material: masked, ContentType: v.filled.ContentType}).Subject
+		if material.FoldSubject(left) == material.FoldSubject(erased) {
+			return ""
+		}
+	}
+	// Someone else's request may only be addressed to the erased customer.
+	if subject == v.own.names[byCaller] && subject != v.own.names[inMaterial] && !t.Names(subject) {
+		return subject
+	}
+	return erased
+}
+
+func (t *Tombstone) eraseStored(erased *reconcile.Record, v *view) {
+	stored := *v.filled.Stored
+	if stored.EventID = t.eraseID(stored.EventID); stored.Material != "" && t.owns(v, &v.stored) {
+		stored.Material = t.maskBody(v, &v.stored)
+	}
+	if stored != *v.filled.Stored {
+		erased.Stored = &stored
+	}
+}
+
+// ownsAnswer reports whether another customer's record was answered with the subject's result.
+func (t *Tombstone) ownsAnswer(v *view) bool {
+	alone, known := t.Units[t.keys.resultMark(v.Record, v.filled.ResultID)]
+	return v.filled.ResultID != "" && (alone || known && t.has(v.unit))
+}
+
+// maskBody first takes out a key that the engine would set aside, and could not find in a digest.
+func (t *Tombstone) maskBody(v *view, p *part) reconcile.Body {
+	body := string(p.body)
+	if t.Exact {
+		body = v.profile.Key.Blanked(p.body)
+	}
+	return reconcile.Body(t.mask(v.clock()).Body(body, v.contentType(p)))
+}
+
+// EraseMentions takes the names out of the unknown fields and the response of another customer's
+// record, which are no part of its request. It reports whether they held any.
+func (t *Tombstone) EraseMentions(r *reconcile.Record, names Names) bool {
 	erased := t.keys.unsealed(*r)
 	before := erased.Extra
-	erased.Extra = reconcile.Body(name.Replace(string(before), t.Pseudonym))
+	erased.Extra = reconcile.Body(t.WithoutMentions(string(before), names, t.Pseudonym))
 	// A name that stood there as a bare number cannot be replaced by text.
 	if erased.Extra == before || !isJSON(erased.Extra) {
 		return false
@@ -62,42 +124,16 @@ func (t *Tombstone) EraseMentions(r *reconcile.Record, name Name) bool {
 	return true
 }
 
-// Remains says where a record still has the name, or is "".
-func (n Name) Remains(r *reconcile.Record) Place {
-	var stored reconcile.Stored
-	if r.Stored != nil {
-		stored = *r.Stored
-	}
-	ids := []string{r.Key, r.Account, r.EventID, r.RequestID, r.ResultID, r.Reverses, r.EffectID, r.ID, stored.EventID, stored.ResultID}
-	if slices.ContainsFunc(ids, n.MayBeIn) {
-		return InIdentifiers
-	}
-	for _, content := range []reconcile.Body{reconcile.Body(r.Operation), r.Material, stored.Material, r.Extra} {
-		if n.Replace(string(content), "") != string(content) {
-			return InOtherRecords
-		}
-	}
-	return ""
-}
-
-func maskBody(mask material.Mask, body reconcile.Body, contentType string) reconcile.Body {
-	return reconcile.Body(mask.Body(string(body), contentType))
-}
-
-func (t *Tombstone) pseudonymFor(subject string) string {
-	if subject == "" {
-		return ""
-	}
-	return t.Pseudonym
-}
-
 // operationPart is a segment of a path, or a name or value of a query.
 var operationPart = regexp.MustCompile(`[^/?&=;,\s]+`)
 
 func (t *Tombstone) eraseOperation(operation string) string {
 	return operationPart.ReplaceAllStringFunc(operation, func(part string) string {
-		if t.Names(part) || t.Names(unescaped(part)) {
-			return t.Pseudonym
+		switch {
+		case t.Names(part) && !t.Results[t.keys.Pseudonym(part)]:
+			return t.eraseName(part)
+		case unescaped(part) != part && t.Names(unescaped(part)):
+			return t.eraseName(unescaped(part))
 		}
 		return part
 	})

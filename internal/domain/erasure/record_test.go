@@ -1,7 +1,6 @@
 package erasure
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -14,11 +13,13 @@ import (
 
 var (
 	testMaster, _ = secret.New("the master secret of a test")
-	testKeys      = NewKeys(testMaster)
+	testKeys      = NewKeys(testMaster, func(key string) int64 { return int64(hashOf(key)) })
 	erasedAt      = time.Date(2026, 10, 1, 12, 0, 0, 0, time.UTC)
 )
 
 type record = reconcile.Record
+
+const noKey = "none"
 
 // ledgerOf puts records a minute apart, under the key "k" at "sms" unless they say otherwise.
 func ledgerOf(records []record) []record {
@@ -28,36 +29,14 @@ func ledgerOf(records []record) []record {
 		if r.Receiver == "" {
 			r.Receiver = "sms"
 		}
-		if r.Key == "" && r.Type != reconcile.TypeState {
+		if r.Key == noKey {
+			r.Key = ""
+		} else if r.Key == "" && r.Type != reconcile.TypeState {
 			r.Key = "k"
 		}
 		ingest.Seal(r)
 	}
 	return records
-}
-
-// eraseFrom does with a ledger what the server does with its database.
-func eraseFrom(ledger []record, subject string) (*Tombstone, []record) {
-	tombstone, erased, byKey := testKeys.NewTombstone(subject, erasedAt), slices.Clone(ledger), map[string][]record{}
-	profile := reconcile.Config{}.Profile(ledger[0].Receiver)
-	for _, r := range ledger {
-		byKey[r.Key] = append(byKey[r.Key], r)
-	}
-	for _, unit := range byKey {
-		tombstone.Learn(unit, profile)
-	}
-	for i := range erased {
-		tombstone.Erase(&erased[i], profile)
-		tombstone.EraseMentions(&erased[i], NameOf(subject))
-	}
-	return tombstone, erased
-}
-
-func verdicts(ledger []record) (all []string) {
-	for _, c := range reconcile.Reconcile(ledger, reconcile.Config{}, erasedAt).Cases {
-		all = append(all, fmt.Sprint(c.Kind, " ", c.Cause, " ", c.Recommended, " ", c.Fate, " ", c.Keys))
-	}
-	return all
 }
 
 // In these, "Theirs" marks what has to go and "Others" what has to stay.
@@ -100,7 +79,160 @@ var ledgers = map[string]struct {
 		{Receiver: "stripe", Operation: "POST /v1/charges", EventID: "e", Material: "customer=cus_42&amount=500&currency=eur&description=Theirs", Status: 200, Response: `{"id":"ch_1","status":"succeeded","name":"Theirs"}`},
 		{Receiver: "stripe", Key: "again", Operation: "POST /v1/charges", EventID: "e", Material: "customer=cus_42&amount=500&currency=eur&description=Theirs", Status: 200, Response: `{"id":"ch_2","status":"succeeded","name":"Theirs"}`},
 	}, 1},
+	"the receiver's id for them, in the material": {"wim@example.com", []record{
+		{
+			Receiver: "stripe", Subject: "wim@example.com", EventID: "e",
+			Material: wimsCharge, Status: 200, ResultID: "pi_1",
+		},
+		{Receiver: "stripe", Side: receiver, Material: wimsCharge, Status: 200, ResultID: "pi_1"},
+		{
+			Receiver: "stripe", Side: receiver, Key: "only there",
+			Material: wimsCharge + "&n=2", Status: 200, ResultID: "pi_2",
+		},
+	}, 0},
+	"asked for by the receiver's id": {"cus_Theirs", []record{
+		{
+			Receiver: "stripe", Subject: "Theirs@example.com", EventID: "e",
+			Material: wimsCharge, Status: 200, ResultID: "pi_1",
+		},
+		{Receiver: "stripe", Side: receiver, Material: wimsCharge, Status: 200, ResultID: "pi_1"},
+		{Subject: "theirs@example.com", Material: `{"a":"Theirs"}`, Status: 201, ResultID: "m"},
+	}, 0},
+	"an event without a key, which names their result": {"wim@example.com", []record{
+		{Subject: "wim@example.com", Material: `{"a":"Theirs"}`, Status: 201, ResultID: "m"},
+		{
+			Side: receiver, Key: noKey, Subject: "cus_Theirs", Status: 201, ResultID: "m",
+			Extra: `{"result_description":"Theirs"}`,
+		},
+		{Side: receiver, Key: noKey, Subject: "cus_Theirs", Status: 201, ResultID: "n", Extra: `{"a":"Theirs"}`},
+		{Side: receiver, Key: noKey, Subject: "cus_Others", Status: 201, ResultID: "o"},
+	}, 0},
+	"known only by the address beside a subject": {"wim@example.com", []record{
+		{
+			Side: receiver, Key: noKey, Subject: "cus_Theirs", Status: 201, ResultID: "m",
+			Extra: `{"subject_email":"Wim@example.com"}`,
+		},
+		{Subject: "cus_Theirs", Material: `{"a":"Theirs"}`, Status: 201, ResultID: "n"},
+	}, 0},
+	"a mailbox that another customer writes to": {"cust-42", []record{
+		{
+			Receiver: "resend", Subject: "cust-42",
+			Material: `{"to":"help@shop.example","a":"Theirs"}`, Status: 200, ResultID: "m",
+		},
+		{
+			Receiver: "resend", Side: receiver,
+			Material: `{"to":"help@shop.example","a":"Theirs"}`, Status: 200, ResultID: "m",
+		},
+		{
+			Receiver: "resend", Key: "b", Subject: "cust-55",
+			Material: `{"to":"help@shop.example","a":"Others"}`, Status: 200, ResultID: "n",
+		},
+		{
+			Receiver: "resend", Key: "b", Side: receiver,
+			Material: `{"to":"help@shop.example","a":"Others"}`, Status: 200, ResultID: "n",
+		},
+	}, 0},
+	"a gift for another customer": {"cust-42", []record{
+		{
+			Receiver: "resend", Subject: "cust-42",
+			Material: `{"to":"bo@example.com","a":"Theirs"}`, Status: 200, ResultID: "m",
+		},
+		{
+			Receiver: "resend", Key: "b", Subject: "bo@example.com",
+			Material: `{"to":"bo@example.com","a":"Others"}`, Status: 200, ResultID: "n",
+		},
+	}, 0},
+	"a gift from another customer": {"bo@example.com", []record{
+		{
+			Receiver: "resend", Subject: "Others-1",
+			Material: `{"to":"bo@example.com","a":"Theirs"}`, Status: 200, ResultID: "m",
+		},
+		{
+			Receiver: "resend", Side: receiver,
+			Material: `{"to":"bo@example.com","a":"Theirs"}`, Status: 200, ResultID: "m",
+		},
+		{
+			Receiver: "resend", Key: "b", Subject: "Others-1",
+			Material: `{"to":"al@example.com","a":"Others"}`, Status: 200, ResultID: "n",
+		},
+	}, 0},
+	"answered with another customer's result, of which only the receiver tells": {"cust-42", []record{
+		{Side: receiver, Subject: "cus_Others", Material: `{"a":"Others"}`, Status: 201, ResultID: "m"},
+		{Subject: "cust-42", Material: `{"a":"Theirs"}`, Status: 201, ResultID: "m"},
+	}, 1},
+	"a result that is only a word": {"cust-42", []record{
+		{Key: noKey, Subject: "cust-42", Material: `{"a":"Theirs"}`, Status: 200, ResultID: "ok"},
+		{Key: noKey, Material: `{"a":"Others"}`, Status: 200, ResultID: "ok"},
+		{Side: receiver, Subject: "cus_Others", Status: 200, ResultID: "ok", Response: `{"a":"Others"}`},
+	}, 0},
+	"sent again by hand, for nobody": {"cust-42", []record{
+		{Subject: "cust-42", EventID: "e", Material: `{"a":"Theirs"}`, Status: 201, ResultID: "m"},
+		{Key: "by hand", EventID: "e", Material: `{"a":"Theirs"}`, Status: 201, ResultID: "n"},
+		{Key: "for the warehouse", EventID: "e", Material: `{"a":"Others"}`, Status: 201, ResultID: "o"},
+	}, 1},
+	"their refund, which names nobody": {"cus_Theirs", []record{
+		{
+			Receiver: "stripe", Operation: "POST /v1/charges", EventID: "e",
+			Material: wimsCharge, Status: 200, ResultID: "ch_1",
+		},
+		{
+			Receiver: "stripe", Key: "b", Operation: "POST /v1/charges", EventID: "e",
+			Material: wimsCharge, Status: 200, ResultID: "ch_2",
+		},
+		{
+			Receiver: "stripe", Key: "c", Operation: "POST /v1/refunds",
+			Material: "charge=ch_2&amount=100&reason=Theirs", Status: 200, ResultID: "re_1",
+		},
+	}, 1},
+	"spellings of a phone number": {"+14155550100", []record{
+		{Subject: "+1 415 555 0100", EventID: "e", Material: `{"a":"Theirs"}`, Status: 201, ResultID: "m"},
+		{Key: "b", Subject: "(415) 555-0100", EventID: "e", Material: `{"a":"Theirs"}`, Status: 201, ResultID: "n"},
+		{Key: "c", Material: `{"to":"1-415-555-0100","b":"Theirs"}`, Status: 201, ResultID: "o"},
+		{Key: "d", Subject: "+44 415 555 0100", Material: `{"a":"Others"}`, Status: 201, ResultID: "p"},
+	}, 0},
+	"a phone number without its country": {"07700 900123", []record{
+		{Subject: "whatsapp:+447700900123", Material: `{"a":"Theirs"}`, Status: 201, ResultID: "m"},
+	}, 0},
+	"ids that only look like one phone number": {"user:1234567", []record{
+		{Subject: "user:1234567", Material: `{"a":"Theirs"}`, Status: 201, ResultID: "m"},
+		{Key: "b", Subject: "shop:1234567", Material: `{"a":"Others"}`, Status: 201, ResultID: "n"},
+	}, 0},
+	"their id in keys and an event id": {"cust-42", []record{
+		{Key: "cust-42-Theirs", Subject: "cust-42", EventID: "Theirs_cust-42", Material: `{"a":1}`, Status: 201},
+		{Key: `"cust-42-Theirs"`, Side: receiver, Material: `{"a":1}`, Status: 201},
+		{Key: "Theirscust-42", Subject: "cust-42", EventID: "Theirs_cust-42", Material: `{"a":1}`, Status: 201},
+		{Key: "cust-420-Others", Subject: "cust-420", Status: 201},
+	}, 1},
+	"a key inside a query": {"cust-42", []record{
+		{
+			Receiver: "shopify", Subject: "cust-42", EventID: "e",
+			Material: `{"query":"mutation { pay(a: Theirs) @idempotent(key: \"k\") }"}`, Status: 200, ResultID: "m",
+		},
+		{
+			Receiver: "shopify", Key: "b", Subject: "cust-42", EventID: "e",
+			Material: `{"query":"mutation { pay(a: Theirs) @idempotent(key: \"b\") }"}`, Status: 200, ResultID: "n",
+		},
+	}, 1},
+	"a body that repeats its key, on a route with a limit": {"cust-42", []record{
+		{Operation: limited, Subject: "cust-42", Material: `{"ref":"k","a":"Theirs"}`, Status: 201, ResultID: "m"},
+		{
+			Operation: limited, Key: "cust-42-b", Subject: "cust-42",
+			Material: `{"ref":"cust-42-b","a":"Theirs"}`, Status: 201, ResultID: "n",
+		},
+	}, 1},
 }
+
+const (
+	receiver   = reconcile.SideReceiver
+	wimsCharge = "customer=cus_Theirs&amount=500&currency=eur&name=Theirs"
+	limited    = "POST /reminders"
+)
+
+var testConfig = func() reconcile.Config {
+	profile := reconcile.Config{}.Profile("sms")
+	profile.Operations = []reconcile.Operation{{Match: limited, OncePer: time.Hour}}
+	return reconcile.Config{Receivers: map[string]reconcile.Profile{"sms": profile}}
+}()
 
 func textOf(records []record) (text string) {
 	for i := range records {
@@ -113,16 +245,17 @@ func TestAllOfOneCustomerGoesAndNothingOfAnother(t *testing.T) {
 	for name, test := range ledgers {
 		t.Run(name, func(t *testing.T) {
 			ledger := ledgerOf(test.records)
-			profile := reconcile.Config{}.Profile(ledger[0].Receiver)
-			tombstone, erased := eraseFrom(ledger, test.subject)
+			tombstone, erased := eraseFrom(t, testConfig, ledger, test.subject)
 			before, after := textOf(ledger), textOf(erased)
 			if strings.Contains(after, "Theirs") || NameOf(test.subject).Replace(after, "") != after || strings.Count(after, "Others") != strings.Count(before, "Others") {
 				t.Errorf("left:\n%s", after)
 			}
-			if got, want := verdicts(erased), verdicts(ledger); !slices.Equal(got, want) || len(got) != test.cases {
+			got, want := verdicts(testConfig, erased), verdicts(testConfig, ledger)
+			if !slices.Equal(got, want) || len(got) != test.cases {
 				t.Errorf("the verdicts were %q, and are %q", want, got)
 			}
 			for i, r := range erased {
+				profile := testConfig.Profile(r.Receiver)
 				if got, want := profile.Money(&r), profile.Money(&ledger[i]); got != want {
 					t.Errorf("record %d was for %v, and is for %v", i, want, got)
 				}
@@ -142,24 +275,52 @@ func TestAnotherCustomersRequestStaysAndIsListed(t *testing.T) {
 		{Subject: "cust-55", Material: `{"referrer":"cust-42"}`},
 		{Side: reconcile.SideReceiver, Material: `{"referrer":"cust-42"}`},
 		{Key: "cust-42-order-1", Subject: "cust-42"},
+		{Key: "cust-42-order-1", Subject: "cust-55"},
 	})
-	_, erased := eraseFrom(ledger, "cust-42")
+	_, erased := eraseFrom(t, testConfig, ledger, "cust-42")
 	if !slices.Equal(erased[:2], ledger[:2]) {
 		t.Errorf("changed:\n%s", textOf(erased))
 	}
 	for i, want := range []Place{InOtherRecords, InOtherRecords, InIdentifiers} {
-		if got := NameOf("cust-42").Remains(&erased[i]); got != want {
+		if got := (Names{NameOf("cust-42")}).Remains(&erased[i]); got != want {
 			t.Errorf("record %d: %q, want %q", i, got, want)
 		}
 	}
 }
 
 func TestALaterRequestOfTheCustomerIsLeftAlone(t *testing.T) {
-	tombstone, _ := eraseFrom(ledgerOf([]record{{Subject: "cust-42"}}), "cust-42")
+	tombstone, _ := eraseFrom(t, testConfig, ledgerOf([]record{{Subject: "cust-42"}}), "cust-42")
 	for key, erased := range map[string]bool{"k": true, "new": false} {
 		later := record{Time: erasedAt.Add(time.Hour), Receiver: "sms", Key: key, Subject: "cust-42"}
 		if tombstone.Erase(&later, reconcile.Profile{}) != erased {
 			t.Errorf("under the key %s: %+v", key, later)
 		}
+	}
+}
+
+func TestAReceiverThatReportsLateMeetsTheErasedRequest(t *testing.T) {
+	ledger := ledgerOf([]record{
+		{Key: "cust-42-a", Subject: "cust-42", Material: `{"a":"Theirs"}`, Status: 201, ResultID: "m"},
+		{
+			Key: "cust-42-a", Side: receiver, Subject: "cus_Theirs",
+			Material: `{"a":"Theirs"}`, Status: 201, ResultID: "m",
+		},
+		{Key: noKey, Side: receiver, Subject: "cus_Theirs", Status: 201, ResultID: "m", Extra: `{"a":"Theirs"}`},
+		{
+			Key: "cust-42-a", Side: receiver, Subject: "cus_Others",
+			Material: `{"a":"Others"}`, Status: 201, ResultID: "m",
+		},
+	})
+	tombstone, erased := eraseFrom(t, testConfig, ledger[:1], "cust-42")
+	for _, late := range ledger[1:] {
+		tombstone.Erase(&late, testConfig.Profile(late.Receiver))
+		erased = append(erased, late)
+	}
+	left := textOf(erased)
+	if strings.Contains(left, "Theirs") || strings.Contains(left, "cust-42") || strings.Count(left, "Others") != 2 {
+		t.Errorf("left:\n%s", left)
+	}
+	if got, want := verdicts(testConfig, erased), verdicts(testConfig, ledger); !slices.Equal(got, want) {
+		t.Errorf("the verdicts were %q, and are %q", want, got)
 	}
 }

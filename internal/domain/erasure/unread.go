@@ -57,10 +57,10 @@ func (t *Tombstone) OwnsUnread(u Unread) bool {
 
 // IsInUnread reports whether it holds the subject at all.
 func (t *Tombstone) IsInUnread(u Unread) bool {
-	return t.Names(u.subject) || !t.Ordinary && slices.ContainsFunc(u.values, t.Names)
+	return t.Names(u.subject) || slices.ContainsFunc(u.values, t.spells)
 }
 
 // MayBeInFile is also true of a packed file or one in UTF-16, whose text cannot be searched.
-func (n Name) MayBeInFile(name, content string) bool {
+func (n Names) MayBeInFile(name, content string) bool {
 	return n.MayBeIn(name) || strings.Contains(content, "\x00") || n.MayBeIn(content)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -22,6 +23,9 @@ var (
 	legalHold      = fault.Code{Name: "legal_hold", Status: http.StatusConflict}
 	nothingToErase = fault.Code{Name: "nothing_to_erase", Status: http.StatusNotFound}
 )
+
+// betweenNames is in no subject.
+const betweenNames = "\x00"
 
 // Erase removes a subject's content everywhere or, unless confirmed, only says what would go.
 //
@@ -51,10 +55,10 @@ func (a *App) Erase(ctx context.Context, actor auth.Actor, subject string, confi
 
 func (a *App) previewErasure(ctx context.Context, subject string) (receipt erasure.Receipt, err error) {
 	err = a.store.AtOneMoment(ctx, func(q store.Queries) error {
-		s := a.newSweep(q, nil, subject, a.erasureKeys.NewTombstone(subject, a.Now()))
+		s := a.newSweep(q, nil, a.erasureKeys.NewTombstone(subject, a.Now()), subject)
 		err := s.run(ctx)
 		receipt = s.receipt
-		return err
+		return cmp.Or(err, s.ambiguity())
 	})
 	return receipt, err
 }
@@ -62,23 +66,30 @@ func (a *App) previewErasure(ctx context.Context, subject string) (receipt erasu
 func (a *App) beginErasure(ctx context.Context, actor auth.Actor, subject string) (receipt erasure.Receipt, err error) {
 	id := cases.NewID()
 	err = a.store.Atomically(ctx, func(tx *store.Tx) error {
-		s := a.newSweep(tx.Queries, tx, subject, a.erasureKeys.NewTombstone(subject, a.Now()))
+		s := a.newSweep(tx.Queries, tx, a.erasureKeys.NewTombstone(subject, a.Now()), subject)
 		if err := tx.LockRemoval(ctx); err != nil {
 			return err
 		}
+		earlier, err := tx.Tombstones(ctx, a.erasureKeys.SubjectMarks(subject))
+		if err != nil {
+			return err
+		}
+		s.Exact = !slices.ContainsFunc(earlier, func(t *erasure.Tombstone) bool { return !t.Exact })
 		if err := s.run(ctx); err != nil {
 			return err
 		}
-		if err := s.refusal(ctx); err != nil {
+		if err := cmp.Or(s.ambiguity(), s.refusal(len(earlier) > 0)); err != nil {
 			return err
 		}
 		receipt = s.receipt
-		receipt.ID, receipt.At, receipt.Preview = id, s.At, nil
+		receipt.ID, receipt.At = id, s.At
+		receipt.Preview, receipt.Names, receipt.Shared = nil, nil, nil
 		if err := tx.SaveTombstone(ctx, id, s.Tombstone); err != nil {
 			return err
 		}
-		err := tx.AddUnfinishedErasure(ctx, store.UnfinishedErasure{
-			ID: id, Subject: a.sealingKey().Seal(subject), ByID: actor.PersonID, ByName: actor.Name, Records: receipt.Records, Cases: len(receipt.Cases),
+		err = tx.AddUnfinishedErasure(ctx, store.UnfinishedErasure{
+			ID: id, Subject: a.sealingKey().Seal(strings.Join(s.Known.Subjects(), betweenNames)),
+			ByID: actor.PersonID, ByName: actor.Name, Records: receipt.Records, Cases: len(receipt.Cases),
 		}, s.units)
 		if err != nil {
 			return err
@@ -89,16 +100,24 @@ func (a *App) beginErasure(ctx context.Context, actor auth.Actor, subject string
 	return receipt, err
 }
 
+func (s *sweep) ambiguity() error {
+	numbers := s.Countries()
+	if len(numbers) < 2 {
+		return nil
+	}
+	return fault.Invalid.New("This may be %s. Give the number with its country code.", strings.Join(numbers, " or ")).
+		With("field", "subject")
+}
+
 // refusal lets a subject who is erased already be erased again, since the request may be a repeat.
-func (s *sweep) refusal(ctx context.Context) error {
+func (s *sweep) refusal(erasedBefore bool) error {
 	if held := s.receipt.Held; len(held) > 0 {
 		return legalHold.New("Nothing was erased: case %s is under legal hold.", held[0]).With("cases", held)
 	}
-	earlier, err := s.q.Tombstones(ctx, []erasure.Mark{s.SubjectMark()})
-	if err == nil && len(earlier) == 0 && s.receipt.IsEmpty() {
+	if !erasedBefore && s.receipt.IsEmpty() {
 		return nothingToErase.New("Nothing was erased, since nothing names this customer. Check the spelling, with any country code or prefix.")
 	}
-	return err
+	return nil
 }
 
 // finishErasure makes the second pass, unless it has been made, and counts the records that it erased.
@@ -115,12 +134,12 @@ func (a *App) finishErasure(ctx context.Context, id string) (records int, err er
 		if err != nil {
 			return unlessNotFound(err)
 		}
-		subject, errSubject := a.sealingKey().Open(begun.Subject)
+		names, errNames := a.sealingKey().Open(begun.Subject)
 		tombstone, errTombstone := tx.Tombstone(ctx, id)
-		if err := errors.Join(errSubject, errTombstone); err != nil {
+		if err := errors.Join(errNames, errTombstone); err != nil {
 			return err
 		}
-		s := a.newSweep(tx.Queries, tx, subject, tombstone.With(a.erasureKeys))
+		s := a.newSweep(tx.Queries, tx, tombstone.With(a.erasureKeys), strings.Split(names, betweenNames)...)
 		for _, unit := range begun.Units {
 			s.units = append(s.units, cases.Unit(unit))
 		}
@@ -140,12 +159,17 @@ func (a *App) finishErasure(ctx context.Context, id string) (records int, err er
 	return records, err
 }
 
-// FinishErasures makes the second pass of those that were interrupted.
+// FinishErasures makes the second pass of those that were interrupted, and follows up their stragglers.
 func (a Background) FinishErasures(ctx context.Context) error {
 	ids, err := a.store.UnfinishedErasures(ctx)
 	for _, id := range ids {
 		_, failure := a.finishErasure(ctx, id)
 		err = errors.Join(err, failure)
 	}
-	return err
+	ids, failure := a.store.ErasuresWithStragglers(ctx)
+	for _, id := range ids {
+		followUp := func(tx *store.Tx) error { return a.eraseStragglers(ctx, tx, id) }
+		err = errors.Join(err, a.store.Atomically(ctx, followUp))
+	}
+	return errors.Join(err, failure)
 }

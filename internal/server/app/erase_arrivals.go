@@ -10,30 +10,52 @@ import (
 	"github.com/samekey/samekey/ingest"
 	"github.com/samekey/samekey/internal/domain/cases"
 	"github.com/samekey/samekey/internal/domain/erasure"
+	"github.com/samekey/samekey/internal/server/store"
 	"github.com/samekey/samekey/reconcile"
 )
 
 // withoutErased takes erased subjects' content out of arriving records, in place, and counts those that had any.
-func (a *App) withoutErased(ctx context.Context, current Configuration, records []reconcile.Record) (erased int, err error) {
+// The stragglers are to be noted once the records are stored.
+func (a *App) withoutErased(
+	ctx context.Context, current Configuration, records []reconcile.Record,
+) (erased int, stragglers []store.Straggler, err error) {
 	if current.erasures == 0 {
-		return 0, nil
+		return 0, nil, nil
 	}
-	keys := a.erasureKeys
+	keys, engine := a.erasureKeys, current.File.Engine
 	marksOf := make([][]erasure.Mark, len(records))
 	for i := range records {
-		marksOf[i] = keys.Marks(&records[i], current.File.Engine.Profile(records[i].Receiver))
+		marksOf[i] = keys.Marks(&records[i], engine.Profile(records[i].Receiver))
 	}
-	tombstones, err := a.store.Tombstones(ctx, slices.Concat(marksOf...))
+	marks := slices.Concat(marksOf...)
+	tombstones, err := a.store.Tombstones(ctx, marks)
+	if err != nil || len(tombstones) == 0 {
+		return 0, nil, err
+	}
+	// These cost more to work out, and hardly any request gets this far.
+	for i := range records {
+		marks = append(marks, keys.FurtherMarks(&records[i], engine.Profile(records[i].Receiver))...)
+	}
+	tombstones, err = a.store.Tombstones(ctx, marks)
 	for _, stored := range tombstones {
 		tombstone := stored.With(keys)
 		hasMark := tombstone.HasMark()
 		for i := range records {
-			if slices.ContainsFunc(marksOf[i], hasMark) && tombstone.Erase(&records[i], current.File.Engine.Profile(records[i].Receiver)) {
+			if !slices.ContainsFunc(marksOf[i], hasMark) {
+				continue
+			}
+			r, profile := &records[i], engine.Profile(records[i].Receiver)
+			if name := tombstone.Straggling(r, profile); name != "" {
+				stragglers = append(stragglers, store.Straggler{
+					ErasureID: tombstone.ID, Unit: a.store.UnitOf(r), Subject: a.sealingKey().Seal(name),
+				})
+			}
+			if tombstone.Erase(r, profile) {
 				erased++
 			}
 		}
 	}
-	return erased, err
+	return erased, stragglers, err
 }
 
 // namesErased reports which of some texts that never became records hold an erased subject.
@@ -103,7 +125,7 @@ func (a *App) checkErasures(ctx context.Context) (differences []string, err erro
 			return nil, err
 		}
 		records := slices.DeleteFunc(slices.Concat(slices.Collect(maps.Values(byUnit))...), func(r reconcile.Record) bool { return keys.Erased(&r) })
-		found, err := a.withoutErased(ctx, current, records)
+		found, _, err := a.withoutErased(ctx, current, records)
 		if err != nil {
 			return nil, err
 		}

@@ -16,12 +16,12 @@ import (
 // eraseCases empties the subject's own cases, and takes out of other customers' only what is the subject's.
 func (s *sweep) eraseCases(ctx context.Context) error {
 	// The findings are searched too, since a case outlives its records.
-	inFinding := s.name.Spellings
-	if s.name.Ordinary {
-		inFinding = []string{`"subject":"` + s.subject + `"`}
+	inFinding := s.Known.Telling()
+	if s.Known[0].Ordinary {
+		inFinding = append(inFinding, erasure.NameOf(`"subject":"`+s.Known.Subjects()[0]+`"`))
 	}
 	ids, errFindings := s.q.CasesHolding(ctx, inFinding)
-	texts, errTexts := s.q.TextsHolding(ctx, s.name.Spellings)
+	texts, errTexts := s.q.TextsHolding(ctx, s.Known)
 	if err := errors.Join(errFindings, errTexts); err != nil {
 		return err
 	}
@@ -44,6 +44,11 @@ func (s *sweep) eraseCases(ctx context.Context) error {
 	slices.Sort(ids)
 	for some := range slices.Chunk(slices.Compact(ids), unitsPerRead) {
 		if err := s.eraseSomeCases(ctx, some, textsOn); err != nil {
+			return err
+		}
+	}
+	if s.tx != nil {
+		if err := s.tx.EraseBulkReasons(ctx, slices.Collect(maps.Keys(s.own))); err != nil {
 			return err
 		}
 	}
@@ -86,7 +91,8 @@ func (s *sweep) eraseSomeCases(ctx context.Context, ids []string, textsOn map[st
 // eraseCase reports whether the case has to be saved.
 func (s *sweep) eraseCase(ctx context.Context, c *cases.Case, texts []store.Text, held bool) (bool, error) {
 	line := erasure.CaseLine{ID: c.ID, Subject: c.Subject, Headline: c.Headline}
-	profile := s.config.Profile(c.Receiver)
+	profile := s.ledger.config.Profile(c.Receiver)
+	originalEvent := c.Original.Request.EventID
 	own, changed := s.EraseFinding(&c.Finding, profile)
 	inEvidence := slices.ContainsFunc(c.Evidence, func(ref cases.RecordRef) bool { return s.changed[ref.Digest] })
 	if held && (changed || inEvidence) {
@@ -102,6 +108,9 @@ func (s *sweep) eraseCase(ctx context.Context, c *cases.Case, texts []store.Text
 	}
 	if line.Own = own; len(s.receipt.Preview) < erasure.MostListed {
 		s.receipt.Preview = append(s.receipt.Preview, line)
+	}
+	if err := s.eraseDecidedIDs(ctx, c, originalEvent); err != nil {
+		return false, err
 	}
 	if own || mentioned {
 		for _, id := range c.Family() {
@@ -121,18 +130,37 @@ func (s *sweep) eraseCase(ctx context.Context, c *cases.Case, texts []store.Text
 	if s.tx == nil || !own {
 		return changed, nil
 	}
-	return true, s.tx.RewriteReissues(ctx, c.ID, func(request *reconcile.Request) { s.EraseRequest(request, c.Receiver, c.Account, profile) })
+	return true, s.tx.RewriteReissues(ctx, c.ID, func(request *reconcile.Request) {
+		s.EraseRequest(request, &c.Finding, profile)
+	})
+}
+
+// eraseDecidedIDs keeps a case's decisions in step with its erased ids, or a known result would pass for a new one.
+func (s *sweep) eraseDecidedIDs(ctx context.Context, c *cases.Case, originalEvent string) error {
+	if s.tx == nil {
+		return nil
+	}
+	for i := range c.Decisions {
+		d := &c.Decisions[i]
+		for n, result := range d.Basis.Live {
+			d.Basis.Live[n] = s.EraseResultName(result)
+		}
+		if err := s.tx.RewriteBasis(ctx, d); err != nil {
+			return err
+		}
+	}
+	return s.tx.RewriteInstructions(ctx, c.ID, "event_id", originalEvent, c.Original.Request.EventID)
 }
 
 // eraseMentions reports whether it changed any of the texts.
 func (s *sweep) eraseMentions(ctx context.Context, texts []store.Text, held bool) (changed bool, err error) {
 	for _, text := range texts {
-		left := s.name.Replace(text.Value, audit.ErasedText)
+		left := s.WithoutMentions(text.Value, s.Known, audit.ErasedText)
 		if left != text.Value && held && text.ByPerson {
 			s.receipt.Keep(erasure.InHeldCases, text.CaseID)
 			continue
 		}
-		if s.name.MayBeIn(left) {
+		if s.Known.MayBeIn(left) {
 			s.receipt.Keep(erasure.InUnsureTexts, text.CaseID)
 		}
 		if left == text.Value {

@@ -19,15 +19,13 @@ const unitsPerRead = 500
 
 // A sweep is one pass of an erasure through all that is stored.
 type sweep struct {
-	*erasure.Tombstone
+	*erasure.Census
 
 	app *App
 	q   store.Queries
 	// tx is nil in a preview, which writes nothing.
-	tx      *store.Tx
-	subject string
-	name    erasure.Name
-	config  reconcile.Config
+	tx     *store.Tx
+	ledger ledger
 
 	// units may hold the subject, and changed are the records in them that did.
 	units     []cases.Unit
@@ -38,23 +36,27 @@ type sweep struct {
 	receipt             erasure.Receipt
 }
 
-func (a *App) newSweep(q store.Queries, tx *store.Tx, subject string, t *erasure.Tombstone) *sweep {
+func (a *App) newSweep(q store.Queries, tx *store.Tx, t *erasure.Tombstone, names ...string) *sweep {
 	return &sweep{
-		Tombstone: t, app: a, q: q, tx: tx, subject: subject, name: erasure.NameOf(subject),
+		Census: erasure.NewCensus(t, names...), app: a, q: q, tx: tx,
 		changed: map[reconcile.Digest]bool{}, receivers: map[string]bool{},
 		own: map[string]bool{}, others: map[string]bool{}, logged: map[string]bool{},
 		receipt: erasure.Receipt{Pseudonym: t.Pseudonym},
 	}
 }
 
+// run goes through all that is stored. The cases come late, since their lock holds up the judges.
 func (s *sweep) run(ctx context.Context) error {
+	return s.take(ctx, s.findUnits, s.learn, s.eraseRecords, s.eraseRejections, s.eraseUploads, s.countLog, s.eraseCases)
+}
+
+func (s *sweep) take(ctx context.Context, steps ...func(context.Context) error) error {
 	current, err := s.app.readConfiguration(ctx, s.q)
 	if err != nil {
 		return err
 	}
-	s.config = current.File.Engine
-	// The cases come late, since their lock holds up the judges.
-	for _, step := range []func(context.Context) error{s.findUnits, s.eraseRecords, s.eraseRejections, s.eraseUploads, s.countLog, s.eraseCases} {
+	s.ledger.q, s.ledger.config = s.q, current.File.Engine
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -63,49 +65,19 @@ func (s *sweep) run(ctx context.Context) error {
 	return nil
 }
 
-func (s *sweep) eachUnit(ctx context.Context, units []cases.Unit, visit func([]reconcile.Record, reconcile.Profile)) error {
-	for some := range slices.Chunk(units, unitsPerRead) {
-		byUnit, err := s.q.WholeUnits(ctx, some)
-		if err != nil {
-			return err
-		}
-		for _, records := range byUnit {
-			visit(records, s.config.Profile(records[0].Receiver))
-		}
-	}
-	return nil
+func (s *sweep) findUnits(ctx context.Context) error {
+	found, err := s.ledger.Holding(ctx, s.Known)
+	s.units = append(s.units, found...)
+	return err
 }
 
-// findUnits lets the tombstone learn all of the subject's keys and results, before any is rewritten.
-func (s *sweep) findUnits(ctx context.Context) error {
-	found, err := s.q.UnitsLinkedTo(ctx, s.subject)
-	if err != nil {
+// learn lets the tombstone know all of the customer's names, keys and results, before any is rewritten.
+func (s *sweep) learn(ctx context.Context) (err error) {
+	if s.units, err = erasure.Take(ctx, s.Census, s.ledger, s.units); err != nil {
 		return err
 	}
-	// A short number or word is in nearly every record.
-	if !s.name.Ordinary {
-		holding, err := s.q.UnitsHolding(ctx, s.name.Spellings)
-		if err != nil {
-			return err
-		}
-		found = append(found, holding...)
-	}
-	wanted, seen := slices.Concat(s.units, found), map[cases.Unit]bool{}
-	for s.units = nil; len(wanted) > 0; {
-		fresh := slices.DeleteFunc(wanted, func(unit cases.Unit) bool {
-			defer func() { seen[unit] = true }()
-			return seen[unit]
-		})
-		s.units, wanted = append(s.units, fresh...), nil
-		err := s.eachUnit(ctx, fresh, func(records []reconcile.Record, profile reconcile.Profile) {
-			for _, result := range s.Learn(records, profile) {
-				wanted = append(wanted, s.q.UnitOf(&result))
-			}
-		})
-		if err != nil {
-			return err
-		}
-	}
+	slices.Sort(s.units)
+	s.receipt.Names, s.receipt.Shared = s.Known.Subjects()[1:], s.Shared
 	return nil
 }
 
@@ -114,13 +86,13 @@ func (s *sweep) eraseRecords(ctx context.Context) error {
 	for some := range slices.Chunk(s.units, unitsPerRead) {
 		var erased []reconcile.Record
 		var rewritten []cases.Unit
-		err := s.eachUnit(ctx, some, func(records []reconcile.Record, profile reconcile.Profile) {
-			before, unit := len(erased), s.q.UnitOf(&records[0])
+		err := s.ledger.Read(ctx, some, func(unit cases.Unit, records []reconcile.Record, profile reconcile.Profile) {
+			before, known := len(erased), s.Knows(&records[0])
 			erased = append(erased, s.eraseUnit(records, profile)...)
 			if len(erased) > before {
 				rewritten = append(rewritten, unit)
 			}
-			if len(erased) > before || s.Knows(&records[0]) {
+			if len(erased) > before || known {
 				concerned, s.receivers[records[0].Receiver] = append(concerned, unit), true
 			}
 		})
@@ -139,10 +111,10 @@ func (s *sweep) eraseRecords(ctx context.Context) error {
 func (s *sweep) eraseUnit(records []reconcile.Record, profile reconcile.Profile) (erased []reconcile.Record) {
 	for _, r := range records {
 		content := s.Erase(&r, profile)
-		if mentions := s.EraseMentions(&r, s.name); content || mentions {
+		if mentions := s.EraseMentions(&r, s.Known); content || mentions {
 			erased, s.changed[r.Digest] = append(erased, r), true
 		}
-		if place := s.name.Remains(&r); place != "" {
+		if place := s.Known.Remains(&r); place != "" {
 			s.receipt.Keep(place, "")
 		}
 	}
@@ -150,10 +122,10 @@ func (s *sweep) eraseUnit(records []reconcile.Record, profile reconcile.Profile)
 }
 
 func (s *sweep) eraseRejections(ctx context.Context) error {
-	rejections, err := s.q.RejectionsHolding(ctx, s.name.Spellings)
+	rejections, err := s.q.RejectionsHolding(ctx, s.Known)
 	for _, rejection := range rejections {
 		text := string(rejection.Record)
-		left := s.name.Replace(text, s.Pseudonym)
+		left := s.WithoutMentions(text, s.Known, s.Pseudonym)
 		switch {
 		case s.OwnsUnread(erasure.ReadUnread(text)):
 			left = ""
@@ -177,7 +149,7 @@ func (s *sweep) eraseUploads(ctx context.Context) error {
 		if unlessNotFound(err) != nil {
 			return err
 		}
-		if err != nil || !s.name.MayBeInFile(name, content) {
+		if err != nil || !s.Known.MayBeInFile(name, content) {
 			continue
 		}
 		if s.receipt.Uploads++; s.tx != nil {
@@ -190,12 +162,13 @@ func (s *sweep) eraseUploads(ctx context.Context) error {
 }
 
 func (s *sweep) countLog(ctx context.Context) error {
-	if s.name.Ordinary {
+	names := s.Known.Telling()
+	if len(names) == 0 {
 		return nil
 	}
-	entries, err := s.q.LogEntriesHolding(ctx, s.name.Spellings)
+	entries, err := s.q.LogEntriesHolding(ctx, names)
 	for _, entry := range entries {
-		if s.name.MayBeIn(entry) {
+		if names.MayBeIn(entry) {
 			s.receipt.Keep(erasure.InAuditLog, "")
 		}
 	}

@@ -163,3 +163,54 @@ func TestAMisspeltCustomerGetsNoReceiptAndAnErasedOneMayBeErasedAgain(t *testing
 		m.want(step[0], err, step[1])
 	}
 }
+
+func TestAfterAVoidCheckFindsNoDifference(t *testing.T) {
+	t.Parallel()
+	m := newTeam(t)
+	// Whether check reads a voided key alone or with its neighbour depends on their hashes, hence many.
+	const pairs = 24
+	var mistake strings.Builder
+	var live []reconcile.Record
+	for i := range pairs {
+		r := reconcile.Record{
+			Time: m.Now().Add(-2 * time.Hour), Receiver: "twilio", Operation: "POST /Messages",
+			Key: fmt.Sprint("imported", i), EventID: fmt.Sprint("e", i), EventVersion: "1",
+			Subject: fmt.Sprint("s", i), Material: `{"n":1}`,
+		}
+		mistake.Write(append(ingest.AppendJSON(nil, &r), '\n'))
+		r.Time, r.Key, r.Status, r.ResultID = time.Time{}, fmt.Sprint("live", i), 201, fmt.Sprint("m", i)
+		r.Operation, r.EventVersion = "POST /Calls", "2"
+		// Every third stays alone, and is judged with no record at all.
+		if i%3 != 0 {
+			live = append(live, r)
+		}
+	}
+	options, err := m.ReadingOptions(t.Context(), ingest.Binding{})
+	m.ok(err)
+	file, err := ingest.OpenFile(strings.NewReader(mistake.String()), "mistake.jsonl", ingest.Mapping{}, options)
+	m.ok(err)
+	imported, err := m.Import(t.Context(), auth.AdminToken, "mistake.jsonl", file, func(ingest.Batch) {})
+	m.ok(err)
+	m.reportOld(live[:len(live)/2]...)
+	m.ok(m.Void(t.Context(), auth.AdminToken, imported.Submission, "The wrong file."))
+	m.wantChecked("")
+	m.reportOld(live[len(live)/2:]...)
+	m.wantChecked("")
+
+	var voided, superseded, keyless int
+	for _, c := range m.everyCase() {
+		if c.Voided && c.State.Closed() {
+			voided++
+		}
+		if c.Superseded {
+			superseded++
+		}
+		if c.Obstructs(reconcile.RecommendRetry, reconcile.ObstacleNoKey) {
+			keyless++
+		}
+	}
+	if voided != pairs || superseded != len(live) || keyless != pairs {
+		t.Errorf("%d cases are cleared, %d know of their later version, and %d that Twilio takes no key",
+			voided, superseded, keyless)
+	}
+}

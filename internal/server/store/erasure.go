@@ -2,19 +2,33 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/samekey/samekey/internal/domain/audit"
 	"github.com/samekey/samekey/internal/domain/cases"
+	"github.com/samekey/samekey/internal/domain/erasure"
 	"github.com/samekey/samekey/internal/domain/links"
 	"github.com/samekey/samekey/reconcile"
 )
 
-// UnitsLinkedTo lists every unit that may mention a subject.
-func (q Queries) UnitsLinkedTo(ctx context.Context, subject string) ([]cases.Unit, error) {
-	return all[cases.Unit](ctx, q, `SELECT DISTINCT unit FROM links WHERE term IN ($1, $2)`, q.hash("term", subject), q.hash("term", links.Alias(subject)))
+// UnitsLinkedTo lists every unit that may mention a subject, in any spelling.
+func (q Queries) UnitsLinkedTo(ctx context.Context, subjects []string) ([]cases.Unit, error) {
+	terms := slices.Clone(subjects)
+	for _, subject := range subjects {
+		terms = append(terms, links.Alias(subject))
+	}
+	return all[cases.Unit](ctx, q, `SELECT DISTINCT unit FROM links WHERE term = ANY ($1::bigint[])`,
+		bigints(terms, func(term string) int64 { return q.hash("term", term) }))
+}
+
+// LoggedResults lists what decisions have named to keep or to reverse, where that may hold any of the names.
+func (q Queries) LoggedResults(ctx context.Context, names erasure.Names) ([]string, error) {
+	return all[string](ctx, q, `
+		SELECT DISTINCT result FROM decisions, unnest(reverse || keep) AS result
+		WHERE action = 'compensate' AND `+holding("convert_to(result, 'UTF8')"), pattern(names))
 }
 
 // WholeUnits reads each unit's records with their unknown fields, voided ones included.
@@ -68,6 +82,40 @@ func (tx *Tx) RewriteReissues(ctx context.Context, caseID string, change func(*r
 		}
 	}
 	return err
+}
+
+// RewriteBasis replaces what a decision rested on.
+func (tx *Tx) RewriteBasis(ctx context.Context, d *cases.Decision) error {
+	basis, err := json.Marshal(d.Basis)
+	if err != nil {
+		return err
+	}
+	return tx.exec(ctx, `UPDATE decisions SET basis = $2 WHERE id = $1`, d.ID, string(basis))
+}
+
+// RewriteInstructions replaces a member's text in the instructions of a case, which may then still be sent.
+func (tx *Tx) RewriteInstructions(ctx context.Context, caseID, member, was, value string) error {
+	written := func(text string) []byte {
+		quoted, _ := jsontext.AppendQuote([]byte(`"`+member+`":`), text) // ids and reasons are valid text
+		return quoted
+	}
+	return tx.exec(ctx, `
+		UPDATE instructions
+		SET body = overlay(body PLACING $3::bytea FROM position($2::bytea IN body) FOR length($2::bytea))
+		WHERE id IN (SELECT id FROM decisions WHERE case_id = ANY (`+family+`)) AND position($2::bytea IN body) > 0`,
+		idList([]string{caseID}), written(was), written(value))
+}
+
+// EraseBulkReasons removes the reason of each bulk decision on the cases, unless it is also the reason
+// for a decision on another customer's case, or is yet to be.
+func (tx *Tx) EraseBulkReasons(ctx context.Context, caseIDs []string) error {
+	return tx.exec(ctx, `
+		WITH theirs AS (SELECT unnest(`+family+`) AS id)
+		UPDATE bulk_runs SET reason = $2
+		WHERE reason <> '' AND id IN (SELECT run_id FROM bulk_cases WHERE case_id IN (TABLE theirs)) AND NOT EXISTS (
+			SELECT FROM bulk_cases AS other LEFT JOIN decisions AS made ON made.id = decision_id
+			WHERE run_id = bulk_runs.id AND other.case_id NOT IN (TABLE theirs)
+				AND (refusal IS NULL OR refusal = '' AND made.reason <> $2))`, idList(caseIDs), audit.ErasedText)
 }
 
 // EraseTexts removes what people wrote on the cases, and the bodies of their instructions, which

@@ -6,61 +6,72 @@ import (
 	"database/sql"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
 	"github.com/lib/pq"
 
 	"github.com/samekey/samekey/internal/domain/cases"
+	"github.com/samekey/samekey/internal/domain/erasure"
 	"github.com/samekey/samekey/internal/domain/setup"
 )
 
 // rowsPerScan keeps each statement of a search through a whole table short.
 const rowsPerScan = 5000
 
-// holding is true of a bytea that has any of the [patterns] in $1.
+// holding is true of a bytea that matches the [pattern] in $1.
 func holding(bytes string) string {
-	return `lower(encode(` + bytes + `, 'escape') COLLATE "C") LIKE ANY ($1::text[])`
+	return `lower(encode(` + bytes + `, 'escape') COLLATE "C") ~ $1`
 }
 
-// patterns match spellings anywhere in bytes, as PostgreSQL escapes those. Only ASCII is folded
-// there, so other letters are tried in upper and lower case.
-func patterns(spellings []string) (list pq.StringArray) {
-	for _, spelling := range spellings {
-		for _, cased := range []string{spelling, strings.ToLower(spelling), strings.ToUpper(spelling)} {
-			var escaped []byte
-			for _, b := range []byte(strings.ReplaceAll(cased, `\`, `\\`)) {
-				if b < utf8.RuneSelf {
-					escaped = append(escaped, b)
-				} else {
-					escaped = fmt.Appendf(escaped, `\%03o`, b)
-				}
-			}
-			if pattern := "%" + likeEscapes.Replace(strings.ToLower(string(escaped))) + "%"; !slices.Contains(list, pattern) {
-				list = append(list, pattern)
+// pattern matches the names' spellings anywhere in bytes, as PostgreSQL escapes those. Only ASCII is
+// folded there, so other letters are tried in upper and lower case.
+func pattern(names erasure.Names) string {
+	const betweenDigits = `(?:[^0-9a-z]|\\[0-7]{3}|%2[089])*`
+	var choices []string
+	for _, name := range names {
+		for _, spelling := range name.Spellings {
+			for _, cased := range []string{spelling, strings.ToLower(spelling), strings.ToUpper(spelling)} {
+				choices = append(choices, regexp.QuoteMeta(strings.ToLower(escaped(cased))))
 			}
 		}
+		if name.Digits != "" {
+			choices = append(choices, strings.Join(strings.Split(name.Digits, ""), betweenDigits))
+		}
 	}
-	return list
+	slices.Sort(choices)
+	return "(?:" + strings.Join(slices.Compact(choices), "|") + ")"
 }
 
-// UnitsHolding reads every record, and lists the units of those that have any of the spellings anywhere.
-func (q Queries) UnitsHolding(ctx context.Context, spellings []string) ([]cases.Unit, error) {
+func escaped(text string) string {
+	var out []byte
+	for _, b := range []byte(strings.ReplaceAll(text, `\`, `\\`)) {
+		if b < utf8.RuneSelf {
+			out = append(out, b)
+		} else {
+			out = fmt.Appendf(out, `\%03o`, b)
+		}
+	}
+	return string(out)
+}
+
+// UnitsHolding reads every record, and lists the units of those that have any of the names anywhere.
+func (q Queries) UnitsHolding(ctx context.Context, names erasure.Names) ([]cases.Unit, error) {
 	const whole = `convert_to(facts || ' ' || coalesce(subject, ''), 'UTF8') || ' ' || coalesce(material, '') || ' ' || coalesce(stored_material, '') || ' ' || coalesce(extra, '')`
-	return scan[cases.Unit](ctx, q, "records", "unit", math.MinInt64, whole, spellings)
+	return scan[cases.Unit](ctx, q, "records", "unit", math.MinInt64, whole, names)
 }
 
-// CasesHolding reads every finding, and lists the cases of those that have any of the spellings anywhere.
-func (q Queries) CasesHolding(ctx context.Context, spellings []string) ([]string, error) {
-	return scan(ctx, q, "findings", "case_id", uuid.Nil.String(), "finding", spellings)
+// CasesHolding reads every finding, and lists the cases of those that have any of the names anywhere.
+func (q Queries) CasesHolding(ctx context.Context, names erasure.Names) ([]string, error) {
+	return scan(ctx, q, "findings", "case_id", uuid.Nil.String(), "finding", names)
 }
 
-// LogEntriesHolding returns the entries that have any of the spellings anywhere.
-func (q Queries) LogEntriesHolding(ctx context.Context, spellings []string) ([]string, error) {
-	positions, err := scan[int64](ctx, q, "audit_entries", "position", -1, "convert_to(entry, 'UTF8')", spellings)
+// LogEntriesHolding returns the entries that have any of the names anywhere.
+func (q Queries) LogEntriesHolding(ctx context.Context, names erasure.Names) ([]string, error) {
+	positions, err := scan[int64](ctx, q, "audit_entries", "position", -1, "convert_to(entry, 'UTF8')", names)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +79,9 @@ func (q Queries) LogEntriesHolding(ctx context.Context, spellings []string) ([]s
 }
 
 // scan goes through a table in the order of an indexed key, from after a value of it.
-func scan[Key any](ctx context.Context, q Queries, table, key string, from Key, bytes string, spellings []string) (found []Key, err error) {
+func scan[Key any](
+	ctx context.Context, q Queries, table, key string, from Key, bytes string, names erasure.Names,
+) (found []Key, err error) {
 	lastOfNext := fmt.Sprintf(`SELECT %[1]s FROM (SELECT %[1]s FROM %[2]s WHERE %[1]s > $1 ORDER BY 1 LIMIT $2) AS next ORDER BY 1 DESC LIMIT 1`, key, table)
 	matches := fmt.Sprintf(`SELECT DISTINCT %[1]s FROM %[2]s WHERE %[1]s > $2 AND %[1]s <= $3 AND %[3]s`, key, table, holding(bytes))
 	for {
@@ -76,7 +89,7 @@ func scan[Key any](ctx context.Context, q Queries, table, key string, from Key, 
 		if err != nil || len(last) == 0 {
 			return found, err
 		}
-		some, err := all[Key](ctx, q, matches, patterns(spellings), from, last[0])
+		some, err := all[Key](ctx, q, matches, pattern(names), from, last[0])
 		if err != nil {
 			return nil, err
 		}
@@ -128,8 +141,8 @@ type Text struct {
 	writtenOn sql.NullString
 }
 
-// TextsHolding lists the free texts that have any of the spellings anywhere.
-func (q Queries) TextsHolding(ctx context.Context, spellings []string) (found []Text, err error) {
+// TextsHolding lists the free texts that have any of the names anywhere.
+func (q Queries) TextsHolding(ctx context.Context, names erasure.Names) (found []Text, err error) {
 	for _, place := range textPlaces {
 		next := Text{ByPerson: place.byPerson, place: place}
 		query := fmt.Sprintf(`
@@ -139,7 +152,7 @@ func (q Queries) TextsHolding(ctx context.Context, spellings []string) (found []
 		err := q.each(ctx, []any{&next.Value, &next.writtenOn, &next.CaseID}, func() error {
 			found = append(found, next)
 			return nil
-		}, query, patterns(spellings))
+		}, query, pattern(names))
 		if err != nil {
 			return nil, err
 		}
@@ -161,18 +174,12 @@ func (tx *Tx) RewriteText(ctx context.Context, text Text, value string) error {
 	if err := tx.exec(ctx, query, append(rows.args, value)...); err != nil || place.table != "decisions" {
 		return err
 	}
-	member := func(reason string) []byte {
-		quoted, _ := jsontext.AppendQuote([]byte(`"reason":`), reason) // a reason is valid text
-		return quoted
-	}
-	return tx.exec(ctx, `
-		UPDATE instructions SET body = overlay(body PLACING $3::bytea FROM position($2::bytea IN body) FOR length($2::bytea))
-		WHERE id IN (SELECT id FROM decisions WHERE case_id = $1) AND position($2::bytea IN body) > 0`, text.writtenOn, member(text.Value), member(value))
+	return tx.RewriteInstructions(ctx, text.writtenOn.String, "reason", text.Value, value)
 }
 
-// RejectionsHolding lists the rejected records that have any of the spellings anywhere.
-func (q Queries) RejectionsHolding(ctx context.Context, spellings []string) ([]setup.Rejection, error) {
-	return all[setup.Rejection](ctx, q, `SELECT id, record FROM rejections WHERE `+holding("record"), patterns(spellings))
+// RejectionsHolding lists the rejected records that have any of the names anywhere.
+func (q Queries) RejectionsHolding(ctx context.Context, names erasure.Names) ([]setup.Rejection, error) {
+	return all[setup.Rejection](ctx, q, `SELECT id, record FROM rejections WHERE `+holding("record"), pattern(names))
 }
 
 // RewriteRejection replaces the text of a rejected record or, given none, forgets the rejection.

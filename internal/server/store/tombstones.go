@@ -28,7 +28,8 @@ func (tx *Tx) SaveTombstone(ctx context.Context, id string, t *erasure.Tombstone
 	}
 	err = tx.exec(ctx, `
 		WITH saved AS (INSERT INTO erasures VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET tombstone = $2)
-		INSERT INTO erasure_marks VALUES ($3, $1) ON CONFLICT DO NOTHING`, id, string(text), int64(t.SubjectMark()))
+		INSERT INTO erasure_marks SELECT unnest($3::bigint[]), $1 ON CONFLICT DO NOTHING`,
+		id, string(text), markList(t.SubjectMarks()))
 	if err != nil {
 		return err
 	}
@@ -74,12 +75,13 @@ func (q Queries) Tombstone(ctx context.Context, id string) (*erasure.Tombstone, 
 
 func (q Queries) tombstonesWhere(ctx context.Context, condition string, arg any) (found []*erasure.Tombstone, err error) {
 	var (
+		id    string
 		text  sql.RawBytes
 		marks pq.Int64Array
 		alone pq.BoolArray
 	)
-	err = q.each(ctx, []any{&text, &marks, &alone}, func() error {
-		t := &erasure.Tombstone{Units: map[erasure.Mark]bool{}}
+	err = q.each(ctx, []any{&id, &text, &marks, &alone}, func() error {
+		t := &erasure.Tombstone{ID: id, Units: map[erasure.Mark]bool{}}
 		if err := json.Unmarshal(text, t); err != nil {
 			return err
 		}
@@ -89,7 +91,7 @@ func (q Queries) tombstonesWhere(ctx context.Context, condition string, arg any)
 		found = append(found, t)
 		return nil
 	}, `
-		SELECT tombstone, marks, alone FROM erasures JOIN (
+		SELECT id, tombstone, marks, alone FROM erasures JOIN (
 			SELECT erasure_id AS id, array_agg(mark) FILTER (WHERE alone IS NOT NULL) AS marks, array_agg(alone) FILTER (WHERE alone IS NOT NULL) AS alone
 			FROM erasure_marks WHERE `+condition+` GROUP BY erasure_id
 		) AS met USING (id)`, arg)
@@ -99,7 +101,7 @@ func (q Queries) tombstonesWhere(ctx context.Context, condition string, arg any)
 // An UnfinishedErasure has had its first pass.
 type UnfinishedErasure struct {
 	ID string `db:"id"`
-	// Subject is sealed.
+	// Subject is sealed. It is the customer's names, with a NUL between them.
 	Subject []byte        `db:"subject"`
 	Units   pq.Int64Array `db:"units"`
 	ByID    string        `db:"by_id"`
@@ -123,4 +125,33 @@ func (q Queries) UnfinishedErasures(ctx context.Context) ([]string, error) {
 func (tx *Tx) TakeUnfinishedErasure(ctx context.Context, id string) (UnfinishedErasure, error) {
 	return one[UnfinishedErasure](ctx, tx.Queries, `
 		DELETE FROM unfinished_erasures WHERE id = $1 RETURNING id, subject, units, by_id, by_name, records, cases`, id)
+}
+
+// A Straggler is an erased customer's request that was first reported after the erasure.
+type Straggler struct {
+	ErasureID string     `db:"erasure_id"`
+	Unit      cases.Unit `db:"unit"`
+	// Subject is sealed.
+	Subject []byte `db:"subject"`
+}
+
+// AddStragglers notes stored records that their erasure has yet to look around.
+func (q Queries) AddStragglers(ctx context.Context, list []Straggler) error {
+	if len(list) == 0 {
+		return nil
+	}
+	return q.exec(ctx, `INSERT INTO stragglers SELECT * FROM unnest($1::text[]::uuid[], $2::bigint[], $3::bytea[])`,
+		texts(list, func(s Straggler) string { return s.ErasureID }),
+		bigints(list, func(s Straggler) int64 { return int64(s.Unit) }),
+		byteas(list, func(s Straggler) []byte { return s.Subject }))
+}
+
+// ErasuresWithStragglers lists their ids.
+func (q Queries) ErasuresWithStragglers(ctx context.Context) ([]string, error) {
+	return all[string](ctx, q, `SELECT DISTINCT erasure_id FROM stragglers`)
+}
+
+// TakeStragglers removes those of one erasure, for the transaction to deal with.
+func (tx *Tx) TakeStragglers(ctx context.Context, erasureID string) ([]Straggler, error) {
+	return all[Straggler](ctx, tx.Queries, `DELETE FROM stragglers WHERE erasure_id = $1 RETURNING *`, erasureID)
 }
