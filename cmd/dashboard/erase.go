@@ -57,6 +57,12 @@ func erasedContent(receipt erasure.Receipt) string {
 }
 
 func printErasure(receipt erasure.Receipt) {
+	if len(receipt.Names) > 0 {
+		fmt.Println(terminal.Escape("Also known as: " + strings.Join(receipt.Names, ", ")))
+	}
+	if len(receipt.Shared) > 0 {
+		fmt.Println(terminal.Escape("Left on others' requests: " + strings.Join(receipt.Shared, ", ")))
+	}
 	for _, line := range receipt.Preview {
 		fmt.Println(terminal.Escape(fmt.Sprintf("  %s  %s: %s (%s)", line.ID, line.Subject, line.Headline, page.LostByCase(line))))
 	}

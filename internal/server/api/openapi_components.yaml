@@ -439,6 +439,8 @@ components:
         kept: {type: array, description: Where the subject's name still stands, items: {type: object, required: [place, count, why], properties: {
           place: {type: string, enum: [identifiers, other_records, held_cases, unsure_texts, audit_log]}, count: {type: integer}, why: {type: string},
           cases: {type: array, items: {type: string}}}}},
+        names: {type: array, items: {type: string}, description: "Before it is confirmed, the customer's other ids and spellings, which go too"},
+        shared_names: {type: array, items: {type: string}, description: "Before it is confirmed, ids that someone else has too, which stay elsewhere"},
         preview: {type: array, description: "Whose the first 50 cases are, before it is confirmed", items: {type: object, properties: {
           id: {type: string}, subject: {type: string}, headline: {type: string}, own: {type: boolean}}}}}
     Configuration:

@@ -63,8 +63,9 @@ func New(db *store.Store, options Options) *App {
 	}
 	return &App{
 		store: db, master: master, options: options, log: options.Log, countWanted: make(chan struct{}, 1),
-		redactionKey: master.Key("redaction"), auditKeys: audit.NewKeys(master), erasureKeys: erasure.NewKeys(master),
-		aliasKey: master.Key("alias"),
+		redactionKey: master.Key("redaction"), auditKeys: audit.NewKeys(master),
+		erasureKeys: erasure.NewKeys(master, db.KeyHash),
+		aliasKey:    master.Key("alias"),
 	}
 }
 

@@ -106,6 +106,7 @@ func (a *App) addRecords(ctx context.Context, arrivals store.Arrivals) (duplicat
 	if err != nil {
 		return nil, err
 	}
+	var stragglers []store.Straggler
 	for given := arrivals.Records; ; {
 		// Erasing seals a record with its digest, which a further try may have to change.
 		if current.erasures > 0 {
@@ -115,14 +116,19 @@ func (a *App) addRecords(ctx context.Context, arrivals store.Arrivals) (duplicat
 		if err != nil {
 			return nil, err
 		}
-		if _, err := a.withoutErased(ctx, current, arrivals.Records); err != nil {
+		_, more, err := a.withoutErased(ctx, current, arrivals.Records)
+		if err != nil {
 			return nil, err
 		}
+		stragglers = append(stragglers, more...)
 		arrivals.Config, arrivals.ConfigVersion, arrivals.Erasures = current.File.Engine, current.Version, new(current.erasures)
 		duplicate, err = a.addUnlessAliased(ctx, current, arrivals, unsure)
 		if !store.IsBehindErasure(err) && !errors.Is(err, errNewAlias) {
 			copy(given, arrivals.Records)
-			return duplicate, err
+			if err != nil {
+				return nil, err
+			}
+			return duplicate, a.store.AddStragglers(ctx, stragglers)
 		}
 		if current, err = a.readConfiguration(ctx, a.store.Queries); err != nil {
 			return nil, err

@@ -12,6 +12,7 @@ var sealedColumns = map[string][]string{
 	"sources":             {"signing_secret", "previous_secret", "provider_secret"},
 	"callers":             {"signing_secret", "previous_secret"},
 	"unfinished_erasures": {"subject"},
+	"stragglers":          {"subject"},
 	"alert_targets":       {"url", "signing_secret"},
 }
 

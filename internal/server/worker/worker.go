@@ -51,7 +51,7 @@ func Run(ctx context.Context, a app.Background, judges int, lull *Lull) {
 		{"announce cases", 1, 2 * time.Second, nil, a.AnnounceCases},
 		{"expire instructions", 1, 10 * time.Second, nil, once(a.ExpireInstructions)},
 		{"remove old records", 1, time.Second, nil, newRetention(a).advance},
-		{"finish erasures", 1, 10 * time.Second, nil, once(a.FinishErasures)},
+		{"finish erasures", 1, time.Second, nil, once(a.FinishErasures)},
 		// Its rest finds what another server asked for and then did not finish.
 		{"count the scorecard", 1, time.Second, a.CountWanted(), once(a.Count)},
 		{"tidy", 1, 10 * time.Minute, nil, once(a.Tidy)},
