@@ -2,6 +2,7 @@ package erasure
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -107,11 +108,14 @@ func (c *Census) EraseFinding(f *cases.Finding, profile reconcile.Profile) (own,
 }
 
 func (t *Tombstone) eraseIDsOf(f *cases.Finding) {
-	f.EventID, f.SentAs, f.Keep = t.eraseID(f.EventID), t.eraseID(f.SentAs), t.EraseResultName(f.Keep)
-	for _, keys := range [][]string{f.Keys, f.Unfinished} {
+	f.EventID, f.SentAs, f.Keep = t.eraseID(f.EventID), t.eraseID(f.SentAs), t.eraseResultName(f.Keep)
+	for _, keys := range [][]string{f.Keys, f.Unfinished, f.Reverse} {
 		for i, key := range keys {
-			keys[i] = t.eraseID(key)
+			keys[i] = t.eraseResultName(key)
 		}
+	}
+	for i := range f.Refund {
+		f.Refund[i].ResultID = t.eraseResultName(f.Refund[i].ResultID)
 	}
 	slices.Sort(f.Keys)
 }
@@ -122,10 +126,21 @@ func keyInResultName(name string) string {
 	return key
 }
 
-// EraseResultName is for the name of a result, which is its key where it has no id.
-func (t *Tombstone) EraseResultName(name string) string {
+// eraseResultName is for the name of a result, which is its key where it has no id.
+func (t *Tombstone) eraseResultName(name string) string {
 	key := keyInResultName(name)
 	return t.eraseID(key) + name[len(key):]
+}
+
+// EraseBasis keeps a decision in step with its case's erased keys, or a known result would pass for a new one.
+func (t *Tombstone) EraseBasis(basis *cases.Basis) {
+	for i, name := range basis.Live {
+		basis.Live[i] = t.eraseResultName(name)
+	}
+	for name, held := range maps.Clone(basis.Holds) {
+		delete(basis.Holds, name)
+		basis.Holds[t.eraseResultName(name)] = held
+	}
 }
 
 func maskPath(mask material.Mask, path string) string {

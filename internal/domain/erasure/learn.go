@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/samekey/samekey/internal/base/material"
 	"github.com/samekey/samekey/reconcile"
@@ -192,6 +193,9 @@ func (c *Census) learnOwn(v *view) {
 	// Under a shared key, a replay or a conflict may name another customer's result.
 	if c.claimResult(v, v.result()); alone {
 		c.claimResult(v, v.filled.ResultID)
+		for alias := range strings.FieldsSeq(v.filled.Alias) {
+			c.claimResult(v, alias)
+		}
 	}
 	if alone && v.Key != "" && v.Material != "" && !c.keys.Erased(v.Record) {
 		c.Units[c.keys.copyMark(v, &v.own, "")] = true

@@ -98,6 +98,7 @@ func verdicts(config reconcile.Config, ledger []record) (all []string) {
 	for _, c := range reading.Cases {
 		standing := reading.Standing(c, true, nil)
 		all = append(all, fmt.Sprintln(c.Kind, c.Cause, c.Recommended, c.Fate, c.Money, c.Attempts,
+			c.Direction, c.Owed, c.Overpaid, c.Test, c.PutRight, c.MayBeMeant, c.MayBeSeparate, len(c.Targets()),
 			len(c.Keys), len(c.Perhaps), len(standing.Live()), standing.Obstacles, c.Records))
 	}
 	slices.Sort(all)

@@ -3,6 +3,7 @@ package erasure
 import (
 	"net/url"
 	"regexp"
+	"slices"
 
 	"github.com/samekey/samekey/ingest"
 	"github.com/samekey/samekey/internal/base/material"
@@ -21,7 +22,8 @@ func (t *Tombstone) Erase(r *reconcile.Record, profile reconcile.Profile) bool {
 	if own {
 		t.eraseOwn(&erased, v)
 	} else if v.Response != "" && t.ownsAnswer(v) {
-		dropAnswer(&erased)
+		erased.Response, erased.Extra = "", withoutMember(v.Extra, "response")
+		t.maskMember(&erased, descriptionMember, &erased.Description)
 	}
 	if v.Stored != nil {
 		t.eraseStored(&erased, v)
@@ -40,6 +42,7 @@ func (t *Tombstone) Erase(r *reconcile.Record, profile reconcile.Profile) bool {
 	if erased.Response != was.Response || own {
 		erased.ResultID, erased.State, erased.Reverses = filled.ResultID, filled.State, filled.Reverses
 		erased.ErrorCode, erased.Outcome = filled.ErrorCode, filled.Outcome
+		erased.Alias, erased.Livemode = filled.Alias, filled.Livemode
 	}
 	if own {
 		erased.EventID, erased.ContentType = t.eraseID(filled.EventID), filled.ContentType
@@ -54,15 +57,17 @@ func (t *Tombstone) Erase(r *reconcile.Record, profile reconcile.Profile) bool {
 func (t *Tombstone) eraseOwn(erased *reconcile.Record, v *view) {
 	erased.Operation, erased.Material = t.eraseOperation(v.Operation), t.maskBody(v, &v.own)
 	erased.Subject = t.eraseSubject(v, erased.Material)
-	dropAnswer(erased)
-	erased.Extra = ""
+	erased.Response, erased.Extra = "", ""
+	t.maskMember(erased, emailMember, &erased.Email)
+	t.maskMember(erased, descriptionMember, &erased.Description)
 }
 
-// dropAnswer takes out what the receiver said about the customer.
-func dropAnswer(r *reconcile.Record) {
-	r.Response = ""
-	for _, member := range []string{"response", "result_description"} {
-		r.Extra = withoutMember(r.Extra, member)
+// These fields are personal and are compared by the engine. They are stored only among the unknown ones.
+const emailMember, descriptionMember = "subject_email", "result_description"
+
+func (t *Tombstone) maskMember(r *reconcile.Record, member string, field *string) {
+	if masked := t.eraseName(*field); masked != "" {
+		*field, r.Extra = masked, withMember(r.Extra, member, masked)
 	}
 }
 
@@ -102,11 +107,13 @@ func (t *Tombstone) ownsAnswer(v *view) bool {
 
 // maskBody first takes out a key that the engine would set aside, and could not find in a digest.
 func (t *Tombstone) maskBody(v *view, p *part) reconcile.Body {
-	body := string(p.body)
+	body, mask := string(p.body), t.mask(v.clock())
 	if t.Exact {
+		money, keeps := v.moneyValues(p), mask.KeepsValue
 		body = v.profile.Key.Blanked(p.body)
+		mask.KeepsValue = func(value material.Value) bool { return slices.Contains(money, value.Text()) || keeps(value) }
 	}
-	return reconcile.Body(t.mask(v.clock()).Body(body, v.contentType(p)))
+	return reconcile.Body(mask.Body(body, v.contentType(p)))
 }
 
 // EraseMentions takes the names out of the unknown fields and the response of another customer's

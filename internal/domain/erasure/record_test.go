@@ -102,7 +102,7 @@ var ledgers = map[string]struct {
 		{Subject: "wim@example.com", Material: `{"a":"Theirs"}`, Status: 201, ResultID: "m"},
 		{
 			Side: receiver, Key: noKey, Subject: "cus_Theirs", Status: 201, ResultID: "m",
-			Extra: `{"result_description":"Theirs"}`,
+			Description: "Theirs",
 		},
 		{Side: receiver, Key: noKey, Subject: "cus_Theirs", Status: 201, ResultID: "n", Extra: `{"a":"Theirs"}`},
 		{Side: receiver, Key: noKey, Subject: "cus_Others", Status: 201, ResultID: "o"},
@@ -110,10 +110,32 @@ var ledgers = map[string]struct {
 	"known only by the address beside a subject": {"wim@example.com", []record{
 		{
 			Side: receiver, Key: noKey, Subject: "cus_Theirs", Status: 201, ResultID: "m",
-			Extra: `{"subject_email":"Wim@example.com"}`,
+			Email: "Wim@example.com",
 		},
 		{Subject: "cus_Theirs", Material: `{"a":"Theirs"}`, Status: 201, ResultID: "n"},
 	}, 0},
+	"two payments for one order, which only events tell of": {"wim@example.com", []record{
+		notice("pi_1", "cus_Theirs1", "Theirs, first half"), notice("pi_2", "cus_Theirs2", "Theirs, second half"),
+		{
+			Receiver: "stripe", Type: reconcile.TypeState,
+			ResultID: "ch_pi_1", State: "succeeded", Extra: `{"a":"Theirs"}`,
+		},
+	}, 1},
+	"an event and a row, each with names of its own": {"Theirs-77", []record{
+		{
+			Receiver: "stripe", Subject: "Theirs-77", EventID: "e", Material: "amount=500&currency=eur", Status: 200,
+			ResultID: "pi_1",
+		},
+		{
+			Receiver: "stripe", Side: receiver, Subject: "cus_Theirs", EventID: "order",
+			ResultID: "pi_1", Description: "Theirs",
+		},
+		{Receiver: "stripe", Key: noKey, Subject: "77", ResultID: "pi_1", Extra: `{"a":"Theirs"}`},
+	}, 0},
+	"a debit, taken twice": {"acct-42", []record{
+		{Receiver: "modern-treasury", EventID: "e", Material: debit, Status: 201, ResultID: "m"},
+		{Receiver: "modern-treasury", Key: "b", EventID: "e", Material: debit, Status: 201, ResultID: "n"},
+	}, 1},
 	"a mailbox that another customer writes to": {"cust-42", []record{
 		{
 			Receiver: "resend", Subject: "cust-42",
@@ -226,7 +248,15 @@ const (
 	receiver   = reconcile.SideReceiver
 	wimsCharge = "customer=cus_Theirs&amount=500&currency=eur&name=Theirs"
 	limited    = "POST /reminders"
+	debit      = `{"receiving_account_id":"acct-42","direction":"debit","amount":500,"currency":"USD","a":"Theirs"}`
 )
+
+func notice(result, subject, description string) record {
+	return record{
+		Receiver: "stripe", Side: receiver, Key: noKey, EventID: "order", ResultID: result, Alias: "ch_" + result,
+		Amount: "5.00", Currency: "EUR", Subject: subject, Email: "Wim@example.com", Description: description,
+	}
+}
 
 var testConfig = func() reconcile.Config {
 	profile := reconcile.Config{}.Profile("sms")
@@ -261,6 +291,11 @@ func TestAllOfOneCustomerGoesAndNothingOfAnother(t *testing.T) {
 				}
 				if changed := r != ledger[i]; testKeys.Erased(&r) != changed || tombstone.Erase(&r, profile) {
 					t.Errorf("record %d is not sealed as it should be, or is erased twice", i)
+				}
+				read := r
+				read.Email, read.Description = "", ""
+				if ingest.ReadExtra(&read); read.Email != r.Email || read.Description != r.Description {
+					t.Errorf("record %d would be read back as %+v", i, read)
 				}
 				if r.Status++; testKeys.Erased(&r) {
 					t.Errorf("an edit of record %d passes for an erasure", i)

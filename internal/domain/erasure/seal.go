@@ -18,12 +18,8 @@ func (k Keys) sealed(r reconcile.Record) reconcile.Record {
 	r.Extra = withoutMember(r.Extra, sealMember)
 	left := r
 	ingest.Seal(&left)
-	seal := `"` + sealMember + `":"` + hex.EncodeToString(k.key.Digest("seal", r.Digest.String(), left.Digest.String())[:16]) + `"}`
-	if r.Extra == "" {
-		r.Extra = reconcile.Body("{" + seal)
-	} else {
-		r.Extra = r.Extra[:len(r.Extra)-len("}")] + reconcile.Body(","+seal)
-	}
+	seal := k.key.Digest("seal", r.Digest.String(), left.Digest.String())[:16]
+	r.Extra = withMember(r.Extra, sealMember, hex.EncodeToString(seal))
 	return r
 }
 
@@ -42,6 +38,15 @@ func (k Keys) Erased(r *reconcile.Record) bool {
 var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
 
 func isJSON(text reconcile.Body) bool { return jsontext.Value(text).IsValid(lenient...) }
+
+// withMember puts a member last in an object. Its text is a digest, and needs no escapes.
+func withMember(object reconcile.Body, name, digest string) reconcile.Body {
+	member := reconcile.Body(`"` + name + `":"` + digest + `"}`)
+	if object = withoutMember(object, name); object == "" {
+		return "{" + member
+	}
+	return object[:len(object)-len("}")] + "," + member
+}
 
 // withoutMember keeps the bytes of an object's other members. It is empty if there are none.
 func withoutMember(object reconcile.Body, name string) reconcile.Body {

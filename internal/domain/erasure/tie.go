@@ -47,7 +47,7 @@ func (t *tie) add(k Keys, v *view) {
 		}
 	}
 	// What is erased already differs from its plain twin.
-	if v.aboutResult() || k.Erased(v.Record) {
+	if v.aboutResult() || v.onlyNamesResult() || k.Erased(v.Record) {
 		return
 	}
 	next := request{

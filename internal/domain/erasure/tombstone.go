@@ -31,8 +31,8 @@ type Tombstone struct {
 	// Results are the pseudonyms of the names that are also a result's id. Those stay in a path,
 	// where they tell a call on that result from one that made it.
 	Results map[string]bool `json:"results,omitempty"`
-	// Exact is set if each spelling has a pseudonym of its own, and a key is left out of a body. A customer
-	// is masked in one way for good, or a record that is erased later would differ from its twin.
+	// Exact is set if each spelling has a pseudonym of its own, and a body loses its key and keeps its
+	// money. A customer is masked in one way for good, or a record erased later would differ from its twin.
 	Exact bool `json:"exact,omitzero"`
 
 	keys Keys
@@ -109,8 +109,8 @@ func (t *Tombstone) owns(v *view, p *part) bool {
 	case t.has(t.keys.copyMark(v, p, p.subject)):
 		return true
 	}
-	// A receiver that reports only afterwards may have an id for the customer that nobody has seen.
-	return alone && p == &v.own && v.reporter() == byReceiver && t.isLateCopy(v)
+	// A receiver or a table that reports only afterwards may have an id for the customer that nobody has seen.
+	return alone && p == &v.own && v.reporter() != byCaller && t.isLateCopy(v)
 }
 
 // Straggling returns the customer's name from a record of theirs that is first reported after the

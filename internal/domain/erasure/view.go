@@ -15,6 +15,7 @@ type role int
 const (
 	byCaller role = iota
 	byReceiver
+	inBooks
 	inMaterial
 	byEmail
 	roles
@@ -40,9 +41,6 @@ type view struct {
 	own, stored part
 }
 
-// emailMember is where a record may give its subject's email address.
-const emailMember = "subject_email"
-
 func (k Keys) view(r *reconcile.Record, profile *reconcile.Profile) *view {
 	subjectIn := func(body reconcile.Body) string {
 		return profile.Filled(reconcile.Record{Material: body, ContentType: r.ContentType}).Subject
@@ -54,10 +52,7 @@ func (k Keys) view(r *reconcile.Record, profile *reconcile.Profile) *view {
 	} else {
 		v.own.names[v.reporter()], v.own.names[inMaterial] = r.Subject, subjectIn(r.Material)
 	}
-	if strings.Contains(string(r.Extra), emailMember) {
-		email, _ := material.Parse(string(r.Extra), "").At("/" + emailMember)
-		v.own.names[byEmail] = strings.TrimSpace(email.Text())
-	}
+	v.own.names[byEmail] = r.Email
 	if r.Stored != nil {
 		v.stored.body = r.Stored.Material
 		// A subject that is a customer id says nothing of one that is a phone number.
@@ -70,11 +65,17 @@ func (k Keys) view(r *reconcile.Record, profile *reconcile.Profile) *view {
 }
 
 func (v *view) reporter() role {
-	if v.Side == reconcile.SideReceiver {
+	switch {
+	case v.Side == reconcile.SideReceiver:
 		return byReceiver
+	case v.Key == "" && v.onlyNamesResult():
+		return inBooks
 	}
 	return byCaller
 }
+
+// onlyNamesResult is true of a provider's event or a row of the caller's books, which has names of its own.
+func (v *view) onlyNamesResult() bool { return v.ResultID != "" && v.Status == 0 && v.Material == "" }
 
 func (v *view) aboutResult() bool {
 	return v.Type == reconcile.TypeState || v.Type == reconcile.TypeEffect
@@ -121,6 +122,22 @@ func (v *view) outline(p *part) string {
 		p.outline = string(outline[:])
 	}
 	return p.outline
+}
+
+// moneyValues are what a body says of its money that a record's own amount cannot: that it is a
+// debit, and an amount without a currency, as a refund's may be.
+func (v *view) moneyValues(p *part) (values []string) {
+	body, profile := v.parsed(p), v.profile
+	if way, _ := body.At(profile.DebitFrom); profile.DebitFrom != "" && strings.EqualFold(way.Text(), "debit") {
+		values = append(values, way.Text())
+	}
+	for _, o := range append([]reconcile.Operation{{AmountFrom: profile.AmountFrom}}, profile.Operations...) {
+		currencyFrom := cmp.Or(o.CurrencyFrom, profile.CurrencyFrom)
+		if o.AmountFrom != "" && profile.Currency == "" && (currencyFrom == "" || len(body.All(currencyFrom)) == 0) {
+			values = append(values, body.All(o.AmountFrom)...)
+		}
+	}
+	return values
 }
 
 // clockSlack is the engine's: how far a reading in a body may be from the time of its request.

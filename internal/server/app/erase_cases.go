@@ -135,16 +135,14 @@ func (s *sweep) eraseCase(ctx context.Context, c *cases.Case, texts []store.Text
 	})
 }
 
-// eraseDecidedIDs keeps a case's decisions in step with its erased ids, or a known result would pass for a new one.
+// eraseDecidedIDs takes the erased ids out of a case's decisions and instructions.
 func (s *sweep) eraseDecidedIDs(ctx context.Context, c *cases.Case, originalEvent string) error {
 	if s.tx == nil {
 		return nil
 	}
 	for i := range c.Decisions {
 		d := &c.Decisions[i]
-		for n, result := range d.Basis.Live {
-			d.Basis.Live[n] = s.EraseResultName(result)
-		}
+		s.EraseBasis(&d.Basis)
 		if err := s.tx.RewriteBasis(ctx, d); err != nil {
 			return err
 		}

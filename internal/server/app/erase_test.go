@@ -113,8 +113,8 @@ func bothSides(key string) []record {
 	caller, receiver := r, r
 	caller.Subject, caller.EventID, receiver.Side = "wim@example.com", key, reconcile.SideReceiver
 	event := record{
-		Receiver: "stripe", Side: reconcile.SideReceiver, Subject: "cus_Wim123", Status: 200, ResultID: r.ResultID,
-		Extra: `{"result_description":"For Quillfeather"}`,
+		Receiver: "stripe", Side: reconcile.SideReceiver, Subject: "cus_Wim123", ResultID: r.ResultID,
+		Amount: "77.00", Currency: "EUR", Description: "For Quillfeather", Livemode: new(true),
 	}
 	return []record{caller, receiver, event}
 }

@@ -27,7 +27,8 @@ func (q Queries) UnitsLinkedTo(ctx context.Context, subjects []string) ([]cases.
 // LoggedResults lists what decisions have named to keep or to reverse, where that may hold any of the names.
 func (q Queries) LoggedResults(ctx context.Context, names erasure.Names) ([]string, error) {
 	return all[string](ctx, q, `
-		SELECT DISTINCT result FROM decisions, unnest(reverse || keep) AS result
+		SELECT DISTINCT result FROM decisions,
+			unnest(reverse || keep || ARRAY(SELECT part->>'result_id' FROM json_array_elements(refund::json) AS part)) AS result
 		WHERE action = 'compensate' AND `+holding("convert_to(result, 'UTF8')"), pattern(names))
 }
 
