@@ -56,6 +56,7 @@ func (r *reader) unifySubject() {
 	var reported, derived string
 	for _, e := range r.entries {
 		switch {
+		case r.ns.secondHand(e.record):
 		case e.record.Subject != "" && otherSubject(reported, e.Subject), e.record.Subject == "" && otherSubject(derived, e.Subject):
 			return
 		case e.record.Subject != "":
@@ -68,7 +69,9 @@ func (r *reader) unifySubject() {
 		return
 	}
 	// Material shows what the receiver calls that person. Without it, a conflict may be of two people.
-	named := r.entries[slices.IndexFunc(r.entries, func(e *entry) bool { return e.record.Subject != "" })]
+	named := r.entries[slices.IndexFunc(r.entries, func(e *entry) bool {
+		return e.record.Subject != "" && !r.ns.secondHand(e.record)
+	})]
 	if named.Material != "" && nameAt(r.ns.parsed(&named.request), r.ns.profile.SubjectFrom) != derived ||
 		named.Material == "" && slices.ContainsFunc(r.entries, func(e *entry) bool { return e.is(OutcomeConflict) }) {
 		return
