@@ -133,7 +133,7 @@ func TestEitherOfACustomersIDsErasesBothSides(t *testing.T) {
 		}
 		m.reportOld(bothSides("unreported")[1:]...)
 		m.wantGone("Quillfeather", asked, other)
-		if after := m.standings(); !slices.Equal(after, before) {
+		if after := m.standings(); len(before)+len(after) > 0 {
 			t.Errorf("the cases were %q, and are %q", before, after)
 		}
 	}

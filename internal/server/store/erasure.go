@@ -28,7 +28,7 @@ func (q Queries) UnitsLinkedTo(ctx context.Context, subjects []string) ([]cases.
 func (q Queries) LoggedResults(ctx context.Context, names erasure.Names) ([]string, error) {
 	return all[string](ctx, q, `
 		SELECT DISTINCT result FROM decisions,
-			unnest(reverse || keep || ARRAY(SELECT part->>'result_id' FROM json_array_elements(refund::json) AS part)) AS result
+			unnest(reverse || keep || ARRAY(SELECT json_array_elements(refund::json)->>'result_id')) AS result
 		WHERE action = 'compensate' AND `+holding("convert_to(result, 'UTF8')"), pattern(names))
 }
 
