@@ -142,7 +142,7 @@ func refundAtReceiver(result, amount string) object {
 	}
 }
 
-func stateOf(result, state string) object {
+func caseStateOf(result, state string) object {
 	return object{"type": "state", "time": ago(0), "receiver": "stripe", "side": "receiver", "result_id": result, "state": state}
 }
 
@@ -167,7 +167,7 @@ func TestADuplicateThatWasPutRightCountsAndComesBackIfItsRefundFails(t *testing.
 	b.Shows("has been put right")
 	inspect(b, "money-put-right")
 
-	s.post(stateOf("re_pi_1b", "failed"))
+	s.post(caseStateOf("re_pi_1b", "failed"))
 	s.awaitState(first.ID, "open")
 	equal(t, "totals", s.totals(), "USD 49.00 returned, 49.00 owed; 0.00 recovered, 0.00 overpaid")
 	b.Reload()
@@ -182,7 +182,7 @@ func TestRefundsInBulkFollowEachCasesOwnPlan(t *testing.T) {
 	for order, prefix := range map[string]string{"1": "pi_", "2": "pi_", "3": "tr_", "4": "pi_"} {
 		s.post(paidTwice(prefix, order, at)...)
 	}
-	s.post(refundAtReceiver("pi_2a", "20.00"), refundAtReceiver("pi_2b", "9.00"), stateOf("pi_4a", "held_for_review"))
+	s.post(refundAtReceiver("pi_2a", "20.00"), refundAtReceiver("pi_2b", "9.00"), caseStateOf("pi_4a", "held_for_review"))
 	equal(t, "totals", s.totals(), "USD 29.00 returned, 69.00 owed; 0.00 recovered, 49.00 overpaid")
 	equal(t, "overpaid cases", len(s.cases("money=overpaid")), 1)
 

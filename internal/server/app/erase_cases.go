@@ -143,11 +143,11 @@ func (s *sweep) eraseDecidedIDs(ctx context.Context, c *cases.Case, originalEven
 	for i := range c.Decisions {
 		d := &c.Decisions[i]
 		s.EraseBasis(&d.Basis)
-		if err := s.tx.RewriteBasis(ctx, d); err != nil {
+		if err := s.tx.SaveBasis(ctx, d); err != nil {
 			return err
 		}
 	}
-	return s.tx.RewriteInstructions(ctx, c.ID, "event_id", originalEvent, c.Original.Request.EventID)
+	return s.tx.ReplaceInInstructions(ctx, c.ID, "event_id", originalEvent, c.Original.Request.EventID)
 }
 
 // eraseMentions reports whether it changed any of the texts.

@@ -121,7 +121,7 @@ func (l *ledger) linkedBy(word string) int {
 	db, err := openStore(l.t.Context(), l.database)
 	l.ok(err)
 	defer db.Close()
-	units, err := db.UnitsLinkedTo(l.t.Context(), "word "+word)
+	units, err := db.UnitsLinkedTo(l.t.Context(), []string{"word " + word})
 	l.ok(err)
 	return len(units)
 }

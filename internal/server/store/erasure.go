@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"slices"
 
@@ -85,26 +86,15 @@ func (tx *Tx) RewriteReissues(ctx context.Context, caseID string, change func(*r
 	return err
 }
 
-// RewriteBasis replaces what a decision rested on.
-func (tx *Tx) RewriteBasis(ctx context.Context, d *cases.Decision) error {
-	basis, err := json.Marshal(d.Basis)
-	if err != nil {
-		return err
-	}
-	return tx.exec(ctx, `UPDATE decisions SET basis = $2 WHERE id = $1`, d.ID, string(basis))
-}
-
-// RewriteInstructions replaces a member's text in the instructions of a case, which may then still be sent.
-func (tx *Tx) RewriteInstructions(ctx context.Context, caseID, member, was, value string) error {
+// ReplaceInInstructions replaces a member's text in the instructions of a case, which may then still be sent.
+func (tx *Tx) ReplaceInInstructions(ctx context.Context, caseID, member, was, value string) error {
 	written := func(text string) []byte {
 		quoted, _ := jsontext.AppendQuote([]byte(`"`+member+`":`), text) // ids and reasons are valid text
 		return quoted
 	}
-	return tx.exec(ctx, `
-		UPDATE instructions
-		SET body = overlay(body PLACING $3::bytea FROM position($2::bytea IN body) FOR length($2::bytea))
-		WHERE id IN (SELECT id FROM decisions WHERE case_id = ANY (`+family+`)) AND position($2::bytea IN body) > 0`,
-		idList([]string{caseID}), written(was), written(value))
+	return tx.RewriteInstructions(ctx, caseID, func(body []byte) ([]byte, error) {
+		return bytes.Replace(body, written(was), written(value), 1), nil
+	})
 }
 
 // EraseBulkReasons removes the reason of each bulk decision on the cases, unless it is also the reason

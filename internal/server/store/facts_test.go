@@ -20,8 +20,9 @@ func TestFactsAreReadAsTheyWereWrittenInEitherForm(t *testing.T) {
 			value.SetString(field.Name)
 		}
 	}
-	// These have columns of their own, and a response is kept in Extra.
+	// These have columns of their own, or are content that is kept in Extra.
 	full.Receiver, full.Subject, full.Material, full.Response, full.Extra = "", "", "", "", ""
+	full.Email, full.Description = "", ""
 
 	for _, want := range []reconcile.Record{
 		full, {Time: at}, {Time: at.Add(1)}, {Time: at, Type: reconcile.TypeAttempt, Side: reconcile.SideCaller},

@@ -174,7 +174,7 @@ func (tx *Tx) RewriteText(ctx context.Context, text Text, value string) error {
 	if err := tx.exec(ctx, query, append(rows.args, value)...); err != nil || place.table != "decisions" {
 		return err
 	}
-	return tx.RewriteInstructions(ctx, text.writtenOn.String, "reason", text.Value, value)
+	return tx.ReplaceInInstructions(ctx, text.writtenOn.String, "reason", text.Value, value)
 }
 
 // RejectionsHolding lists the rejected records that have any of the names anywhere.
