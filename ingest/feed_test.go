@@ -75,6 +75,10 @@ func TestWhatEachItemGives(t *testing.T) {
 		{"stripe-events", "", stripeEvent("charge.succeeded", "null", `{"id":"ch","object":"charge","payment_intent":null,"status":"succeeded"}`), "attempt receiver stripe ch; state receiver stripe ch succeeded"},
 		{"stripe-events", "eu", stripeEvent("charge.updated", "null", `{"id":"ch","object":"charge","payment_intent":"pi","refunded":true,"status":"succeeded"}`), "attempt receiver eu pi; state receiver eu pi refunded"},
 		{
+			"stripe-events", "", stripeEvent("charge.refunded", "null", `{"id":"ch","object":"charge","refunded":true,"captured":false}`),
+			"attempt receiver stripe ch; state receiver stripe ch canceled",
+		},
+		{
 			"stripe-events", "", stripeEvent("refund.failed", "null", `{"id":"re","object":"refund","payment_intent":"pi","status":"failed"}`),
 			"attempt receiver stripe re; state receiver stripe re failed",
 		},

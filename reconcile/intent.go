@@ -34,17 +34,14 @@ func (ns *namespace) occasions(sends []*send) [][]*send {
 	var parts [][]*send
 	repeated := false
 	for _, s := range inOrderOfResults(sends, func(*send) bool { return true }) {
-		recent := parts[max(0, len(parts)-scanLimit):]
-		i := slices.IndexFunc(recent, func(part []*send) bool {
-			return slices.ContainsFunc(ends(part), s.sameResult) || ns.intentBetween(part[len(part)-1], s) != mayBeSeparate
-		})
+		i := ns.occasionOf(s, parts)
 		if i < 0 {
 			parts = append(parts, []*send{s})
 			continue
 		}
 		twin := func(other *send) bool { return other.stood() && !s.sameResult(other) }
-		repeated = repeated || s.stood() && slices.ContainsFunc(ends(recent[i]), twin)
-		recent[i] = append(recent[i], s)
+		repeated = repeated || s.stood() && slices.ContainsFunc(ends(parts[i]), twin)
+		parts[i] = append(parts[i], s)
 	}
 	if len(parts) == 1 || !repeated {
 		return [][]*send{sends}
@@ -53,6 +50,19 @@ func (ns *namespace) occasions(sends []*send) [][]*send {
 		slices.SortFunc(part, bySendTime)
 	}
 	return parts
+}
+
+// occasionOf finds the latest of the last few occasions that a send may belong to, or gives -1.
+func (ns *namespace) occasionOf(s *send, parts [][]*send) int {
+	for i := len(parts) - 1; i >= max(0, len(parts)-scanLimit); i-- {
+		first, last := parts[i][0], parts[i][len(parts[i])-1]
+		describedAlike := !contradict(first.noticed().description, s.noticed().description)
+		together := describedAlike && ns.intentBetween(last, s) != mayBeSeparate
+		if together || slices.ContainsFunc(ends(parts[i]), s.sameResult) {
+			return i
+		}
+	}
+	return -1
 }
 
 // knowingly is how long a caller has had an answer when it can no longer be racing itself.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // One request may be told of by the caller's log, by the receiver's events and by a row of the
@@ -92,7 +93,9 @@ func detachNotices(groups [][]*Record) [][]*Record {
 		if call < 0 || group[0].Key == "" {
 			continue
 		}
-		ofResult := func(r *Record) bool { return r.NoticesMoney() && r.Operation == "" && r.ResultID == group[call].ResultID }
+		ofResult := func(r *Record) bool {
+			return r.NoticesMoney() && r.Operation == "" && r.ResultID == group[call].ResultID
+		}
 		var notices []*Record
 		for _, r := range group {
 			if ofResult(r) {
@@ -130,10 +133,21 @@ func (ns *namespace) makers(groups [][]*Record) map[string]maker {
 	remoteness := func(r *Record) int {
 		return slices.Index([]bool{r.Key != "" && !r.IsNotice(), r.Key != "", !r.isBare(), r.IsNotice(), true}, true)
 	}
+	// A notice that names no key is dated by its result. One under a later key is of a later call.
+	born := map[string]time.Time{}
+	for _, group := range groups {
+		if r := group[0]; r.Key == "" && r.NoticesMoney() && born[r.ResultID].IsZero() {
+			born[r.ResultID] = r.Time
+		}
+	}
+	ofLaterCall := func(r *Record) bool {
+		at, known := born[r.ResultID]
+		return known && r.IsNotice() && r.Time.Sub(at) > oneRequest
+	}
 	makers := map[string]maker{}
 	for i, group := range groups {
 		for _, r := range group {
-			if !r.isAttempt() || r.madeResult() == "" || !ns.outcome(r).Success() {
+			if !r.isAttempt() || r.madeResult() == "" || !ns.outcome(r).Success() || ofLaterCall(r) {
 				continue
 			}
 			best, known := makers[r.ResultID]

@@ -209,5 +209,9 @@ func (s *Standing) ToKeep() Result {
 		return Result{}
 	}
 	kept, _ := s.results().keep()
-	return live[max(0, slices.IndexFunc(live, func(r Result) bool { return r.ID == kept.Name() }))]
+	name := kept.Name()
+	if s.Cause != CauseRepeatedEffect {
+		name = cmp.Or(s.Keep, name)
+	}
+	return live[max(0, slices.IndexFunc(live, func(r Result) bool { return r.ID == name }))]
 }

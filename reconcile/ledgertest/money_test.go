@@ -61,6 +61,16 @@ func TestThePlanReturnsExactlyWhatIsOwed(t *testing.T) {
 	stated := func(seconds int, amount string) string {
 		return became(seconds, "pi_a", "succeeded", `,"amount_returned":"`+amount+`"`)
 	}
+	paid := func(seconds int, result, more string) string {
+		return fmt.Sprintf(`%d "operation":"POST /v1/payment_intents","event_id":"order-1","status":200,"result_id":%q,`+
+			`"material":"amount=4900&currency=usd&customer=cus_1%s"`, seconds, result, more)
+	}
+	captured := func(seconds int, result string) []string {
+		return []string{noticed(seconds, result, ""), fmt.Sprintf(`%d "key":"k-%s","event_id":"shipment-1",`+
+			`"operation":"POST /v1/payment_intents/%[2]s/capture","status":200,"result_id":%[2]q`, seconds, result)}
+	}
+	const restRefunded = `900 "key":"r","operation":"POST /v1/refunds","material":"payment_intent=pi_a","status":200,` +
+		`"response":{"id":"re_2","status":"succeeded","amount":2900}`
 	const (
 		whole      = "duplicate compensate owed 49.00 keep pi_a reverse pi_b"
 		rest       = "duplicate compensate owed 29.00 keep pi_b reverse pi_a"
@@ -116,6 +126,51 @@ func TestThePlanReturnsExactlyWhatIsOwed(t *testing.T) {
 		"a dispute won": {[]string{a, b, dispute(900, "pi_a", "disputed"), dispute(990, "pi_a", "dispute_won")}, whole},
 		"an open dispute": {
 			[]string{a, b, c, dispute(900, "pi_a", "disputed")}, "duplicate verify owed 49.00 keep pi_b reverse pi_c",
+		},
+
+		"charged back, though it was refunded": {
+			[]string{a, b, c, refunded(800, "re_1", "pi_a", "49"), dispute(990, "pi_a", "charged_back")}, putRight + " keep pi_b",
+		},
+		"charged back whole, though a part was refunded": {
+			[]string{a, b, c, refunded(800, "re_1", "pi_a", "20"), dispute(990, "pi_a", "charged_back")},
+			"duplicate compensate owed 29.00 keep pi_b refund 29.00 of pi_c",
+		},
+		"refunded before it was paid again, and said so later": {
+			[]string{a, became(5, "pi_a", "refunded", ""), b, became(900, "pi_a", "refunded", "")}, "",
+		},
+		"a refund that was found, and failed": {
+			[]string{
+				a, b, refundCall, `990 "type":"verification","key":"r","outcome":"accepted","result_id":"re_1"`,
+				became(4000, "re_1", "failed", ""),
+			}, whole + "; unconfirmed preserve",
+		},
+		"the rest was refunded, after a part that nobody reported": {[]string{a, b, restRefunded}, putRight},
+		"the rest was refunded, and then the first part failed": {
+			[]string{a, b, refunded(800, "re_1", "pi_a", "20"), restRefunded, became(4000, "re_1", "failed", "")},
+			"duplicate compensate owed 20.00 keep pi_b reverse pi_a",
+		},
+		"a reversal whose amount is only in its answer": {
+			[]string{
+				noticed(0, "tr_a", ""), noticed(11, "tr_b", ""),
+				`900 "key":"r","operation":"POST /v1/transfers/tr_b/reversals","status":200,"response":{"id":"trr_1","amount":2000}`,
+			}, "duplicate compensate overpaid 29.00 keep tr_a reverse tr_b",
+		},
+
+		"sent without a key, and captured with one": {
+			slices.Concat([]string{paid(0, "pi_a", "")}, captured(9000, "pi_a")), "",
+		},
+		"known only by its capture": {
+			slices.Concat([]string{paid(0, "pi_a", ""), a}, captured(9000, "pi_b")), "duplicate review owed 49.00 keep pi_a reverse pi_b",
+		},
+		"made without a key, and captured two days later": {
+			[]string{a, strings.Replace(b, `"key":"k-pi_b",`, "", 1), noticed(200_000, "pi_b", "")}, whole,
+		},
+		"one authorised first, and one not": {
+			[]string{paid(0, "pi_a", "&capture_method=manual"), paid(2, "pi_b", "")}, whole,
+		},
+		"an instalment that was charged twice": {
+			[]string{a, b, noticed(2_600_000, "pi_c", "")},
+			whole + "; possible_duplicate review owed 98.00 keep pi_a reverse pi_b,pi_c",
 		},
 
 		"the first is only authorised": {
@@ -203,5 +258,14 @@ func TestAnUnlistedStateIsAskedAboutUntilTheTeamPlacesIt(t *testing.T) {
 		if got := plans(report); got != want || len(report.Questions()) > 0 {
 			t.Errorf("%s: got %q and %v, want %q", stage, got, report.Questions(), want)
 		}
+	}
+}
+
+func TestAPaymentThatWasCancelledIsNotTakenToHaveHadItsMoney(t *testing.T) {
+	report := judged(t, "stripe", "",
+		`0 "key":"k","operation":"POST /v1/payment_intents","material":"amount=4900&currency=usd"`,
+		`600 "type":"verification","key":"k","outcome":"accepted","result_id":"pi_a"`, became(900, "pi_a", "canceled", ""))
+	if send := report.Sends()[0]; send.Fate != reconcile.FateUndone || send.Took().Positive() {
+		t.Errorf("got %+v", send)
 	}
 }

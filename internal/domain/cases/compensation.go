@@ -11,6 +11,18 @@ import (
 // PlanOf is what a compensation would do that keeps one result, or else the one that is recommended.
 func (c *Case) PlanOf(keep string) reconcile.Plan { return c.PlanKeeping(cmp.Or(keep, c.Keep)) }
 
+// stayWithKept never recommends keeping what the caller was told to reverse, while the result that it
+// was told to keep will do. The caller might carry out both instructions.
+func (c *Case) stayWithKept() {
+	d := c.latest(Compensate)
+	if d == nil || d.Instruction == nil || !d.Instruction.MayHaveArrived() || !slices.Contains(d.Targets(), c.Keep) {
+		return
+	}
+	if plan := c.PlanKeeping(d.Keep); len(plan.Targets()) > 0 {
+		c.Plan = plan
+	}
+}
+
 // holdings has what each live result holds, where that is known.
 func (c *Case) holdings() map[string]reconcile.Money {
 	holds := map[string]reconcile.Money{}
@@ -79,10 +91,13 @@ func (c *Case) triedInVain(d *Decision) bool {
 	if c.failedRefunds() <= d.Basis.FailedRefunds {
 		return false
 	}
-	since := func(refund reconcile.FailedRefund) bool { return refund.Asked.After(d.Since().Add(-clocksDiffer)) }
 	left := c.leftOf(d).Targets()
 	return !slices.ContainsFunc(c.OwnSends(), func(send reconcile.Send) bool {
-		return slices.Contains(left, send.Name()) && !slices.ContainsFunc(send.FailedRefunds, since)
+		part := slices.IndexFunc(d.Refund, func(refund reconcile.Refund) bool { return refund.ResultID == send.Name() })
+		ordered := func(failed reconcile.FailedRefund) bool {
+			return failed.Asked.After(d.Since().Add(-clocksDiffer)) && (part < 0 || failed.Money == d.Refund[part].Money())
+		}
+		return slices.Contains(left, send.Name()) && !slices.ContainsFunc(send.FailedRefunds, ordered)
 	})
 }
 

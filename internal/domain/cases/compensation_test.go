@@ -28,7 +28,8 @@ func TestAPartialRefundResolvesItsCaseOnceTheRecordsShowIt(t *testing.T) {
 	d.wait(time.Hour)
 	d.post(`0 "type":"state","result_id":"r2","state":"failed"`)
 	d.says("attention", d.first().Attention, "a refund has failed")
-	d.want("after the failure", d.advice()+" "+d.options(d.first()), "compensate compensate")
+	d.want("after the failure", d.advice()+" "+d.options(d.first()), "compensate compensate+nothing_left")
+	d.want("the risks of the advice", fmt.Sprint(d.first().risksOf(Choice{Action: Compensate}, d.around(d.first()))), "[]")
 	d.want("owed", d.first().Owed.Amount, "29.00")
 }
 

@@ -88,6 +88,7 @@ func (r *Reading) keep(c *Case, answer reconcile.Standing) {
 		answer.Sends[i].Request.Material = ""
 	}
 	c.Standing = answer
+	c.stayWithKept()
 }
 
 func ends[T any](list []T) []T {

@@ -100,12 +100,13 @@ func (c *Case) orderedElsewhere(in Circumstances) bool {
 }
 
 // BeingReversed lists the live results that a caller has been told to reverse, or is about to be.
+// One whose refund failed still counts, since that refund may have been someone else's.
 // The case's own waiting instruction does not count, since a new decision withdraws it.
 func (c *Case) BeingReversed(in Circumstances) []string {
 	ordered := map[string]bool{}
 	note := func(of *Case, evenWaiting bool) {
 		for _, d := range of.Decisions {
-			if d.Instruction != nil && (d.Instruction.MayHaveArrived() || evenWaiting && d.waiting()) && !of.triedInVain(&d) {
+			if d.Instruction != nil && (d.Instruction.MayHaveArrived() || evenWaiting && d.waiting()) {
 				for _, id := range slices.Concat(d.Reverse, of.leftOf(&d).Targets()) {
 					ordered[id] = true
 				}
