@@ -1,0 +1,50 @@
+package offline
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/samekey/samekey/ingest"
+	"github.com/samekey/samekey/internal/testing/simulation/money"
+	"github.com/samekey/samekey/reconcile"
+)
+
+// Payments are tied by their orders, aliases, refunds and sums, and links must follow each of those.
+func TestJudgingPaymentsInPiecesGivesTheAnswerOfJudgingWhole(t *testing.T) {
+	for seed, reported := range []float64{1, 0.7, 0.4} {
+		random := rand.New(rand.NewPCG(uint64(seed), 0))
+		items, now := money.Ledger(uint64(seed), 250)
+		var records []reconcile.Record
+		for _, item := range items {
+			if random.Float64() >= reported {
+				continue
+			}
+			mapping := ingest.Mapping{Format: item.Format, Columns: item.Columns}
+			options := ingest.Options{Now: now}
+			batch, err := mapping.ReadRequest(bytes.NewReader(item.Body), "application/json", "", options)
+			if err != nil || len(batch.Rejected) > 0 {
+				t.Fatalf("%s: %v %v", item.Body, err, batch.Rejected)
+			}
+			records = append(records, batch.Records...)
+		}
+
+		var ledger Ledger
+		ledger.Add(records)
+		pieces, whole := ledger.judge(reconcile.Config{}, now, 1), reconcile.Reconcile(records, reconcile.Config{}, now)
+		got, want := slices.Concat(pieces.Cases, pieces.PutRight), slices.Concat(whole.Cases, whole.PutRight)
+		for i := range min(len(got), len(want)) {
+			if !reflect.DeepEqual(got[i], want[i]) {
+				t.Fatalf("seed %d: got  %+v\nwant %+v", seed, got[i], want[i])
+			}
+		}
+		if len(got) != len(want) || len(want) == 0 {
+			t.Fatalf("seed %d: %d cases, want %d", seed, len(got), len(want))
+		}
+		if !reflect.DeepEqual(pieces.Scorecard(), whole.Scorecard()) {
+			t.Errorf("seed %d: the scorecards differ", seed)
+		}
+	}
+}
