@@ -3,7 +3,6 @@ package reconcile
 import (
 	"cmp"
 	"slices"
-	"strconv"
 )
 
 // Standing answers for the request of a case. The case is one of this reading's, if raised is set.
@@ -167,9 +166,8 @@ func (d *directory) superseded(s *Standing, incoming *request) bool {
 			if !other.live || !contradict(other.EventVersion, incoming.EventVersion) || !d.standing.matches(ofEvent, i) {
 				continue
 			}
-			theirs, errTheirs := strconv.ParseFloat(other.EventVersion, 64)
-			ours, errOurs := strconv.ParseFloat(incoming.EventVersion, 64)
-			if numbered := errTheirs == nil && errOurs == nil; numbered && theirs > ours || !numbered && other.began.After(s.First) {
+			order, known := compareVersions(other.EventVersion, incoming.EventVersion)
+			if order > 0 || !known && other.began.After(s.First) {
 				return true
 			}
 		}

@@ -62,7 +62,7 @@ type Circumstances struct {
 	Others []Case
 	// Parent is the case that issued this case's key, where the request is itself a reissue.
 	Parent *Case
-	// IgnoresKeys is set when the receiver has been seen to ignore keys on this operation.
+	// IgnoresKeys is set when the receiver has been seen to ignore keys on this route.
 	IgnoresKeys bool
 }
 
@@ -164,7 +164,7 @@ func (c *Case) retryRefusal(in Circumstances) *fault.Error {
 	case !c.RetryUntil.IsZero() && !in.Now.Before(c.RetryUntil):
 		return UnsafeRetry.New("The key is older than %s remembers, so a retry could take effect twice. Look it up there first.", c.Receiver)
 	case in.IgnoresKeys && c.Fate != reconcile.FateFailed:
-		return UnsafeRetry.New("On this operation %s has been seen to ignore keys, so a retry could take effect twice. Look it up there first.", c.Receiver)
+		return UnsafeRetry.New("On this route %s has been seen to ignore keys, so a retry could take effect twice. Look it up there first.", c.Receiver)
 	}
 	return nil
 }

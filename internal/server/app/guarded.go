@@ -143,7 +143,7 @@ func (a *App) circumstances(ctx context.Context, q store.Queries, c *cases.Case,
 		in.Parent = &parent
 	}
 	if c.Offers(cases.Retry) {
-		in.IgnoresKeys, err = q.IgnoresKeys(ctx, c.Receiver, c.Operation)
+		in.IgnoresKeys, err = q.IgnoresKeys(ctx, c)
 	}
 	return in, err
 }

@@ -129,10 +129,11 @@ func (q Queries) Events(ctx context.Context, caseID string) ([]cases.Event, erro
 	return events, err
 }
 
-// IgnoresKeys reports whether a receiver has been seen to ignore keys on an operation.
-func (q Queries) IgnoresKeys(ctx context.Context, receiver, operation string) (bool, error) {
+// IgnoresKeys reports whether a receiver has been seen to ignore keys on the route of a case.
+func (q Queries) IgnoresKeys(ctx context.Context, c *cases.Case) (bool, error) {
 	return one[bool](ctx, q, `
 		SELECT EXISTS (
 			SELECT FROM cases WHERE cause = 'key_ignored' AND kind = 'duplicate' AND receiver = $1
-				AND ($2 IN (operation, route, '') OR operation = '') AND `+wasAFault+` AND merged_into IS NULL)`, receiver, operation)
+				AND ($2 IN (operation, '') OR operation = '' OR route = $3) AND `+wasAFault+` AND merged_into IS NULL)`,
+		c.Receiver, c.Operation, c.Route)
 }
