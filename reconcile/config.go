@@ -22,6 +22,8 @@ type Profile struct {
 	Name string
 	// Fallback is set when the receiver is neither built in nor configured.
 	Fallback bool
+	// Unvouched is set when it is configured, by settings of which none says that it honours keys.
+	Unvouched bool
 	// Hosts are the receiver's host names. A leading "*." stands for any subdomain.
 	Hosts []string
 	// Assumed names the settings that the receiver's own documentation does not confirm.
