@@ -120,3 +120,9 @@ func (c Config) Profile(receiver string) Profile {
 	p.Fallback = true
 	return p
 }
+
+// KeysKnown reports whether a profile or a setting says how the receiver treats the keys of an operation.
+func (p Profile) KeysKnown(operation string) bool {
+	ownRetention := p.operation(operation, func(o *Operation) bool { return o.Retention != 0 }).Retention
+	return !p.Fallback && (!p.Unvouched || ownRetention != 0)
+}

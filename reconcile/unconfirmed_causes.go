@@ -147,7 +147,7 @@ func retryIfSafe(f *finding) advice {
 		obstacle = "The request had no key, so nothing would stop a repeat."
 	case s.EventID == "" && s.Material == "":
 		obstacle = "The records do not say what to send again."
-	case ns.profile.Fallback:
+	case !ns.profile.KeysKnown(s.Operation):
 		obstacle = "Nothing is known of how $receiver treats keys, so a retry may not be safe."
 	case ns.profile.Key.Unpromised:
 		obstacle = "There is no promise that $receiver honours a key, so a retry may not be safe."

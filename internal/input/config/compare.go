@@ -10,6 +10,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/samekey/samekey/reconcile"
 )
 
 // Difference is a unified diff of two configurations without its heading, or empty if they are equal.
@@ -101,12 +103,17 @@ func (f File) Warnings(next File) []string {
 				warnings = append(warnings, fmt.Sprintf("At %s, values at %s will be stored as they arrive.", name, path))
 			}
 		}
-		if was.Fallback && !is.Fallback && is.Key.Honoured() {
-			warnings = append(warnings, fmt.Sprintf(
-				`Samekey will take %s to honour keys, and may advise a retry. If you do not know that it does, give it "profile: unknown".`, name))
+		if trustsKeys(is) && !trustsKeys(was) {
+			warnings = append(warnings, fmt.Sprintf("Samekey will take %s to honour keys, and may advise a retry.", name))
 		}
 	}
 	return warnings
+}
+
+// trustsKeys reports whether a retry may be advised on any of a receiver's routes.
+func trustsKeys(p reconcile.Profile) bool {
+	known := func(o reconcile.Operation) bool { return p.KeysKnown(o.Match) }
+	return p.Key.Honoured() && (p.KeysKnown("") || slices.ContainsFunc(p.Operations, known))
 }
 
 func inDays(d time.Duration) string {

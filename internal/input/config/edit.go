@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/samekey/samekey/reconcile"
 )
 
 // An Edit is one change to the settings of one receiver.
@@ -104,12 +102,7 @@ func (e Edit) madeIn(root *yaml.Node) string {
 func (e Edit) makeIn(root *yaml.Node, touched *place) error {
 	fill(root, yaml.MappingNode)
 	receivers := touched.entry(root, "receivers", yaml.MappingNode)
-	known := position(receivers, e.receiver) >= 0 || !(reconcile.Config{}).Profile(e.receiver).Fallback
 	receiver := touched.entry(receivers, e.receiver, yaml.MappingNode)
-	if !known {
-		// To name a receiver is otherwise to vouch for its keys, and Samekey would advise retries.
-		receiver.Content = append(receiver.Content, scalar("profile"), scalar(unknownProfile))
-	}
 	if inherits(root, "receivers") || inherits(receivers, e.receiver) || e.listed && inherits(receiver, e.setting) {
 		return ErrShared
 	}

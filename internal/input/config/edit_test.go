@@ -34,7 +34,6 @@ func TestAnEditTouchesOnlyItsOwnLines(t *testing.T) {
 		"an empty file": {once, `
 +receivers:
 +  texts:
-+    profile: unknown
 +    operations:
 +      - {match: 'POST /people/{id}', once_per: 24h}
 `},
@@ -52,7 +51,6 @@ receivers:
 
     mail: {retention: 1h}
 +    texts:
-+      profile: unknown
 +      not_identity: [/ref]
 
 # The end.
@@ -153,7 +151,7 @@ func TestAnEditNeverVouchesForAnUnknownReceiver(t *testing.T) {
 	t.Parallel()
 	text, _ := config.Set("texts", "subject_from", "/to").Apply("")
 	file, err := config.Parse([]byte(text))
-	if p := file.Engine.Profile("texts"); err != nil || !p.Fallback || p.SubjectFrom != "/to" {
+	if p := file.Engine.Profile("texts"); err != nil || p.KeysKnown("") || p.SubjectFrom != "/to" {
 		t.Errorf("got %v and %+v", err, p)
 	}
 }
@@ -179,7 +177,7 @@ func TestAFileUndoesEditsUnlessItHasThemToo(t *testing.T) {
 func TestWarningsNameWhatNoCountOfCasesShows(t *testing.T) {
 	t.Parallel()
 	was, _ := config.Parse([]byte("{keep_records: 400d, receivers: {a: {approval: [reissue], redact: [/tax]}}}"))
-	next, _ := config.Parse([]byte("{keep_records: 4d, receivers: {a: {}, b: {}, c: {profile: unknown}}}"))
+	next, _ := config.Parse([]byte("{keep_records: 4d, receivers: {a: {}, b: {retention: 1h}, c: {}}}"))
 	got := was.Warnings(next)
 	for i, want := range []string{"older than 4d", "reissue will no longer", "/tax", "take b to honour keys"} {
 		if len(got) != 4 || !strings.Contains(got[i], want) {

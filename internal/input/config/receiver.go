@@ -64,6 +64,7 @@ type receiver struct {
 
 // over lays the receiver's settings over a built-in profile.
 func (r receiver) over(p reconcile.Profile) reconcile.Profile {
+	p.Unvouched = p.Fallback && r.Key == nil && r.Retention == 0
 	p.Fallback, p.Hosts = r.Profile == unknownProfile, added(p.Hosts, r.Hosts)
 	r.describeKeys(&p)
 	r.describeAnswers(&p)

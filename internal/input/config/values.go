@@ -92,7 +92,7 @@ func (s *state) UnmarshalYAML(node *yaml.Node) error {
 
 type profileName string
 
-// unknownProfile is that of a receiver which has settings, and for whose keys nobody vouches.
+// unknownProfile says that nothing is known of a receiver's keys, whatever its name and other settings.
 const unknownProfile = "unknown"
 
 func (p *profileName) UnmarshalYAML(node *yaml.Node) error {
