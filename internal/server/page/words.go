@@ -100,7 +100,7 @@ func Cause(cause reconcile.Cause) string { return cmp.Or(causes[cause], Words(ca
 var actions = map[cases.Action]Label{
 	cases.Preserve:   {Text: "Preserve the original", Meaning: "Nothing new is sent. The caller is told to stop trying."},
 	cases.Reissue:    {Text: "Issue a new event", Meaning: "The caller is told to send this request under a new key."},
-	cases.Retry:      {Text: "Retry with the same key", Meaning: "The caller is told to try again. The key keeps it from happening twice."},
+	cases.Retry:      {Text: "Retry with the same key", Meaning: "The caller is told to send the same request again, as it was."},
 	cases.Compensate: {Text: "Keep one, reverse the rest", Meaning: "The caller is told to undo the extra ones, with a refund for example."},
 	cases.Cancel:     {Text: "Cancel the request", Meaning: "It is no longer wanted. The caller is told to drop it."},
 	cases.Handled:    {Text: "Mark as handled", Meaning: "It was put right some other way. Nobody is told."},
