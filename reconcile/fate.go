@@ -7,8 +7,9 @@ import (
 
 // The statuses that the rules single out.
 const (
-	statusDeclined  = 402
-	statusThrottled = 429
+	statusDeclined    = 402
+	statusThrottled   = 429
+	statusServerError = 500
 )
 
 func (ns *namespace) decideFate(s *send, entries []*entry) {

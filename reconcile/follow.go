@@ -146,7 +146,7 @@ func (d *directory) noteUnfinished(s *Standing, l *history) {
 			lookedUp = true
 			continue
 		}
-		undecided := d.outcome(r) != OutcomeRejected && !r.markedReplayed()
+		undecided := d.outcome(r) != OutcomeRejected && !r.markedReplayed() && !d.storesFailure(r)
 		if r.Status == statusThrottled || lookedUp && undecided {
 			s.Unfinished = append(s.Unfinished, r.Key)
 		}

@@ -52,6 +52,8 @@ type facts struct {
 	inDoubt bool
 	// keyed is set when the request had a key, at a receiver that takes one.
 	keyed bool
+	// mistaken is set when a look-up gave the request a result that the records give another customer.
+	mistaken bool
 }
 
 // obstacleRules follow the advice: whatever it warns against has an obstacle here.
@@ -121,6 +123,9 @@ func (f *facts) nothingStands() bool {
 
 // mayBeMeant is false only where the results are surely of one request.
 func (f *facts) mayBeMeant() bool {
+	if f.mistaken {
+		return true
+	}
 	switch f.Kind {
 	case KindDuplicate:
 		return f.MayBeMeant || !f.Raised && !f.PutRight
@@ -137,6 +142,7 @@ func (f *facts) mayBeMeant() bool {
 func (d *directory) weigh(s *Standing, original *send) {
 	f := facts{Standing: s, live: s.Live(), inDoubt: original != nil && original.inDoubt}
 	f.keyed = s.Incoming.Key != "" && !d.profile.Key.None
+	f.mistaken = slices.ContainsFunc(s.OwnSends(), d.foundAnothersResult)
 	reissued := func(other Send) bool {
 		return slices.ContainsFunc(s.Reissued, func(own Send) bool { return own.Record == other.Record })
 	}
@@ -155,6 +161,17 @@ func (d *directory) weigh(s *Standing, original *send) {
 	if s.Kind == KindUnconfirmed && s.Fate != FateFailed && original != nil {
 		s.RetryUntil = d.keyExpiry(original)
 	}
+}
+
+// foundAnothersResult covers the finding that was made before the other customer's records arrived.
+func (d *directory) foundAnothersResult(own Send) bool {
+	s := d.find(own)
+	if s == nil || s.history.trouble == nil || len(s.history.trouble.verifications) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(d.sends, func(other *send) bool {
+		return other.sameResult(s) && otherSubject(other.Subject, s.Subject)
+	})
 }
 
 // longAfterReissue tells the customer's next equal request from another send of this one.

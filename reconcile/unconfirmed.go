@@ -17,6 +17,8 @@ type answers struct {
 	found bool
 	// storesErrors is set where the receiver gives a 5xx back for every retry.
 	storesErrors bool
+	// failureStored is set when the key holds an error and no success, so that a retry can only get that back.
+	failureStored bool
 	// rival is an unanswered request that the caller's first success may really be the answer to.
 	rival *request
 }
@@ -52,6 +54,19 @@ func (a *answers) note(e *entry) {
 	}
 }
 
+// notThere reports whether the last word is a look-up that found nothing, and is believed.
+func (a *answers) notThere() bool { return a.latest.Type == TypeVerification && a.fate == FateFailed }
+
+// storesFailure reports whether an attempt's answer is an error that its key now holds. Of the 5xx,
+// only a 500 is surely the receiver's own: a gateway may have given any other.
+func (ns *namespace) storesFailure(r *Record) bool {
+	if r.Key == "" || !r.isAttempt() {
+		return false
+	}
+	failed := r.Status/100 == 5 || ns.outcome(r) == OutcomeRejected
+	return failed && r.markedReplayed() || ns.profile.StoresErrors && r.Status == statusServerError
+}
+
 func (r *reader) findUnconfirmed() {
 	a := &r.answers
 	*a = answers{storesErrors: r.ns.profile.StoresErrors && r.entries[0].Key != ""}
@@ -61,7 +76,9 @@ func (r *reader) findUnconfirmed() {
 		if e.record.isAttempt() {
 			s = e.held
 		}
+		a.failureStored = a.failureStored || r.ns.storesFailure(e.record)
 	}
+	a.failureStored = a.failureStored && a.caller.firstSuccess == nil && a.receiver.firstSuccess == nil
 	a.fate, a.rival = s.fate, r.rival()
 	row := firstRule(unconfirmedCauses, a)
 	if row == nil || a.latestAttempt == nil || cancelled(r.history.records) {

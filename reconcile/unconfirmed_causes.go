@@ -3,7 +3,7 @@ package reconcile
 // unconfirmedCauses explains why the caller does not know what happened. A key that fits no row is healthy.
 var unconfirmedCauses = []rule[*answers]{
 	{
-		when: func(a *answers) bool { return a.latest.Type == TypeVerification && a.fate == FateFailed },
+		when: func(a *answers) bool { return a.notThere() && !a.failureStored },
 		advise: always(RecommendRetry,
 			"Nothing is held under this key, so the same request can be sent again as it was."),
 		wording: wording{
@@ -84,10 +84,14 @@ var unconfirmedCauses = []rule[*answers]{
 		when: func(a *answers) bool {
 			stuckOnRejection := a.latestOutcome == OutcomeRejected && max(a.caller.replayedRejections, a.receiver.replayedRejections) >= 2
 			stored := a.storesErrors && max(a.caller.serverErrors, a.receiver.serverErrors) >= 2
-			return a.caller.firstSuccess == nil && a.receiver.firstSuccess == nil && (a.latest.markedReplayed() || stored) &&
-				(a.latest.Status/100 == 5 || stuckOnRejection)
+			return a.notThere() || a.caller.firstSuccess == nil && a.receiver.firstSuccess == nil &&
+				(a.latest.markedReplayed() || stored) && (a.latest.Status/100 == 5 || stuckOnRejection)
 		},
 		advise: func(f *finding) advice {
+			if f.answers.notThere() {
+				return advice{RecommendReissue, "The look-up found nothing, and a retry would only get the stored error back. " +
+					"Only a new key gets a fresh try."}
+			}
 			if f.original.fate == FateFailed {
 				return advice{RecommendReissue, "The request definitely failed. Once the reason is put right, only a new key gets a fresh try."}
 			}

@@ -464,7 +464,7 @@ func verificationFields(p page.Verification) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "I am sure. Record it as a correction.")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "I am sure. Record it.")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

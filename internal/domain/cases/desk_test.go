@@ -51,7 +51,10 @@ func (d *desk) post(lines ...string) {
 			members += `,"receiver":"messagehop"`
 		}
 		at := d.now.Add(-time.Duration(minutes * float64(time.Minute))).Format(time.RFC3339Nano)
-		text := fmt.Sprintf(`{"time":%q,"caller":"shop","subject":"ada",%s}`, at, members)
+		if !strings.Contains(members, `"subject":`) {
+			members += `,"subject":"ada"`
+		}
+		text := fmt.Sprintf(`{"time":%q,"caller":"shop",%s}`, at, members)
 		batch, err := ingest.ReadRequest(strings.NewReader(text), "application/json", "", ingest.Options{Now: d.now})
 		if err != nil || len(batch.Records) != 1 {
 			d.t.Fatalf("%s: %v %v", text, err, batch.Rejected)
@@ -168,14 +171,18 @@ func (d *desk) find(c *Case, found Verification) string {
 			evidence = append(evidence, StoredRecord{Record: r, ByOperator: r.Type == reconcile.TypeVerification})
 		}
 	}
-	record, corrected, err := c.Finds(found, evidence, d.now)
+	known := OnRecord{Evidence: evidence}
+	if found.Found {
+		known.Holders = HoldersOf(found.ResultID, d.records, Read(d.records, make([]Unit, len(d.records)), d.config, d.now))
+	}
+	lookup, err := c.Finds(found, known, d.around(c))
 	if err != nil {
 		return codeOf(err)
 	}
 	d.records = slices.DeleteFunc(slices.Clone(d.records), func(r reconcile.Record) bool {
-		return slices.ContainsFunc(corrected, func(voided StoredRecord) bool { return voided.Digest == r.Digest })
+		return slices.ContainsFunc(lookup.Corrected, func(voided StoredRecord) bool { return voided.Digest == r.Digest })
 	})
-	d.records = append(d.records, record)
+	d.records = append(d.records, lookup.Record)
 	d.judge()
 	return ""
 }

@@ -83,8 +83,7 @@ func (c *Case) newObstacle(d *Decision, sent bool) string {
 		risk, acceptable := riskOf[obstacle]
 		switch {
 		case d.Action == Retry && obstacle == reconcile.ObstacleWentThrough:
-			// Once the caller has the instruction, this may well be the retry's own doing.
-			if c.progress(d) == unanswered && d.Instruction != nil && d.Instruction.Status != Delivered {
+			if c.progress(d) == unanswered && !c.mayBeRetrysDoing(d) {
 				return "Since the decision, the request has been found at the receiver. It must not be sent again."
 			}
 		case acceptable && !slices.Contains(d.Acknowledged, risk) && c.stillMatters(obstacle, d, sent):
@@ -92,6 +91,15 @@ func (c *Case) newObstacle(d *Decision, sent bool) string {
 		}
 	}
 	return ""
+}
+
+// mayBeRetrysDoing reports whether the request may have gone through because the caller obeyed. A
+// retry that rested on its not being there may have no key to stop it, so that takes a later attempt.
+func (c *Case) mayBeRetrysDoing(d *Decision) bool {
+	if d.Instruction == nil || d.Instruction.Status != Delivered {
+		return false
+	}
+	return d.Basis.Fate != reconcile.FateFailed || c.Original.Last.After(d.Basis.Last)
 }
 
 func (c *Case) stillMatters(obstacle reconcile.Obstacle, d *Decision, sent bool) bool {

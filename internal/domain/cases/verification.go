@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/samekey/samekey/ingest"
@@ -54,25 +55,58 @@ func (c *Case) lookedUp(name string) (reconcile.Send, error) {
 	return reconcile.Send{}, fault.Invalid.New("Say which of the case's sends you looked up.").With("field", "key").With("keys", names)
 }
 
-// Finds makes a record of what a person found. It also gives the earlier findings that this one
-// corrects, which must stop counting. The evidence is the case's records.
-func (c *Case) Finds(found Verification, evidence []StoredRecord, now time.Time) (r reconcile.Record, corrected []StoredRecord, err error) {
+// A Lookup is a finding, ready to be stored.
+type Lookup struct {
+	Record reconcile.Record
+	// Corrected are the earlier findings that must stop counting.
+	Corrected []StoredRecord
+	// Stays is the result that goes on counting, though the look-up found nothing.
+	Stays string
+}
+
+// Finds makes a record of what a person found. It refuses another customer's result, and wants a
+// finding that goes against anything else on record to be confirmed.
+func (c *Case) Finds(found Verification, known OnRecord, in Circumstances) (Lookup, error) {
 	send, err := c.lookedUp(found.Key)
 	if err != nil {
-		return r, nil, err
+		return Lookup{}, err
 	}
-	r = reconcile.Record{
-		Type: reconcile.TypeVerification, Time: now, Receiver: c.Receiver, Account: c.Account,
+	l := Lookup{Record: reconcile.Record{
+		Type: reconcile.TypeVerification, Time: in.Now, Receiver: c.Receiver, Account: c.Account,
 		Key: send.Request.Key, Outcome: reconcile.OutcomeRejected,
+	}}
+	if l.Record.Key == "" {
+		tieWithoutKey(&l.Record, send, known.Evidence)
 	}
-	if r.Key == "" {
-		tieWithoutKey(&r, send, evidence)
+	if err := found.describe(&l.Record, known.Evidence); err != nil {
+		return Lookup{}, err
 	}
-	if err := found.describe(&r, evidence); err != nil {
-		return r, nil, err
+	l.follow(send, known.Evidence)
+
+	why := l.contradiction(send)
+	if found.Found {
+		send.Request.Subject = cmp.Or(send.Request.Subject, c.Subject)
+		if err := known.refuseStranger(send); err != nil {
+			return Lookup{}, err
+		}
+		why = strings.TrimSpace(why + " " + known.otherHolder(send, found.ResultID, in.Profile))
+	} else if l.Stays = known.resultThatStays(send, l.Corrected); l.Stays != "" {
+		why = strings.TrimSpace(fmt.Sprintf(stays, l.Stays) + " " + why)
 	}
-	// A finding must come after what it speaks of, even if another clock ran ahead.
-	after := send.Last
+	if why != "" && !found.Corrects {
+		return Lookup{}, NeedsAcknowledgement.New("%s", why).With("field", "corrects")
+	}
+	ingest.Seal(&l.Record)
+	return l, nil
+}
+
+const stays = "The records name its result %s, which will go on counting: its key may just have expired. " +
+	"Look for it by that id, and confirm only if it is not there either."
+
+// follow puts the finding after what it speaks of, even if another clock ran ahead, and notes the
+// earlier findings that it corrects.
+func (l *Lookup) follow(send reconcile.Send, evidence []StoredRecord) {
+	r, after := &l.Record, send.Last
 	for _, e := range evidence {
 		if e.Type != reconcile.TypeVerification || e.Voided || e.Key != r.Key || r.Key == "" && e.RequestID != r.RequestID {
 			continue
@@ -82,17 +116,12 @@ func (c *Case) Finds(found Verification, evidence []StoredRecord, now time.Time)
 		}
 		sentSince := !e.Outcome.Success() && send.Last.After(e.Time)
 		if e.ByOperator && !sentSince && (e.Outcome != r.Outcome || e.ResultID != r.ResultID) {
-			corrected = append(corrected, e)
+			l.Corrected = append(l.Corrected, e)
 		}
 	}
 	if !r.Time.After(after) {
 		r.Time = after.Add(time.Millisecond)
 	}
-	if why := contradiction(&r, send, corrected); why != "" && !found.Corrects {
-		return r, nil, NeedsAcknowledgement.New("%s", why).With("field", "corrects")
-	}
-	ingest.Seal(&r)
-	return r, corrected, nil
 }
 
 // tieWithoutKey names what the engine groups a send by when it has no key.
@@ -125,7 +154,8 @@ func (found Verification) describe(r *reconcile.Record, evidence []StoredRecord)
 }
 
 // contradiction says what a finding goes against, or is empty. A mistyped id would otherwise make a duplicate.
-func contradiction(r *reconcile.Record, send reconcile.Send, corrected []StoredRecord) string {
+func (l *Lookup) contradiction(send reconcile.Send) string {
+	r, corrected := &l.Record, l.Corrected
 	const replace = " If you are sure, confirm that this corrects it, and the earlier finding stops counting."
 	switch last := len(corrected) - 1; {
 	case last >= 0 && corrected[last].Outcome.Success():

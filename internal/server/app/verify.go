@@ -11,6 +11,7 @@ import (
 	"github.com/samekey/samekey/internal/domain/audit"
 	"github.com/samekey/samekey/internal/domain/auth"
 	"github.com/samekey/samekey/internal/domain/cases"
+	"github.com/samekey/samekey/internal/domain/links"
 	"github.com/samekey/samekey/internal/domain/setup"
 	"github.com/samekey/samekey/internal/server/store"
 	"github.com/samekey/samekey/reconcile"
@@ -25,17 +26,21 @@ func (a *App) Verify(ctx context.Context, actor auth.Actor, caseID string, found
 	if err != nil {
 		return err
 	}
+	known, err := a.holdersOf(ctx, caseID, found)
+	if err != nil {
+		return err
+	}
 	var current Configuration
-	err = a.withCase(ctx, caseID, func(c heldCase) error {
+	err = a.withCase(ctx, caseID, func(c heldCase) (err error) {
 		current = c.current
-		evidence, err := c.tx.RecordsByRef(ctx, c.Evidence)
+		if known.Evidence, err = c.tx.RecordsByRef(ctx, c.Evidence); err != nil {
+			return err
+		}
+		lookup, err := c.Finds(found, known, c.in)
 		if err != nil {
 			return err
 		}
-		record, corrected, err := c.Finds(found, evidence, c.in.Now)
-		if err != nil {
-			return err
-		}
+		record := lookup.Record
 		if err := addFinding(ctx, c, actor, record); err != nil {
 			return err
 		}
@@ -43,13 +48,13 @@ func (a *App) Verify(ctx context.Context, actor auth.Actor, caseID string, found
 			Action: "verified", Target: c.ID, Private: map[string]string{"note": found.Note},
 			Facts: map[string]string{"found": strconv.FormatBool(found.Found), "result_id": found.ResultID, "record": record.Digest.String()},
 		}}
-		for _, earlier := range corrected {
+		for _, earlier := range lookup.Corrected {
 			if err := a.void(ctx, c.tx, actor, earlier.Submission); err != nil {
 				return err
 			}
 			entries = append(entries, voiding(earlier.Submission, "A later finding corrected it."))
 		}
-		if err := c.tx.AddEvents(ctx, a.event(actor, c.ID, cases.EventVerified, verificationText(found, len(corrected) > 0))); err != nil {
+		if err := c.tx.AddEvents(ctx, a.event(actor, c.ID, cases.EventVerified, verificationText(found, lookup))); err != nil {
 			return err
 		}
 		return a.audit(ctx, c.tx, actor, entries...)
@@ -59,6 +64,33 @@ func (a *App) Verify(ctx context.Context, actor auth.Actor, caseID string, found
 	}
 	_, err = a.refresh(ctx, current, caseID)
 	return err
+}
+
+// holdersOf reads what the records say of the result that a person found, at the receiver of a case.
+func (a *App) holdersOf(ctx context.Context, id string, found cases.Verification) (known cases.OnRecord, err error) {
+	const mostUnits = 100
+	if !found.Found || found.ResultID == "" {
+		return known, nil
+	}
+	current, err := a.configured(ctx)
+	if err != nil {
+		return known, err
+	}
+	c, err := a.store.Case(ctx, id)
+	if err != nil {
+		return known, err
+	}
+	link := links.Link{Sort: links.Result, Receiver: c.Receiver, Account: c.Account, Term: found.ResultID}
+	units, err := a.store.Seek(ctx, []store.Link{a.store.Link(link)}, mostUnits)
+	if err != nil {
+		return known, err
+	}
+	groups, partial, err := a.judge(current).ReadGroups(ctx, units[0])
+	for _, group := range groups {
+		known.Holders = append(known.Holders, cases.HoldersOf(found.ResultID, group.Records, group.Reading)...)
+	}
+	known.Partial = partial || len(units[0]) > mostUnits
+	return known, err
 }
 
 func addFinding(ctx context.Context, c heldCase, actor auth.Actor, record reconcile.Record) error {
@@ -75,12 +107,15 @@ func addFinding(ctx context.Context, c heldCase, actor auth.Actor, record reconc
 	return err
 }
 
-func verificationText(found cases.Verification, corrects bool) string {
+func verificationText(found cases.Verification, lookup cases.Lookup) string {
 	text := "Looked it up at the receiver, and found nothing."
 	if found.Found {
 		text = "Looked it up at the receiver, and found " + found.ResultID + "."
 	}
-	if corrects {
+	if lookup.Stays != "" {
+		text += " The result " + lookup.Stays + ", which the records name, still counts."
+	}
+	if len(lookup.Corrected) > 0 {
 		text += " The earlier finding no longer counts."
 	}
 	return strings.TrimSpace(text + " " + found.Note)

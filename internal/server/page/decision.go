@@ -48,8 +48,7 @@ func (c Confirmation) Consequence() string {
 		return tells + " to send this request to " + receiver + " as a new event, under a new key. " +
 			"The case is resolved once the records show that it went through."
 	case cases.Retry:
-		return tells + " to send the same request under the same key. If " + receiver +
-			" already has it, it gives the earlier result back and does nothing more."
+		return tells + c.retryConsequence()
 	case cases.Compensate:
 		if sum := c.Returns(c.Plan); sum.Positive() && c.PaysOut() {
 			return tells + " to take back what was paid out beyond one payment. The case is resolved once the records show that."
@@ -68,6 +67,20 @@ func (c Confirmation) Consequence() string {
 	default:
 		return "The case is resolved, with your reason on record. Nothing is sent, and nobody is told."
 	}
+}
+
+// retryConsequence calls a retry harmless only where it is advised because of its key.
+func (c Confirmation) retryConsequence() string {
+	switch {
+	case c.Incoming.Key == "" || c.Profile.Key.None:
+		return " to send the same request again. No key protects it, so if " + c.ReceiverName() +
+			" has it after all, the customer gets it twice."
+	case c.Recommended == reconcile.RecommendRetry && c.Fate == reconcile.FateUnknown:
+		return " to send the same request under the same key. If " + c.ReceiverName() +
+			" already has it, it gives the earlier result back and does nothing more."
+	}
+	return " to send the same request under the same key. If " + c.ReceiverName() +
+		" has it after all, and ignores the key or has forgotten it, the customer gets it twice."
 }
 
 // Against names the recommendation where the action goes against a definite one, and is otherwise empty.

@@ -15,7 +15,7 @@ type Verification struct {
 	// Typed is the form so far, and Answered says whether found or not was chosen in it.
 	Typed    cases.Verification
 	Answered bool
-	// Contradicts is set once the operator has been told that the finding goes against an earlier one.
+	// Contradicts is set once the operator has been told that the finding goes against what is on record.
 	Contradicts bool
 }
 
