@@ -22,7 +22,9 @@ func (p Profile) Route(operation string) string {
 	}
 	segments := strings.Split(path, "/")
 	for i, segment := range segments {
-		if name, extension := splitExtension(segment); looksLikeID(name) && (i != 2 || segments[1] != "") {
+		name, extension := splitExtension(segment)
+		isHost := i == 2 && segments[1] == ""
+		if !isHost && (looksLikeID(name) || namesSomeone(method, segments, i)) {
 			segments[i] = "{id}" + extension
 		}
 	}
@@ -130,6 +132,28 @@ func looksLikeID(segment string) bool {
 		return true
 	}
 	return strings.ContainsAny(segment, "0123456789@%")
+}
+
+var (
+	listsOfPeople = []string{
+		"accounts", "clients", "contacts", "customers", "employees", "members", "patients", "people", "profiles",
+		"subscribers", "users",
+	}
+	namesOfNobody = []string{"", "me", "self", "current", "all", "batch", "bulk", "import", "search"}
+)
+
+// namesSomeone reports whether a segment is in the place of a username, which looks like any word.
+// At the end of a POST's path it is more often a verb, as in /users/login.
+func namesSomeone(method string, segments []string, i int) bool {
+	if i == 0 || !slices.Contains(listsOfPeople, strings.ToLower(segments[i-1])) {
+		return false
+	}
+	name, _ := splitExtension(segments[i])
+	if slices.Contains(namesOfNobody, name) || strings.HasPrefix(name, "{") || routeWord.MatchString(name) {
+		return false
+	}
+	last := strings.Join(segments[i+1:], "") == ""
+	return !last || method != "" && !strings.EqualFold(method, "POST")
 }
 
 func (r *Record) hasMethod(methods ...string) bool {
