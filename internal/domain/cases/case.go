@@ -68,6 +68,8 @@ type Finding struct {
 	reconcile.Standing
 	// Identity is a digest of the incoming request, the same for each of its retries.
 	Identity reconcile.Digest `json:"identity"`
+	// Seed is what new keys are derived from. It is zero unless the identity has moved on without it.
+	Seed Seed `json:"seed,omitzero"`
 	// Attention says why a decided case is back in the queue.
 	Attention string `json:"attention,omitzero"`
 	// InGrace is set while only the grace after a new attempt keeps the engine from raising the case.

@@ -53,8 +53,10 @@ func (r *Reading) found() []reconcile.Case { return slices.Concat(r.Cases, r.Put
 
 // adopt makes one of the engine's cases the finding of c.
 func (r *Reading) adopt(c *Case, raised reconcile.Case) {
-	c.Finding = Finding{Identity: r.Config.Profile(raised.Receiver).Identity(raised.Incoming)}
+	was, profile := c.Finding, r.Config.Profile(raised.Receiver)
+	c.Finding = Finding{Identity: profile.Identity(raised.Incoming)}
 	r.keep(c, r.Standing(raised, !raised.PutRight, c.reissues()))
+	c.inheritSeed(&was, profile)
 }
 
 // follow asks the engine what has become of a case that it does not raise.

@@ -3,6 +3,7 @@ package cases
 import (
 	"cmp"
 	"encoding/hex"
+	"slices"
 	"strconv"
 	"time"
 
@@ -37,14 +38,36 @@ func (c *Case) Failed(key string) bool { return c.progressOfKey(key) == failed }
 // Handle is what tells a request without an event from others of equal content.
 func (c *Case) Handle() string { return cmp.Or(c.Incoming.Key, c.Original.Record.String()) }
 
+// A Seed is what a request's new keys are derived from. It follows the evidence, but no change of
+// settings and no redaction, since a restored backup would not have those.
+type Seed struct {
+	Identity reconcile.Digest `json:"identity"`
+	// Unnamed is set for a request without an event, whose [Case.Handle] then counts too.
+	Unnamed bool `json:"unnamed,omitzero"`
+}
+
+func (f *Finding) seed() Seed { return cmp.Or(f.Seed, Seed{f.Identity, f.Incoming.EventID == ""}) }
+
+// inheritSeed keeps the seed of the finding before, if only the reading of the request has changed.
+func (c *Case) inheritSeed(was *Finding, profile reconcile.Profile) {
+	if was.Identity == (reconcile.Digest{}) || was.seed() == c.seed() || c.Erased() {
+		return
+	}
+	if slices.Equal(was.Evidence, c.Evidence) || profile.Identity(was.Incoming) == c.Identity {
+		c.Seed = was.seed()
+	}
+}
+
 // issue returns the request's standing reissue, or else derives the next. The same request gets the
-// same key on any server and from any backup, so a repeat is one that the receiver can recognise.
+// same key on any server and from any backup of its case, so a repeat is one that the receiver can
+// recognise. Issued keys depend on this derivation, so it never changes.
 func (c *Case) issue(key secret.Key, by Person, in Circumstances) Issue {
 	if standing := c.standingIssue(in); standing != nil {
 		return *standing
 	}
-	parts := []string{c.Receiver, c.Account, c.Identity.String(), strconv.Itoa(len(in.Earlier))}
-	if c.Incoming.EventID == "" {
+	seed := c.seed()
+	parts := []string{c.Receiver, c.Account, seed.Identity.String(), strconv.Itoa(len(in.Earlier))}
+	if seed.Unnamed {
 		parts = append(parts, c.Handle())
 	}
 	digest := key.Digest(parts...)

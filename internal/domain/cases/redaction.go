@@ -48,7 +48,7 @@ func (r *Redaction) Touches(c *Case) bool {
 // Case redacts a finding, to what the engine will say of the redacted records. The case keeps its
 // version. The decisions that rested on its verdict rest on the new form of that, and are returned.
 func (r *Redaction) Case(c *Case) (rebased []*Decision) {
-	verdict, incoming, original := c.Verdict(), c.Incoming, c.Original.Request
+	verdict, seed, incoming, original := c.Verdict(), c.seed(), c.Incoming, c.Original.Request
 	for _, request := range c.requests() {
 		r.Request(request)
 	}
@@ -61,7 +61,7 @@ func (r *Redaction) Case(c *Case) (rebased []*Decision) {
 		c.Operation, c.Route = operation, r.Profile.Route(operation)
 	}
 	if c.Incoming != incoming {
-		c.Identity = r.Profile.Identity(c.Incoming)
+		c.Identity, c.Seed = r.Profile.Identity(c.Incoming), seed
 	}
 	if c.Incoming.Material != incoming.Material || c.Original.Request.Material != original.Material {
 		c.Differences = r.differences(c)

@@ -40,7 +40,7 @@ func (c *Case) StopSending() {
 // Expire takes out of a closed case the copies of its records' material. Its verdict and decisions stay.
 func (c *Case) Expire() {
 	c.Expired, c.Evidence, c.Differences = true, nil, nil
-	c.Incoming.Material, c.Original.Request.Material = "", ""
+	c.Incoming.Material, c.Original.Request.Material, c.Seed = "", "", Seed{}
 	for _, sends := range [][]reconcile.Send{c.Sends, c.Perhaps, c.Reissued} {
 		for i := range sends {
 			sends[i].Request.Material = ""

@@ -99,7 +99,7 @@ func (c *Census) EraseFinding(f *cases.Finding, profile reconcile.Profile) (own,
 	}
 	if own {
 		f.Amount, f.Identity, f.Operation = "", profile.Identity(f.Incoming), c.eraseOperation(f.Operation)
-		f.Route = c.eraseOperation(f.Route)
+		f.Route, f.Seed = c.eraseOperation(f.Route), cases.Seed{}
 	}
 	f.Headline = "A customer's content was erased from this case."
 	f.Summary = "The account of this case was erased with the customer's content. Its verdict and its decisions stand."
