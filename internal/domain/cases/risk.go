@@ -40,7 +40,7 @@ var warnings = map[Risk]string{
 	Stale:             "The request is more than a day old, and may no longer make sense to the customer.",
 	KeyMayHaveExpired: "The new key was issued so long ago that the receiver may have forgotten it. The customer may get it twice.",
 	AlreadyInstructed: "The caller may have carried out an earlier instruction about this request, or may still. The customer then gets what both decisions lead to.",
-	OrderedElsewhere:  "On another case, the caller was told to send what may be this same request. If it is, the customer gets it twice.",
+	OrderedElsewhere:  "On another case, or before a restore, the caller was told to send what may be this same request. If it is, the customer gets it twice.",
 	NothingLeft:       "The caller was already told to reverse the one that you keep. If it does both, the customer is left with nothing.",
 	Disputed:          "A dispute is open on one of the payments. The customer may get the money back twice.",
 	AmountUnknown:     "The records do not show for certain what each payment still holds. The customer may get too much back.",
