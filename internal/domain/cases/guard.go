@@ -60,6 +60,8 @@ type Circumstances struct {
 	Earlier []Issue
 	// Others are the other cases that have decisions under this one's [Case.Topics].
 	Others []Case
+	// Strays are the new keys that may be the request's, and that no standing case accounts for.
+	Strays []Stray
 	// Parent is the case that issued this case's key, where the request is itself a reissue.
 	Parent *Case
 	// IgnoresKeys is set when the receiver has been seen to ignore keys on this route.
@@ -155,7 +157,7 @@ func (c *Case) maySendAgain(issue *Issue) bool {
 
 func (c *Case) retryRefusal(in Circumstances) *fault.Error {
 	switch issue := c.standingIssue(in); {
-	case issue != nil && (issue.CaseID != c.ID || c.sentUnder(issue.Key)):
+	case issue != nil && (issue.CaseID != c.ID || c.sentUnder(issue.Key)), in.reissuedAndLost():
 		return UnsafeRetry.New("This request was reissued under a new key. A retry of the old key would send it twice.")
 	case in.Parent != nil && !in.Parent.standsBy(c.Incoming.Key):
 		return UnsafeRetry.New("This request is a reissue that its own case no longer stands by. Decide on that case.").With("case_id", in.Parent.ID)

@@ -88,9 +88,9 @@ func (c *Case) standingIssue(in Circumstances) *Issue {
 	return nil
 }
 
-// orderedElsewhere reports whether another case has had what may be this request sent.
+// orderedElsewhere reports whether a decision that is not the case's has had what may be this request sent.
 func (c *Case) orderedElsewhere(in Circumstances) bool {
-	return slices.ContainsFunc(in.Others, func(other Case) bool {
+	return in.strayed() || slices.ContainsFunc(in.Others, func(other Case) bool {
 		perhaps, _ := in.Profile.SameRequest(other.Incoming, c.Incoming)
 		retrying := slices.ContainsFunc(other.Decisions, func(d Decision) bool {
 			return d.Action == Retry && (d.waiting() || other.outstanding(&d))

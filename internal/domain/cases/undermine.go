@@ -140,6 +140,9 @@ func (c *Case) MaySend(d *Decision) bool {
 
 // Unsafe reports whether something outside the case now speaks against sending a decision's instruction.
 func (c *Case) Unsafe(d *Decision, in Circumstances) bool {
+	if d.Action.Sends() && in.strayed() && !slices.Contains(d.Acknowledged, OrderedElsewhere) {
+		return true
+	}
 	if d.Action == Retry {
 		return c.retryRefusal(in) != nil
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/samekey/samekey/ingest"
 	"github.com/samekey/samekey/internal/base/fault"
+	"github.com/samekey/samekey/internal/base/secret"
 	"github.com/samekey/samekey/internal/domain/audit"
 	"github.com/samekey/samekey/internal/domain/auth"
 	"github.com/samekey/samekey/internal/domain/cases"
@@ -89,13 +90,15 @@ func firstAnswer(ctx context.Context, q store.Queries, repeat store.Submitted) (
 	return c.Decision(first.ID).FirstAnswer(), nil
 }
 
+func (a *App) issuingKey() secret.Key { return a.master.Key("reissue") }
+
 // commit stores a decision with its case and, if it is to come into force, with its new key and
 // its instruction. The schema wants the case first, then the key, the decision and the instruction.
 func (a *App) commit(ctx context.Context, c heldCase, d *cases.Decision, enact bool, storeDecision func() error) error {
 	var instruction []byte
 	var newIssue *cases.Issue
 	if enact {
-		instruction, newIssue = c.Enact(d, a.master.Key("reissue"), c.in)
+		instruction, newIssue = c.Enact(d, a.issuingKey(), c.in)
 		if err := c.tx.AddTopics(ctx, c.Case, c.TopicsOf(d, c.in.Profile), c.in.Now); err != nil {
 			return err
 		}

@@ -131,6 +131,11 @@ func (a *App) circumstances(ctx context.Context, q store.Queries, c *cases.Case,
 	if in.Others, err = q.CasesUnder(ctx, c, c.Topics(in.Profile)); err != nil {
 		return in, err
 	}
+	if c.Offers(cases.Reissue) {
+		if in.Strays, err = a.strays(ctx, q, c, in); err != nil {
+			return in, err
+		}
+	}
 	parentID, err := q.CaseThatIssued(ctx, c.Incoming.Key)
 	if err != nil {
 		return in, err

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -39,12 +40,30 @@ func (tx *Tx) AddReissue(ctx context.Context, c *cases.Case, issue cases.Issue) 
 // ReissuesNear lists, oldest first, a case's own reissues and those that may be of its request:
 // of the same event or, where either has none, the same key. Each names the case that it now belongs to.
 func (q Queries) ReissuesNear(ctx context.Context, c *cases.Case) ([]cases.Issue, error) {
+	event, key, subject, spelled := q.reissueRefs(c)
+	return q.loadReissues(ctx, `
+		WHERE key = ANY ($1::uuid[]) OR ($4::bigint = 0 OR subject_ref IN (0, $4, $5))
+			AND ($2::bigint <> 0 AND event_ref = $2 OR key_ref = $3 AND ($2 = 0 OR event_ref = 0))`,
+		idList(c.IssuedKeys()), event, key, subject, spelled)
+}
+
+// ReissuesOfVoided lists the reissues since a time whose cases were then cleared, as a void does.
+// Unless an import was voided since, it reads none.
+func (q Queries) ReissuesOfVoided(ctx context.Context, since time.Time) ([]cases.Issue, error) {
+	return q.loadReissues(ctx, `
+		WHERE EXISTS (SELECT FROM submissions WHERE kind = 'import' AND voided_at >= $1) AND issued_at >= $1
+			AND case_id IN (
+				SELECT id FROM cases WHERE state = 'cleared' AND merged_into IS NULL
+				UNION ALL SELECT part.id FROM cases AS part JOIN cases AS whole ON whole.id = part.merged_into
+				WHERE whole.state = 'cleared')`, since)
+}
+
+func (q Queries) loadReissues(ctx context.Context, where string, args ...any) ([]cases.Issue, error) {
 	var (
 		issues  []cases.Issue
 		next    cases.Issue
 		request []byte
 	)
-	event, key, subject, spelled := q.reissueRefs(c)
 	err := q.each(ctx, []any{&next.Key, &next.EventID, &next.CaseID, &next.At, &next.By, &request}, func() error {
 		issue := next
 		issue.At = issue.At.UTC()
@@ -52,11 +71,19 @@ func (q Queries) ReissuesNear(ctx context.Context, c *cases.Case) ([]cases.Issue
 		issues = append(issues, issue)
 		return err
 	}, `
-		SELECT key, event_id, (SELECT coalesce(merged_into, id) FROM cases WHERE id = case_id), issued_at, issued_by, request FROM reissues
-		WHERE key = ANY ($1::uuid[]) OR ($4::bigint = 0 OR subject_ref IN (0, $4, $5))
-			AND ($2::bigint <> 0 AND event_ref = $2 OR key_ref = $3 AND ($2 = 0 OR event_ref = 0))
-		ORDER BY issued_at`, idList(c.IssuedKeys()), event, key, subject, spelled)
+		SELECT key, event_id, (SELECT coalesce(merged_into, id) FROM cases WHERE id = case_id), issued_at, issued_by, request
+		FROM reissues`+where+` ORDER BY issued_at`, args...)
 	return issues, err
+}
+
+// UnitsOfUnknownReissues lists the units, at a case's receiver and account and late enough to be of
+// its request, that have records of a new event which no stored decision issued.
+func (q Queries) UnitsOfUnknownReissues(ctx context.Context, c *cases.Case) ([]cases.Unit, error) {
+	scope := int64(q.UnitOfKey(c.Receiver, c.Account, "")) & scopeBits
+	return all[cases.Unit](ctx, q, `
+		SELECT DISTINCT unit FROM stray_reissues AS stray
+		WHERE unit & $1 = $2 AND at >= $3 AND NOT EXISTS (SELECT FROM reissues WHERE event_id = stray.event_id)`,
+		int64(scopeBits), scope, c.StraysSince())
 }
 
 // CaseThatIssued names the case that issued a key, or is empty.

@@ -1,0 +1,168 @@
+package app_test
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/samekey/samekey/ingest"
+	"github.com/samekey/samekey/internal/domain/auth"
+	"github.com/samekey/samekey/internal/domain/cases"
+	"github.com/samekey/samekey/internal/server/app"
+)
+
+const (
+	heldLine    = `"receiver":"sms","key":"k","event_id":"a","subject":"ada","material":{"t":"shipped"},"status":202`
+	refusedLine = `"receiver":"sms","key":"k","event_id":"b","subject":"ada","material":{"t":"late","n":2},"status":409`
+)
+
+func (l *ledger) report(lines ...string) {
+	l.store(l.read(false, lines...))
+	l.catchUp()
+}
+
+func (l *ledger) refusal() []string { return []string{l.line(0, heldLine), l.line(300, refusedLine)} }
+
+func (l *ledger) sentAs(key, event string) string {
+	return l.line(3000, strings.NewReplacer(`"k"`, `"`+key+`"`, `"b"`, `"`+event+`"`, "409", "202").Replace(refusedLine))
+}
+
+func (l *ledger) open(key string) cases.Case {
+	l.t.Helper()
+	for _, c := range l.cases() {
+		if c.State == cases.Open && slices.Contains(c.Keys, key) {
+			return c
+		}
+	}
+	l.t.Fatalf("no case of %s is open: %s", key, l.verdicts())
+	return cases.Case{}
+}
+
+// option spells the refusal of an action, or else its risks.
+func (l *ledger) option(key string, action cases.Action) string {
+	detail, err := l.Case(l.t.Context(), auth.AdminToken, l.open(key).ID)
+	l.ok(err)
+	option := detail.Options[slices.IndexFunc(detail.Options, func(o cases.Option) bool { return o.Action == action })]
+	if option.Refusal != nil {
+		return option.Refusal.Code.Name
+	}
+	return fmt.Sprint(option.Risks)
+}
+
+func (l *ledger) wantOption(what, key string, action cases.Action, want string) {
+	l.t.Helper()
+	if got := l.option(key, action); got != want {
+		l.t.Errorf("%s: %s has %s, want %s", what, action, got, want)
+	}
+}
+
+func (l *ledger) importLines(lines []string) {
+	options, err := l.ReadingOptions(l.t.Context(), ingest.Binding{})
+	l.ok(err)
+	file, err := ingest.OpenFile(strings.NewReader(strings.Join(lines, "\n")), "f.jsonl", ingest.Mapping{}, options)
+	l.ok(err)
+	_, err = l.Import(l.t.Context(), auth.CommandLine, "f.jsonl", file, func(ingest.Batch) {})
+	l.ok(err)
+	l.catchUp()
+}
+
+func TestNoRetryGoesToARouteThatIgnoredAKey(t *testing.T) {
+	l := newLedger(t)
+	at := func(second int, path, more string) string {
+		return l.line(second, `"receiver":"sms","operation":"POST /customers/`+path+`","material":{"n":1},`+more)
+	}
+	l.report(
+		at(0, "cus_1/charges", `"key":"twice","subject":"1","event_id":"1","status":200,"result_id":"a"`),
+		at(60, "cus_1/charges", `"key":"twice","subject":"1","event_id":"1","status":200,"result_id":"b"`),
+		at(90, "cus_2/charges", `"key":"same","subject":"2","event_id":"2"`),
+		at(90, "cus_3/notes", `"key":"other","subject":"3","event_id":"3"`))
+	l.wantOption("on that route", "same", cases.Retry, "unsafe_retry")
+	l.wantOption("on another", "other", cases.Retry, "[]")
+}
+
+func TestACorrectedImportGetsNoSecondKeyUnwarned(t *testing.T) {
+	t.Parallel()
+	for name, mistake := range map[string][]string{
+		"subject":       {`"ada"`, `"Ada L"`},
+		"event":         {`"b"`, `"row 2"`},
+		"content":       {`"n":2`, `"n":"2 items"`},
+		"key and event": {`"k"`, `"x"`, `"b"`, `"y"`},
+		"receiver":      {`"sms"`, `"texts"`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			l, wrong := newLedger(t), strings.NewReplacer(mistake...).Replace
+			l.importLines([]string{wrong(l.refusal()[0]), wrong(l.refusal()[1])})
+			_, err := l.reissue(l.cases()[0].Keys[0])
+			l.ok(err)
+			l.ok(l.Void(t.Context(), auth.CommandLine, int64(l.count(l.db, `SELECT max(id) FROM submissions`)), "Wrong."))
+			another := strings.NewReplacer(`"k"`, `"k2"`, `"a"`, `"c"`, `"b"`, `"d"`, "ada", "bob").Replace
+			l.importLines(append(l.refusal(), l.line(9, another(heldLine)), l.line(99, another(refusedLine))))
+			l.wantOption("the same request", "k", cases.Reissue, "[ordered_elsewhere]")
+			l.wantOption("another customer's", "k2", cases.Reissue, "[]")
+		})
+	}
+}
+
+func TestARestoredServerGivesNoSecondKeyUnwarned(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		// before and after are settings that the backup lacks, made before or after the case opened.
+		before, after, want string
+	}{
+		"nothing else is lost":      {want: "[]"},
+		"a later ignore is lost":    {after: ", ignore: [/n]", want: "[]"},
+		"a later redact is lost":    {after: ", redact: [/n]", want: "[]"},
+		"an earlier ignore is lost": {before: ", ignore: [/n]", want: "[ordered_elsewhere]"},
+		"an earlier redact is lost": {before: ", redact: [/n]", want: "[ordered_elsewhere]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			l, other := newLedger(t), newTeam(t)
+			l.configure(test.before)
+			l.report(l.refusal()...)
+			l.configure(cmp.Or(test.after, test.before))
+			l.catchUp()
+			first, err := l.reissue("k")
+			l.ok(err)
+
+			restored := &ledger{other, other.connect(), l.began}
+			restored.configure("")
+			restored.report(append(l.refusal(), l.sentAs(first.NewKey, first.NewEventID))...)
+			restored.wantOption("restored", "k", cases.Reissue, test.want)
+			if second, err := restored.reissue("k"); test.want == "[]" && second.NewKey != first.NewKey {
+				t.Errorf("got the key %q (%v), want %s", second.NewKey, err, first.NewKey)
+			}
+		})
+	}
+}
+
+func TestAWaitingReissueIsWithdrawnWhenALostOneIsReported(t *testing.T) {
+	l := newLedger(t)
+	l.report(l.refusal()...)
+	fetch := func() int {
+		bodies, err := l.FetchInstructions(t.Context(), app.Sender{Binding: ingest.Binding{Caller: "shop"}}, 10)
+		l.ok(err)
+		return len(bodies)
+	}
+	fetch()
+	_, err := l.reissue("k")
+	l.ok(err)
+	before := fetch()
+	l.report(l.sentAs("lost", "reissue-"+strings.Repeat("0", 24)))
+	if after := fetch(); before != 1 || after != 0 {
+		t.Errorf("the caller got %d instructions before, and %d after", before, after)
+	}
+	l.wantOption("back in the queue", "k", cases.Reissue, "[already_instructed ordered_elsewhere]")
+}
+
+func TestAFindingCannotNameAnotherCustomersResult(t *testing.T) {
+	l := newLedger(t)
+	l.report(l.line(0, heldLine+`,"result_id":"m1"`), l.line(0, `"receiver":"sms","key":"lost","subject":"bob"`))
+	find := func(id string) error {
+		found := cases.Verification{Found: true, ResultID: id, Corrects: true}
+		return l.Verify(t.Context(), auth.AdminToken, l.open("lost").ID, found)
+	}
+	l.want("the other customer's", find("m1"), "invalid")
+	l.want("a result on no record", find("m2"), "")
+}
