@@ -211,7 +211,8 @@ func TestTheConfigurationIsEditedInABrowser(t *testing.T) {
 
 	b.Fill("Settings, in YAML", eventFromOrder)
 	b.Follow("Preview")
-	b.Shows("Opens 1 case", "Clears 0 cases", "take sms to honour keys")
+	b.Shows("Opens 1 case", "Clears 0 cases")
+	b.Lacks("to honour keys")
 	b.Fill("Settings, in YAML", eventFromOrder+"keep_records: 4d\n")
 	equal(t, "what was not previewed", b.Follow("Save as version 2"), 422)
 	b.Shows("removed for good")
