@@ -1,0 +1,32 @@
+package e2e
+
+import "testing"
+
+func TestThePagesSayWhatAFindingAndAKeylessRetryMayDo(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	b := s.firstAdmin()
+	twice, keyless := s.open(duplicate("a")...), s.open(with(unanswered("b"), under("")))
+
+	b.Visit("/cases/" + twice.ID + "/verify")
+	b.Toggle("It is not there")
+	b.Follow("Record it")
+	b.Shows("which will go on counting")
+	inspect(b, "finding-on-record")
+	b.Toggle("I am sure")
+	b.Follow("Record it")
+	b.Shows("which the records name, still counts")
+
+	b.Visit("/cases/" + keyless.ID + "/verify")
+	b.Toggle("It is there")
+	b.Fill("Its id at the receiver", "second-a")
+	b.Follow("Record it")
+	b.Shows("this result is another customer's")
+	b.Lacks("I am sure")
+	b.Toggle("It is not there")
+	b.Follow("Record it")
+	b.Follow("Retry with the same key…")
+	b.Shows("No key protects it")
+	b.Lacks("does nothing more")
+	inspect(b, "keyless-retry")
+}
