@@ -6,7 +6,10 @@ func TestThePagesSayWhatAFindingAndAKeylessRetryMayDo(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	b := s.firstAdmin()
-	twice, keyless := s.open(duplicate("a")...), s.open(with(unanswered("b"), under("")))
+	s.post(with(unanswered("b"), under("")))
+	s.settle()
+	keyless := s.cases("")[0]
+	twice := s.open(duplicate("a")...)
 
 	b.Visit("/cases/" + twice.ID + "/verify")
 	b.Toggle("It is not there")
