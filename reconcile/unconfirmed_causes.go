@@ -89,8 +89,8 @@ var unconfirmedCauses = []rule[*answers]{
 		},
 		advise: func(f *finding) advice {
 			if f.answers.notThere() {
-				return advice{RecommendReissue, "The look-up found nothing, and a retry would only get the stored error back. " +
-					"Only a new key gets a fresh try."}
+				return advice{RecommendReissue, "The look-up found nothing, and a retry would only get the " +
+					"stored error back. Only a new key gets a fresh try."}
 			}
 			if f.original.fate == FateFailed {
 				return advice{RecommendReissue, "The request definitely failed. Once the reason is put right, only a new key gets a fresh try."}

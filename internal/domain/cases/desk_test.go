@@ -173,7 +173,8 @@ func (d *desk) find(c *Case, found Verification) string {
 	}
 	known := OnRecord{Evidence: evidence}
 	if found.Found {
-		known.Holders = HoldersOf(found.ResultID, d.records, Read(d.records, make([]Unit, len(d.records)), d.config, d.now))
+		reading := Read(d.records, make([]Unit, len(d.records)), d.config, d.now)
+		known.Holders = HoldersOf(found.ResultID, d.records, reading)
 	}
 	lookup, err := c.Finds(found, known, d.around(c))
 	if err != nil {

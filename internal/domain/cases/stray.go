@@ -38,7 +38,8 @@ func (c *Case) StrayIn(records []reconcile.Record, issuing secret.Key, in Circum
 			return material.FoldSubject(r.Subject) == material.FoldSubject(own.Subject)
 		}
 		body := newEventID.ReplaceAllLiteralString(string(r.Material), c.Incoming.EventID)
-		return in.Profile.Agree(own, reconcile.Request{Material: reconcile.Body(body), ContentType: r.ContentType, Time: r.Time})
+		sent := reconcile.Request{Material: reconcile.Body(body), ContentType: r.ContentType, Time: r.Time}
+		return in.Profile.Agree(own, sent)
 	}
 	i := slices.IndexFunc(records, mayBeOwn)
 	if i < 0 {
@@ -52,7 +53,8 @@ func (c *Case) StrayIn(records []reconcile.Record, issuing secret.Key, in Circum
 // MayHaveHad reports whether the reissue of a voided case may be of this one's request. A corrected
 // import can differ in any column, so two that are as they were are enough.
 func (c *Case) MayHaveHad(voided Issue, in Circumstances) bool {
-	if slices.ContainsFunc(in.Earlier, func(own Issue) bool { return own.Key == voided.Key }) || voided.Key == c.Incoming.Key {
+	known := slices.ContainsFunc(in.Earlier, func(own Issue) bool { return own.Key == voided.Key })
+	if known || voided.Key == c.Incoming.Key {
 		return false
 	}
 	a, b := voided.Replaces, c.Incoming

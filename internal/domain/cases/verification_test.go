@@ -63,7 +63,7 @@ func TestAFindingCannotTakeAnotherSendsResultUnnoticed(t *testing.T) {
 	for name, c := range map[string]struct{ holder, typed, want, confirmed string }{
 		"another customer's":      {other + `"key":"x","subject":"bob"`, "m9", "invalid", "invalid"},
 		"theirs, without a key":   {other + `"subject":"bob"`, "m9", "invalid", "invalid"},
-		"theirs, by another id":   {other + `"key":"x","subject":"bob","result_alias":"ch_9"`, "ch_9", "invalid", "invalid"},
+		"theirs, by another id":   {other + `"subject":"bob","result_alias":"c9"`, "c9", "invalid", "invalid"},
 		"theirs, at the receiver": {seen + `,"key":"x","subject":"bob"`, "m9", "invalid", "invalid"},
 		"the customer's other":    {other + `"key":"x"`, "m9", "needs_acknowledgement", ""},
 		"under the receiver's id": {seen + `,"subject":"cus_1"`, "m9", "needs_acknowledgement", ""},

@@ -104,7 +104,7 @@ func (f File) Warnings(next File) []string {
 			}
 		}
 		if trustsKeys(is) && !trustsKeys(was) {
-			warnings = append(warnings, fmt.Sprintf("Samekey will take %s to honour keys, and may advise a retry.", name))
+			warnings = append(warnings, "Samekey will take "+name+" to honour keys, and may advise a retry.")
 		}
 	}
 	return warnings

@@ -96,7 +96,8 @@ func TestACorrectedImportGetsNoSecondKeyUnwarned(t *testing.T) {
 			l.importLines([]string{wrong(l.refusal()[0]), wrong(l.refusal()[1])})
 			_, err := l.reissue(l.cases()[0].Keys[0])
 			l.ok(err)
-			l.ok(l.Void(t.Context(), auth.CommandLine, int64(l.count(l.db, `SELECT max(id) FROM submissions`)), "Wrong."))
+			imported := l.count(l.db, `SELECT max(id) FROM submissions`)
+			l.ok(l.Void(t.Context(), auth.CommandLine, int64(imported), "Wrong."))
 			another := strings.NewReplacer(`"k"`, `"k2"`, `"a"`, `"c"`, `"b"`, `"d"`, "ada", "bob").Replace
 			l.importLines(append(l.refusal(), l.line(9, another(heldLine)), l.line(99, another(refusedLine))))
 			l.wantOption("the same request", "k", cases.Reissue, "[ordered_elsewhere]")

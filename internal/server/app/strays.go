@@ -10,7 +10,9 @@ import (
 )
 
 // strays finds the new keys that may be of a case's request, though no standing case says so.
-func (a *App) strays(ctx context.Context, q store.Queries, c *cases.Case, in cases.Circumstances) ([]cases.Stray, error) {
+func (a *App) strays(
+	ctx context.Context, q store.Queries, c *cases.Case, in cases.Circumstances,
+) ([]cases.Stray, error) {
 	// Every try of a key asks for the same, so a few of its records are enough.
 	const unitsAtOnce, recordsOfEach = 50, 4
 	voided, err := q.ReissuesOfVoided(ctx, c.StraysSince())

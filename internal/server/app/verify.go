@@ -54,7 +54,8 @@ func (a *App) Verify(ctx context.Context, actor auth.Actor, caseID string, found
 			}
 			entries = append(entries, voiding(earlier.Submission, "A later finding corrected it."))
 		}
-		if err := c.tx.AddEvents(ctx, a.event(actor, c.ID, cases.EventVerified, verificationText(found, lookup))); err != nil {
+		event := a.event(actor, c.ID, cases.EventVerified, verificationText(found, lookup))
+		if err := c.tx.AddEvents(ctx, event); err != nil {
 			return err
 		}
 		return a.audit(ctx, c.tx, actor, entries...)

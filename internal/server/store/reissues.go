@@ -71,7 +71,8 @@ func (q Queries) loadReissues(ctx context.Context, where string, args ...any) ([
 		issues = append(issues, issue)
 		return err
 	}, `
-		SELECT key, event_id, (SELECT coalesce(merged_into, id) FROM cases WHERE id = case_id), issued_at, issued_by, request
+		SELECT key, event_id, (SELECT coalesce(merged_into, id) FROM cases WHERE id = case_id),
+			issued_at, issued_by, request
 		FROM reissues`+where+` ORDER BY issued_at`, args...)
 	return issues, err
 }
