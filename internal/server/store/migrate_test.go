@@ -8,22 +8,29 @@ import (
 	"github.com/samekey/samekey/internal/testing/pgtest"
 )
 
-func TestAnUpgradeFindsTheAuthorsOfProposalsAndTakesRoutesOutOfAlerts(t *testing.T) {
-	t.Parallel()
+// releasedSchema is an empty database as the last release left it, and its address.
+func releasedSchema(t *testing.T) (Queries, string) {
+	t.Helper()
 	ctx, url := t.Context(), pgtest.URL(t)
 	db, err := connect(url, silenceLimit)
 	wantRefusal(t, "connect", err, "")
-	defer db.Close()
+	t.Cleanup(func() { _ = db.Close() })
 	files, err := migrationFiles(ctx, db)
 	wantRefusal(t, "read the migrations", err, "")
 	earlier, err := goose.NewProvider(goose.DialectPostgres, db.DB, files)
 	wantRefusal(t, "read the migrations", err, "")
 	_, err = earlier.UpTo(ctx, 22)
 	wantRefusal(t, "migrate to 22", err, "")
+	return Queries{db: db}, url
+}
+
+func TestAnUpgradeFindsTheAuthorsOfProposalsAndTakesRoutesOutOfAlerts(t *testing.T) {
+	t.Parallel()
+	ctx := t.Context()
+	q, url := releasedSchema(t)
 
 	// Ana started a run and Ben resumed it. As a replica, the session checks no foreign key.
 	const id = `'00000000-0000-0000-0000-000000000001'`
-	q := Queries{db: db}
 	wantRefusal(t, "add rows", q.exec(ctx, `
 		SET LOCAL session_replication_role = replica;
 		INSERT INTO audit_entries VALUES (0, now(), 'Ana', 'bulk_started', `+id+`, '{"person_id":"ana"}', '');

@@ -1,28 +1,13 @@
 package store
 
-import (
-	"testing"
-
-	"github.com/pressly/goose/v3"
-
-	"github.com/samekey/samekey/internal/testing/pgtest"
-)
+import "testing"
 
 func TestStrayReissuesAreNotedAtAnUpgradeAndOnArrival(t *testing.T) {
 	t.Parallel()
-	ctx, url := t.Context(), pgtest.URL(t)
-	db, err := connect(url, silenceLimit)
-	wantRefusal(t, "connect", err, "")
-	defer db.Close()
-	files, err := migrationFiles(ctx, db)
-	wantRefusal(t, "read the migrations", err, "")
-	earlier, err := goose.NewProvider(goose.DialectPostgres, db.DB, files)
-	wantRefusal(t, "read the migrations", err, "")
-	_, err = earlier.UpTo(ctx, 22)
-	wantRefusal(t, "migrate to 22", err, "")
+	ctx := t.Context()
+	q, url := releasedSchema(t)
 
 	// As a replica, the session checks no foreign key.
-	q := Queries{db: db}
 	wantRefusal(t, "issue a key", q.exec(ctx, `
 		SET LOCAL session_replication_role = replica;
 		INSERT INTO reissues
