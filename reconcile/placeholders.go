@@ -12,6 +12,11 @@ const manyRequests = 3
 // acknowledgements are words that are never an id, however few requests are answered with them.
 var acknowledgements = []string{"ok", "OK", "success", "true", "accepted", "queued", "null", "none"}
 
+// NamesResult reports whether a record gives a result id that is more than a word such as "ok".
+func (r *Record) NamesResult() bool {
+	return r.ResultID != "" && (r.aboutResult() || !slices.Contains(acknowledgements, r.ResultID))
+}
+
 // forgetPlaceholders takes out of the answers any result id that many unrelated requests share,
 // such as "ok". Left in, it would make two sends look like one, and let one's refund undo them all.
 // The records themselves are left as they are.

@@ -1,7 +1,7 @@
 package reconcile
 
 // Plain reports whether the records of one key are one accepted attempt, as told by either side or
-// both. Nothing that merely has the same content can bear on such a key, unless that is not plain.
+// both. Nothing that merely has the same content bears on such a key, unless the [Leads] of either say so.
 func (p Profile) Plain(records []Record) bool {
 	var seen tries
 	for i := range records {
@@ -24,6 +24,9 @@ func (p Profile) RaisesNothing(records []Record) bool {
 	for i := range records {
 		r := &records[i]
 		if !r.isAttempt() || r.Stored != nil || r.markedReplayed() || len(p.expectedOf(r.Operation)) > 0 {
+			return false
+		}
+		if p.nearEraStart(r) {
 			return false
 		}
 	}

@@ -20,13 +20,16 @@ func (p *Profile) declared(operation string) *Operation {
 	return p.operation(operation, func(o *Operation) bool { return o.OncePer != 0 || o.RepeatsExpected || o.RepeatsSeparate })
 }
 
-// A series is the sends to one subject that count as the same thing, within one era.
+// A series is the sends to one subject that count as the same thing.
 type series struct {
 	subject, operation string
 	content            Digest
-	era                int64
 	// oncePer is zero for lookalikes, of which nothing was declared.
 	oncePer time.Duration
+}
+
+func (of series) term() string {
+	return fmt.Sprintf("%q %q %s %d", of.subject, of.operation, of.content, of.oncePer)
 }
 
 // seriesOf is false for a send that can be no repeat by these rules.
@@ -35,7 +38,7 @@ func (p *Profile) seriesOf(s *send) (series, bool) {
 	if s.harmless || s.Subject == "" && (rule.OncePer == 0 || addressee(s, p.Route(s.Operation)) == "") {
 		return series{}, false
 	}
-	of := series{subject: s.Subject, operation: s.Operation, oncePer: rule.OncePer, era: eraOf(s.resultAt(), rule.OncePer)}
+	of := series{subject: s.Subject, operation: s.Operation, oncePer: rule.OncePer}
 	switch {
 	case rule.OncePer != 0:
 		of.content = p.sameness(&s.Request, rule)
@@ -79,82 +82,63 @@ func (p *Profile) sameness(r *Request, rule *Operation) Digest {
 	return scope.Outline(content, clockAt(r.Time))
 }
 
-// eraStart is no round time, so that no schedule straddles the start of an era.
-var eraStart = time.Date(2000, time.January, 6, 3, 17, 23, 0, time.UTC)
-
-// eraOf cuts time into stretches that are judged apart: a week, or a thousand times what was
-// declared. Without them a heartbeat would be one chain of repeats, to be read whole at every beat.
-func eraOf(t time.Time, oncePer time.Duration) int64 {
-	return (t.Unix() - eraStart.Unix()) / max(int64(7*day/time.Second), 1000*int64(oncePer/time.Second))
+// everySeries sorts the live sends into their series, each in the order of its results.
+func (ns *namespace) everySeries(sends []*send) map[series][]*send {
+	mayRepeat := func(s *send) bool {
+		lookalike := s.Key == "" && s.Subject != "" && s.result != ""
+		return s.live && (lookalike || ns.profile.declared(s.Operation).OncePer != 0)
+	}
+	all := map[series][]*send{}
+	for _, s := range inOrderOfResults(sends, mayRepeat) {
+		of, repeatable := ns.profile.seriesOf(s)
+		if repeatable && !slices.ContainsFunc(all[of][max(0, len(all[of])-3):], s.sameResult) {
+			all[of] = append(all[of], s)
+		}
+	}
+	return all
 }
 
 // joinRepeats makes twins of the live sends that come closer together than their series allows.
 func (t *twinGroups) joinRepeats() {
-	ns := t.ns
-	var candidates []int32
-	for i, s := range ns.standing.sends {
-		if s.live && (s.Key == "" && s.Subject != "" || ns.profile.declared(s.Operation).OncePer != 0) {
-			candidates = append(candidates, int32(i))
-		}
+	position := func(s *send) int32 {
+		i, _ := slices.BinarySearchFunc(t.sends, s, bySendTime)
+		return int32(i + slices.Index(t.sends[i:], s))
 	}
-	bySubject := func(a, b int32) int {
-		return strings.Compare(ns.standing.sends[a].Subject, ns.standing.sends[b].Subject)
-	}
-	slices.SortFunc(candidates, func(a, b int32) int {
-		return cmp.Or(bySubject(a, b), ns.standing.sends[a].resultAt().Compare(ns.standing.sends[b].resultAt()), int(a-b))
-	})
-	for ofSubject := range runs(candidates, bySubject) {
-		if len(ofSubject) > 1 {
-			t.joinSeries(ofSubject)
-		}
-	}
-}
-
-// joinSeries takes one subject's sends in order of time.
-func (t *twinGroups) joinSeries(positions []int32) {
-	latest := map[series][]int32{}
-	for _, i := range positions {
-		s := t.sends[i]
-		of, repeatable := t.ns.profile.seriesOf(s)
-		if !repeatable || of.oncePer == 0 && s.result == "" {
-			continue
-		}
-		run := latest[of]
-		if slices.ContainsFunc(run, func(j int32) bool { return s.sameResult(t.sends[j]) }) {
-			continue
-		}
-		run = append(run[max(0, len(run)-2):], i)
-		latest[of] = run
-		for _, j := range t.tooClose(run, of.oncePer) {
-			if !t.excused(s, t.sends[j]) && t.ns.sameSort(&s.request, &t.sends[j].request) {
-				t.unite(i, j)
+	for of, sends := range t.ns.everySeries(t.sends) {
+		for _, chain := range of.chains(sends) {
+			for i, s := range chain {
+				for _, other := range chain[i+1-of.repeatsAtEnd(chain[:i+1]) : i+1] {
+					if !t.excused(s, other) && t.ns.sameSort(&s.request, &other.request) {
+						t.unite(position(s), position(other))
+					}
+				}
 			}
 		}
 	}
 }
 
-// tooClose returns those of the last three sends of a series that are repeats of each other.
-func (t *twinGroups) tooClose(run []int32, oncePer time.Duration) []int32 {
+// repeatsAtEnd says how many of the last sends of a series are repeats of each other: three, two or none.
+func (of series) repeatsAtEnd(sends []*send) int {
 	within := func(n int, span time.Duration) bool {
-		return len(run) >= n && t.sends[run[len(run)-1]].resultAt().Sub(t.sends[run[len(run)-n]].resultAt()) <= span
+		return len(sends) >= n && sends[len(sends)-1].resultAt().Sub(sends[len(sends)-n].resultAt()) <= span
 	}
 	// Sends that each name an event are told apart by that.
 	unnamed := func(n int) bool {
-		named := slices.DeleteFunc(slices.Clone(run[len(run)-n:]), func(i int32) bool { return t.sends[i].EventID == "" })
+		named := slices.DeleteFunc(slices.Clone(sends[len(sends)-n:]), func(s *send) bool { return s.EventID == "" })
 		return len(named) < 2
 	}
 	switch {
-	case oncePer == 0 && within(3, lookalikeRun) && unnamed(3):
-		return run
-	case oncePer == 0 && within(2, lookalikePair) && unnamed(2), oncePer != 0 && within(2, oncePer):
-		return run[len(run)-2:]
+	case of.oncePer == 0 && within(3, lookalikeRun) && unnamed(3):
+		return 3
+	case of.oncePer == 0 && within(2, lookalikePair) && unnamed(2), of.oncePer != 0 && within(2, of.oncePer):
+		return 2
 	}
-	return nil
+	return 0
 }
 
 // RepeatTerms lets a store find, without reading all of a subject's records, those that the sends
 // of one key may be repeats of. Two keys bear on each other only if a term that one has is among
-// those that are near the other.
+// those that are near the other, or by their [Leads].
 func (p Profile) RepeatTerms(records []Record) (own, near []string) {
 	limited := slices.ContainsFunc(p.Operations, func(o Operation) bool { return o.OncePer != 0 })
 	if !slices.ContainsFunc(records, func(r Record) bool { return r.isAttempt() && (limited || r.Key == "" && r.Material != "") }) {
@@ -164,23 +148,24 @@ func (p Profile) RepeatTerms(records []Record) (own, near []string) {
 	ns := newNamespace(arrange(records, config), config, time.Time{})
 	ns.readHistories()
 	for _, s := range ns.sends {
-		of, repeatable := p.seriesOf(s)
-		if !repeatable {
-			continue
-		}
-		// Finer slots keep sends that are a little more than once_per apart from being read together.
-		slot, reach := lookalikeRun, int64(1)
-		if of.oncePer != 0 {
-			slot, reach = max(of.oncePer/4, time.Millisecond)+time.Millisecond, 4
-		}
-		at := s.resultAt().UnixMilli() / slot.Milliseconds()
-		term := func(slot int64) string {
-			return fmt.Sprintf("%q %q %s %d %d %d", of.subject, of.operation, of.content, of.oncePer, of.era, slot)
-		}
-		own = append(own, term(at))
-		for slot := at - reach; slot <= at+reach; slot++ {
-			near = append(near, term(slot))
+		if of, repeatable := p.seriesOf(s); repeatable {
+			slot, around := of.slots(s)
+			own, near = append(own, slot), append(near, around...)
 		}
 	}
 	return own, near
+}
+
+// slots names the stretch of time that a send is in, and all those of its era that a repeat may be in.
+func (of series) slots(s *send) (own string, near []string) {
+	// Finer slots keep sends that are a little more than once_per apart from being read together.
+	length, reach := lookalikeRun, int64(1)
+	if of.oncePer != 0 {
+		length, reach = max(of.oncePer/4, time.Millisecond)+time.Millisecond, 4
+	}
+	at, ofEra := s.resultAt().UnixMilli()/length.Milliseconds(), fmt.Sprint(of.term(), " ", of.eraOf(s).start)
+	for slot := at - reach; slot <= at+reach; slot++ {
+		near = append(near, fmt.Sprint(ofEra, " ", slot))
+	}
+	return near[reach], near
 }

@@ -9,24 +9,36 @@ import (
 
 // match says which stored cases each of the engine's cases continues. Kind, cause and even keys
 // change as evidence arrives, but a case goes on being about the same records.
+//
+// Two of the engine's cases may share records, so the closest pairs are made first, one to one. Only a
+// stored case that is left over merges into another. Matching what was just judged thus changes nothing.
 func match(stored []Case, raised []reconcile.Case) (continued [][]*Case, unraised []*Case) {
 	continued = make([][]*Case, len(raised))
 	if len(stored) == 0 {
 		return continued, nil
 	}
 	owners := indexBy(raised, func(c *reconcile.Case) []reconcile.Digest { return c.Records })
-	var unmatched []*Case
+	var pairs []pair
 	for i := range stored {
-		if best := stored[i].bestOf(raised, owners); best >= 0 {
-			continued[best] = append(continued[best], &stored[i])
-		} else {
-			unmatched = append(unmatched, &stored[i])
+		pairs = append(pairs, stored[i].pairs(raised, owners)...)
+	}
+	slices.SortFunc(pairs, closestFirst)
+	placed := map[*Case]bool{}
+	for _, merging := range []bool{false, true} {
+		for _, p := range pairs {
+			if !placed[p.stored] && (merging || len(continued[p.raised]) == 0) {
+				placed[p.stored], continued[p.raised] = true, append(continued[p.raised], p.stored)
+			}
 		}
 	}
 
 	// A request that was only in doubt may have become the original in another request's case.
 	witnesses := indexBy(raised, func(c *reconcile.Case) []reconcile.Digest { return c.Context })
-	for _, c := range unmatched {
+	for i := range stored {
+		c := &stored[i]
+		if placed[c] {
+			continue
+		}
 		if c.inDoubt() && c.Raised && len(c.Decisions) == 0 {
 			if best := c.bestOf(raised, witnesses); best >= 0 && len(continued[best]) == 0 {
 				continued[best] = []*Case{c}
@@ -48,28 +60,57 @@ func indexBy(raised []reconcile.Case, digests func(*reconcile.Case) []reconcile.
 	return index
 }
 
-// bestOf picks the raised case that shares records with c: one of its own kind if it can, then the
-// one that shares most. It gives -1 for none.
-func (c *Case) bestOf(raised []reconcile.Case, index map[reconcile.Digest][]int) int {
-	scores := map[int]int{}
+// A pair is a stored case, and the position of a raised one that shares records with it.
+type pair struct {
+	stored *Case
+	raised int
+	// closeness is compared from its start.
+	closeness []int
+}
+
+func closestFirst(a, b pair) int {
+	return cmp.Or(slices.Compare(b.closeness, a.closeness), a.raised-b.raised,
+		a.stored.OpenedAt.Compare(b.stored.OpenedAt), cmp.Compare(a.stored.ID, b.stored.ID))
+}
+
+func (c *Case) pairs(raised []reconcile.Case, index map[reconcile.Digest][]int) (pairs []pair) {
+	var own []reconcile.Digest
+	shared := map[int]int{}
 	for _, ref := range c.Evidence {
-		if !ref.Own {
-			continue
-		}
-		for _, i := range index[ref.Digest] {
-			if scores[i] == 0 && raised[i].Kind == c.Kind && raised[i].Stage == c.Stage {
-				scores[i] = len(c.Evidence)
+		if ref.Own {
+			own = append(own, ref.Digest)
+			for _, i := range index[ref.Digest] {
+				shared[i]++
 			}
-			scores[i]++
 		}
 	}
-	best := -1
-	for i, score := range scores {
-		if best < 0 || score > scores[best] || score == scores[best] && i < best {
-			best = i
+	point := func(earned bool) int {
+		if earned {
+			return 1
 		}
+		return 0
 	}
-	return best
+	for i, count := range shared {
+		other := &raised[i]
+		pairs = append(pairs, pair{c, i, []int{
+			point(other.Kind == c.Kind && other.Stage == c.Stage),
+			point(slices.Equal(own, ends(other.Records))),
+			count,
+			point(other.Original.Record == c.Original.Record && other.Original.ResultID == c.Original.ResultID),
+			point(other.Cause == c.Cause),
+			point(other.EventID == c.EventID && other.Subject == c.Subject),
+		}})
+	}
+	return pairs
+}
+
+// bestOf picks the raised case that is closest to c. It gives -1 if none shares a record with it.
+func (c *Case) bestOf(raised []reconcile.Case, index map[reconcile.Digest][]int) int {
+	pairs := c.pairs(raised, index)
+	if len(pairs) == 0 {
+		return -1
+	}
+	return slices.MinFunc(pairs, closestFirst).raised
 }
 
 // merge makes one case of several, and returns the one that keeps its id: that whose decision is

@@ -12,6 +12,8 @@ import (
 type Link struct {
 	Sort                             Sort
 	Receiver, Account, Term, Subject string
+	// Second is the moment of a bound, and zero for any other sort.
+	Second int32
 }
 
 // Sort says what a link's term is.
@@ -34,10 +36,17 @@ const (
 	troubledWithoutEvent Sort = "troubled without event"
 )
 
-// A PUT or DELETE that had no key and no answer is settled by any later one that was done.
+// A lower bound meets the upper bounds of its term that are no earlier. So a PUT or DELETE that had no
+// key and no answer finds the later ones that were done, and none of those before it.
 const (
-	overwritten     Sort = "overwritten"
-	awaitsOverwrite Sort = "awaits overwrite"
+	LowerBound Sort = "lower bound"
+	UpperBound Sort = "upper bound"
+)
+
+// Once one of those has settled it, the two hold on to each other, and to no other.
+const (
+	settles   Sort = "settles"
+	settledBy Sort = "settled by"
 )
 
 // One subject's equal sends meet only when they are close in time.
@@ -48,6 +57,9 @@ const row Sort = "row"
 
 // Meets reports whether a seek finds a stored link.
 func (l Link) Meets(stored Link) bool {
+	if l.Sort == LowerBound && stored.Second > l.Second || l.Sort == UpperBound && stored.Second < l.Second {
+		return false
+	}
 	return l.Sort == stored.Sort && l.Receiver == stored.Receiver && l.Account == stored.Account && l.Term == stored.Term &&
 		(material.FoldSubject(l.Subject) == material.FoldSubject(stored.Subject) || l.Subject == "" || stored.Subject == "")
 }
@@ -63,16 +75,16 @@ func offered(r *reconcile.Record, p *reconcile.Profile, terms *contentTerms) []L
 	// Only its content can tie such a record to a case, and a decision must see it before it is judged.
 	if r.EventID == "" {
 		for _, term := range terms.of(r.Material, r.ContentType, r.MaterialHash, p) {
-			links = append(links, Link{contentWithoutEvent, r.Receiver, r.Account, term, r.Subject})
+			links = append(links, Link{contentWithoutEvent, r.Receiver, r.Account, term, r.Subject, 0})
 		}
 	}
 	if sum := sumTerm(r, p); sum != "" {
-		links = append(links, Link{contentWithoutEvent, r.Receiver, r.Account, sum, ""})
+		links = append(links, Link{contentWithoutEvent, r.Receiver, r.Account, sum, "", 0})
 	}
 	if r.Stored != nil {
 		// What the receiver holds may be another customer's, who must be found to be erased.
 		if subject := p.Filled(reconcile.Record{Material: r.Stored.Material, ContentType: r.ContentType}).Subject; subject != "" {
-			links = append(links, Link{Subject, r.Receiver, r.Account, subject, ""})
+			links = append(links, Link{Subject, r.Receiver, r.Account, subject, "", 0})
 		}
 	}
 	return links
@@ -80,17 +92,21 @@ func offered(r *reconcile.Record, p *reconcile.Profile, terms *contentTerms) []L
 
 // sumTerm has the customer in it, since one sum is paid by many.
 func sumTerm(r *reconcile.Record, p *reconcile.Profile) string {
-	if sum := p.SumTerm(r); sum != "" {
-		return "sum " + sum + " " + material.FoldSubject(r.Subject)
+	return sumOf(p.SumTerm(r), r.Subject)
+}
+
+func sumOf(sum, subject string) string {
+	if sum == "" {
+		return ""
 	}
-	return ""
+	return "sum " + sum + " " + material.FoldSubject(subject)
 }
 
 func named(r *reconcile.Record) []Link {
 	links := make([]Link, 0, 4)
 	add := func(sort Sort, term, subject string) {
 		if term != "" {
-			links = append(links, Link{sort, r.Receiver, r.Account, term, subject})
+			links = append(links, Link{sort, r.Receiver, r.Account, term, subject, 0})
 		}
 	}
 	add(Subject, r.Subject, "")
@@ -99,7 +115,9 @@ func named(r *reconcile.Record) []Link {
 	} else {
 		add(Event, r.EventID, r.Subject)
 	}
-	add(Result, r.ResultID, "")
+	if r.NamesResult() {
+		add(Result, r.ResultID, "")
+	}
 	add(Result, r.Reverses, "")
 	for alias := range strings.FieldsSeq(r.Alias) {
 		add(Result, alias, "")
@@ -134,54 +152,39 @@ const usualLinks = 20
 
 func around(unit, filled []reconcile.Record, p *reconcile.Profile, terms *contentTerms) (offers, seeks []Link) {
 	inTrouble := !p.Plain(unit) && !p.PlainButForRetries(unit)
-	offers, seeks = make([]Link, 0, usualLinks), make([]Link, 0, usualLinks/2)
-	own, near := p.RepeatTerms(unit)
-	for _, term := range own {
-		offers = append(offers, Link{repeat, unit[0].Receiver, unit[0].Account, term, ""})
-	}
-	for _, term := range near {
-		seeks = append(seeks, Link{repeat, unit[0].Receiver, unit[0].Account, term, ""})
-	}
+	// Whether a PUT or DELETE without a key is in trouble depends on the later ones, so its leads say that.
+	seeksContent := inTrouble && slices.ContainsFunc(unit, func(r reconcile.Record) bool { return r.Key != "" || !r.Overwrites() })
+	m := mentions{unit[0].Receiver, unit[0].Account, make([]Link, 0, usualLinks), make([]Link, 0, usualLinks/2)}
+	m.repeats(p.RepeatTerms(unit))
 	for i := range filled {
 		r := &filled[i]
-		seeks = append(seeks, slices.DeleteFunc(named(r), func(l Link) bool {
+		m.seeks = append(m.seeks, slices.DeleteFunc(named(r), func(l Link) bool {
 			return l.Sort == Subject || l.Sort == Request && r.Key != ""
 		})...)
 
 		// A finding about a send with no id at all names its record.
-		if r.Key == "" && r.RequestID == "" && (inTrouble || r.ResultID == "") {
-			byDigest := Link{Request, r.Receiver, r.Account, r.Digest.String(), ""}
-			offers, seeks = append(offers, byDigest), append(seeks, byDigest)
+		if r.Key == "" && r.RequestID == "" && (inTrouble || !r.NamesResult()) {
+			m.both(Request, r.Digest.String(), "")
 		}
 
-		link := func(sort Sort) Link { return Link{sort, r.Receiver, r.Account, r.Operation, ""} }
+		if r.Key == "" && (inTrouble || r.Overwrites()) {
+			m.seek(settles, r.Digest.String(), "")
+		}
 		if p.SettlesOverwrite(r) {
-			offers, seeks = append(offers, link(overwritten)), append(seeks, link(awaitsOverwrite))
-		} else if r.Key == "" && r.Overwrites() && p.Outcome(r) != reconcile.OutcomeRejected {
-			offers, seeks = append(offers, link(awaitsOverwrite)), append(seeks, link(overwritten))
+			m.bound(reconcile.Bound{Term: r.Operation, At: r.At(), Upper: true})
+			m.seek(settledBy, r.Digest.String(), "")
 		}
 
-		relate := func(terms []string, eventID, subject string) {
-			offer, seek := contentSorts(eventID != "", inTrouble)
-			for _, term := range terms {
-				for _, sort := range offer {
-					offers = append(offers, Link{sort, r.Receiver, r.Account, term, subject})
-				}
-				for _, sort := range seek {
-					seeks = append(seeks, Link{sort, r.Receiver, r.Account, term, subject})
-				}
-			}
-		}
-		relate(terms.of(r.Material, r.ContentType, r.MaterialHash, p), r.EventID, r.Subject)
+		m.relate(terms.of(r.Material, r.ContentType, r.MaterialHash, p), r.EventID, r.Subject, seeksContent)
 		if r.Stored != nil {
-			relate(terms.of(r.Stored.Material, r.ContentType, r.Stored.Hash, p), r.Stored.EventID, "")
+			m.relate(terms.of(r.Stored.Material, r.ContentType, r.Stored.Hash, p), r.Stored.EventID, "", seeksContent)
 		}
 		// A customer's equal sums bear on a request in trouble, whatever events they name.
 		if sum := sumTerm(r, p); sum != "" {
-			relate([]string{sum}, "", "")
+			m.relate([]string{sum}, "", "", seeksContent)
 		}
 	}
-	return offers, seeks
+	return m.offers, m.seeks
 }
 
 func contentSorts(namesEvent, inTrouble bool) (offer, seek []Sort) {

@@ -46,7 +46,7 @@ func appendSpoken(links []Link, r *reconcile.Record, words *materialWords) []Lin
 	}
 	terms = addWords(terms, reconcile.Request{Key: r.Key, EventID: r.EventID})
 	for _, term := range addTerms(terms, words.of(r)) {
-		links = append(links, Link{spoken, r.Receiver, r.Account, term, ""})
+		links = append(links, Link{spoken, r.Receiver, r.Account, term, "", 0})
 	}
 	return links
 }

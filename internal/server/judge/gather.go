@@ -30,6 +30,10 @@ type group struct {
 	revisions map[string]int
 	// seeks are what the units of a large group looked for.
 	seeks []store.Link
+	// led is how many records it had when its leads were last followed.
+	led int
+	// offered are the links that those leads gave.
+	offered []store.UnitLink
 	// err is set for a group that cannot be judged. It is then incomplete.
 	err error
 }
@@ -52,6 +56,9 @@ type gathering struct {
 	// asked has each seek so far, with the unit that made it.
 	asked    []store.UnitLink
 	profiles map[string]*reconcile.Profile
+	// standing has whether each link that was offered or outdated so far is to be kept. ofUnit marks
+	// those that a unit offers by itself, whatever its group.
+	standing, ofUnit map[store.UnitLink]bool
 }
 
 // gather returns the groups of the seeds. It stores the links of those that are unlinked afresh.
@@ -59,20 +66,18 @@ func (j Judge) gather(ctx context.Context, seeds []cases.Unit, unlinked map[case
 	g := gathering{
 		Judge: j, limits: within, writesLinks: writesLinks, groupOf: map[cases.Unit]*group{},
 		met: map[store.Link][]cases.Unit{}, profiles: map[string]*reconcile.Profile{},
+		standing: map[store.UnitLink]bool{}, ofUnit: map[store.UnitLink]bool{},
 	}
 	for _, seed := range seeds {
 		g.reach(seed)
 	}
-	for len(g.frontier) > 0 {
-		wave := slices.DeleteFunc(g.frontier, func(unit cases.Unit) bool { return g.groupOf[unit].err != nil })
-		g.frontier = nil
-		slices.Sort(wave)
-		if err := g.followCases(ctx, wave); err != nil {
+	for len(g.frontier) > 0 || len(g.unled(seeds)) > 0 {
+		if err := g.step(ctx, seeds, unlinked); err != nil {
 			return nil, err
 		}
-		if err := g.followLinks(ctx, wave, unlinked); err != nil {
-			return nil, err
-		}
+	}
+	if err := g.removeOutdated(ctx); err != nil {
+		return nil, err
 	}
 
 	for _, seek := range g.asked {
@@ -88,6 +93,20 @@ func (j Judge) gather(ctx context.Context, seeds []cases.Unit, unlinked map[case
 		}
 	}
 	return groups, nil
+}
+
+// step follows leads only once the links have run out, since they hold only of records that are all there.
+func (g *gathering) step(ctx context.Context, seeds []cases.Unit, unlinked map[cases.Unit]bool) error {
+	if len(g.frontier) == 0 {
+		return g.followLeads(ctx, g.unled(seeds))
+	}
+	wave := slices.DeleteFunc(g.frontier, func(unit cases.Unit) bool { return g.groupOf[unit].err != nil })
+	g.frontier = nil
+	slices.Sort(wave)
+	if err := g.followCases(ctx, wave); err != nil {
+		return err
+	}
+	return g.followLinks(ctx, wave, unlinked)
 }
 
 func (g *gathering) reach(unit cases.Unit) *group {
@@ -115,6 +134,7 @@ func (g *gathering) join(a, b cases.Unit) {
 	large.units = append(large.units, small.units...)
 	large.records = append(large.records, small.records...)
 	large.recordUnits = append(large.recordUnits, small.recordUnits...)
+	large.offered = append(large.offered, small.offered...)
 	large.err = cmp.Or(large.err, small.err)
 	if len(large.units) > g.units {
 		large.err = errTooLarge
@@ -156,13 +176,38 @@ func (g *gathering) followLinks(ctx context.Context, wave []cases.Unit, unlinked
 			outdated = g.appendHashed(outdated, old, wave[i])
 		}
 	}
+	for _, link := range offers {
+		g.ofUnit[link] = true
+	}
+	return g.offerAndSeek(ctx, offers, seeks, outdated)
+}
+
+func (g *gathering) offerAndSeek(ctx context.Context, offers, seeks, outdated []store.UnitLink) error {
 	// Of two units that are judged at once, each offers before it seeks, so one finds the other.
 	if g.writesLinks {
-		if err := errors.Join(g.Store.AddLinks(ctx, offers), g.Store.RemoveLinks(ctx, outdated)); err != nil {
+		fresh := slices.DeleteFunc(slices.Clone(offers), func(link store.UnitLink) bool { return g.standing[link] })
+		if err := g.Store.AddLinks(ctx, fresh); err != nil {
 			return err
+		}
+		for _, link := range outdated {
+			g.standing[link] = g.ofUnit[link]
+		}
+		for _, link := range offers {
+			g.standing[link] = true
 		}
 	}
 	return g.seek(ctx, seeks)
+}
+
+// removeOutdated comes last, so that a link is never taken back only to be stored again.
+func (g *gathering) removeOutdated(ctx context.Context) error {
+	var outdated []store.UnitLink
+	for link, stands := range g.standing {
+		if !stands && g.groupOf[link.Unit].err == nil {
+			outdated = append(outdated, link)
+		}
+	}
+	return g.Store.RemoveLinks(ctx, outdated)
 }
 
 // admit adds a unit's records to its group, and reports whether there is anything to follow.

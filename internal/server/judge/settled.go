@@ -51,7 +51,8 @@ func (j Judge) linksOf(g *group) (all []store.UnitLink) {
 		}
 		all = j.appendHashed(all, made, unit)
 	}
-	return all
+	led, _, _ := j.leads(g)
+	return append(all, led...)
 }
 
 // Differences judges every record afresh, without writing, and describes each stored case that

@@ -40,8 +40,9 @@ func (q Queries) unit(u links.Unit) cases.Unit {
 type Link struct {
 	term  int64
 	scope int32
-	// subject is anySubject for a link without one.
+	// subject is anySubject for a link without one. A bound has its second here.
 	subject int32
+	reach   reach
 }
 
 const anySubject = 0
@@ -49,7 +50,12 @@ const anySubject = 0
 // Link hashes a link. Its term is hashed alone, so that a search need not know the receiver.
 func (q Queries) Link(l links.Link) Link {
 	hashed := Link{term: q.hash("term", l.Term), scope: int32(q.hash("scope", l.Receiver, l.Account, string(l.Sort)))}
-	if l.Subject != "" {
+	switch {
+	case l.Sort == links.LowerBound:
+		hashed.subject, hashed.reach = l.Second, upToSecond
+	case l.Sort == links.UpperBound:
+		hashed.subject, hashed.reach = l.Second, fromSecond
+	case l.Subject != "":
 		hashed.subject = int32(q.hash("subject", material.FoldSubject(l.Subject))) | 1
 	}
 	return hashed

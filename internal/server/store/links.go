@@ -42,6 +42,15 @@ func (q Queries) AddLinks(ctx context.Context, links []UnitLink) error {
 		linkColumns(links)...)
 }
 
+// A reach says which of a term's links a seek meets.
+type reach uint8
+
+const (
+	ofSubject reach = iota
+	upToSecond
+	fromSecond
+)
+
 // A probe reads the links of one term and scope whose subjects lie in a range.
 type probe struct {
 	Link
@@ -54,14 +63,21 @@ type probe struct {
 func (q Queries) Seek(ctx context.Context, seeks []Link, limit int) ([][]cases.Unit, error) {
 	// Most terms have a link or two, and one look at all their subjects is cheaper than two exact ones.
 	const fewLinks = 8
-	probes := make([]probe, len(seeks))
+	var probes, exact []probe
 	for i, seek := range seeks {
-		probes[i] = probe{seek, i, math.MinInt32, math.MaxInt32}
+		switch seek.reach {
+		case ofSubject:
+			probes = append(probes, probe{seek, i, math.MinInt32, math.MaxInt32})
+		case upToSecond:
+			exact = append(exact, probe{seek, i, math.MinInt32, seek.subject})
+		case fromSecond:
+			exact = append(exact, probe{seek, i, seek.subject, math.MaxInt32})
+		}
 	}
 	found, seen := make([][]cases.Unit, len(seeks)), make([]int, len(seeks))
 	collect := func(p probe, subject int32, unit cases.Unit) {
 		seen[p.seek]++
-		if p.subject == subject || p.subject == anySubject || subject == anySubject {
+		if p.reach != ofSubject || p.subject == subject || p.subject == anySubject || subject == anySubject {
 			found[p.seek] = append(found[p.seek], unit)
 		}
 	}
@@ -69,7 +85,6 @@ func (q Queries) Seek(ctx context.Context, seeks []Link, limit int) ([][]cases.U
 		return nil, err
 	}
 
-	var exact []probe
 	for i, seek := range seeks {
 		switch {
 		case seen[i] < fewLinks:

@@ -24,6 +24,10 @@ func (p PlainUnit) pack() []byte {
 	packed := order.AppendUint64(make([]byte, 0, packedHead+packedSeek*len(p.seeks)), uint64(p.unit))
 	packed = order.AppendUint32(order.AppendUint32(packed, uint32(p.records)), uint32(len(p.seeks)))
 	for _, seek := range p.seeks {
+		// Screening takes any bound of the term for a find, and leaves its second to the judge.
+		if seek.reach != ofSubject {
+			seek.subject = anySubject
+		}
 		packed = order.AppendUint64(packed, uint64(seek.term))
 		packed = order.AppendUint32(order.AppendUint32(packed, uint32(seek.scope)), uint32(seek.subject))
 	}
@@ -36,7 +40,8 @@ func unpackPlain(to []PlainUnit, packed []byte) []PlainUnit {
 		p := PlainUnit{cases.Unit(order.Uint64(packed)), int(order.Uint32(packed[8:])), make([]Link, order.Uint32(packed[12:]))}
 		packed = packed[packedHead:]
 		for i := range p.seeks {
-			p.seeks[i] = Link{int64(order.Uint64(packed)), int32(order.Uint32(packed[8:])), int32(order.Uint32(packed[12:]))}
+			scope, subject := int32(order.Uint32(packed[8:])), int32(order.Uint32(packed[12:]))
+			p.seeks[i] = Link{term: int64(order.Uint64(packed)), scope: scope, subject: subject}
 			packed = packed[packedSeek:]
 		}
 		to = append(to, p)

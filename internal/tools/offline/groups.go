@@ -25,25 +25,45 @@ func (l *Ledger) groups(config reconcile.Config, size int) [][]entry {
 	for i := range joined {
 		joined[i] = int32(i)
 	}
-	offers, seeks := l.mentions(units, config, size)
-	for len(seeks) > 0 {
-		term := seeks[0].term
-		_, offers = cutWhile(offers, func(m mention) bool { return m.term < term })
-		var offered, sought []mention
-		offered, offers = cutWhile(offers, func(m mention) bool { return m.term == term })
-		sought, seeks = cutWhile(seeks, func(m mention) bool { return m.term == term })
-		joined.meet(offered, sought)
-	}
-	for i, entries := range units {
-		if root := joined.root(int32(i)); root != int32(i) {
-			units[root], units[i] = append(units[root], entries...), nil
+	offers, seeks := l.mentions(units, size, func(records []reconcile.Record, unit int, found *mentions) {
+		made, sought := links.All(records, found.profile(config, records[0].Receiver))
+		found.add(made, sought, unit)
+	})
+	joined.meetAll(offers, seeks)
+
+	// Links have joined all that leads depend on, so one round of those is enough.
+	led, sought := l.mentions(joined.gather(units), size, func(records []reconcile.Record, unit int, found *mentions) {
+		for _, lead := range links.Together(records, config) {
+			found.add(lead.Offers, lead.Seeks, unit)
 		}
+	})
+	joined.meetAll(offers, sought)
+	joined.meetAll(led, seeks)
+	joined.meetAll(led, sought)
+	return joined.gather(units)
+}
+
+// mentions are those of some units.
+type mentions struct {
+	offers, seeks []mention
+	profiles      map[string]*reconcile.Profile
+}
+
+func (m *mentions) add(offers, seeks []links.Link, unit int) {
+	m.offers, m.seeks = appendMentions(m.offers, offers, unit), appendMentions(m.seeks, seeks, unit)
+}
+
+func (m *mentions) profile(config reconcile.Config, receiver string) *reconcile.Profile {
+	if m.profiles[receiver] == nil {
+		m.profiles[receiver] = new(config.Profile(receiver))
 	}
-	return units
+	return m.profiles[receiver]
 }
 
 // mentions returns what the units have and what they look for, each by term and then subject.
-func (l *Ledger) mentions(units [][]entry, config reconcile.Config, size int) (offers, seeks []mention) {
+func (l *Ledger) mentions(
+	units [][]entry, size int, find func(records []reconcile.Record, unit int, found *mentions),
+) (offers, seeks []mention) {
 	type stretch struct {
 		first int
 		units [][]entry
@@ -55,21 +75,17 @@ func (l *Ledger) mentions(units [][]entry, config reconcile.Config, size int) (o
 	}
 	var adding sync.Mutex
 	inParallel(stretches, func(s stretch) {
-		var has, wants []mention
 		var records []reconcile.Record
-		profiles := map[string]*reconcile.Profile{}
+		found := mentions{profiles: map[string]*reconcile.Profile{}}
 		for i, entries := range s.units {
-			records = l.unpack(records, entries)
-			receiver := records[0].Receiver
-			if profiles[receiver] == nil {
-				profiles[receiver] = new(config.Profile(receiver))
+			if len(entries) > 0 {
+				records = l.unpack(records, entries)
+				find(records, s.first+i, &found)
 			}
-			made, sought := links.All(records, profiles[receiver])
-			has, wants = appendMentions(has, made, s.first+i), appendMentions(wants, sought, s.first+i)
 		}
 		adding.Lock()
 		defer adding.Unlock()
-		offers, seeks = append(offers, has...), append(seeks, wants...)
+		offers, seeks = append(offers, found.offers...), append(seeks, found.seeks...)
 	})
 	inParallel([][]mention{offers, seeks}, func(list []mention) {
 		slices.SortFunc(list, func(a, b mention) int {
@@ -90,7 +106,8 @@ func appendMentions(to []mention, list []links.Link, unit int) []mention {
 		if link.Subject != "" {
 			m.subject = uint32(maphash.String(seed, material.FoldSubject(link.Subject))) | 1
 		}
-		link.Subject = ""
+		// A bound meets all of its term here, which only makes a group larger.
+		link.Subject, link.Second = "", 0
 		if m.term = maphash.Comparable(seed, link); link.Sort != links.Subject && !slices.Contains(to[max(0, len(to)-lookBack):], m) {
 			to = append(to, m)
 		}
@@ -128,6 +145,27 @@ func (u unions) join(unit int32, others []mention) {
 	for _, other := range others {
 		a, b := u.root(unit), u.root(other.unit)
 		u[max(a, b)] = min(a, b)
+	}
+}
+
+// gather moves the entries of each set to its root, in place.
+func (u unions) gather(units [][]entry) [][]entry {
+	for i, entries := range units {
+		if root := u.root(int32(i)); root != int32(i) {
+			units[root], units[i] = append(units[root], entries...), nil
+		}
+	}
+	return units
+}
+
+func (u unions) meetAll(offers, seeks []mention) {
+	for len(seeks) > 0 {
+		term := seeks[0].term
+		_, offers = cutWhile(offers, func(m mention) bool { return m.term < term })
+		var offered, sought []mention
+		offered, offers = cutWhile(offers, func(m mention) bool { return m.term == term })
+		sought, seeks = cutWhile(seeks, func(m mention) bool { return m.term == term })
+		u.meet(offered, sought)
 	}
 }
 

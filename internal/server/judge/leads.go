@@ -1,0 +1,53 @@
+package judge
+
+import (
+	"context"
+
+	"github.com/samekey/samekey/internal/domain/cases"
+	"github.com/samekey/samekey/internal/domain/links"
+	"github.com/samekey/samekey/internal/server/store"
+	"github.com/samekey/samekey/reconcile"
+)
+
+// unled lists the groups that have grown since their leads were followed.
+func (g *gathering) unled(seeds []cases.Unit) (groups []*group) {
+	listed := map[*group]bool{}
+	for _, seed := range seeds {
+		if of := g.groupOf[seed]; of.err == nil && of.led < len(of.records) && !listed[of] {
+			listed[of], groups = true, append(groups, of)
+		}
+	}
+	return groups
+}
+
+func (g *gathering) followLeads(ctx context.Context, groups []*group) error {
+	var offers, seeks, outdated []store.UnitLink
+	for _, of := range groups {
+		offer, seek, old := g.leads(of)
+		// What the smaller group offered stands only if this one offers it too.
+		outdated = append(append(outdated, old...), of.offered...)
+		offers, seeks = append(offers, offer...), append(seeks, seek...)
+		of.led, of.offered = len(of.records), offer
+	}
+	return g.offerAndSeek(ctx, offers, seeks, outdated)
+}
+
+func (j Judge) leads(g *group) (offers, seeks, outdated []store.UnitLink) {
+	var found []links.Lead
+	if len(g.records) > 0 {
+		g.guard(func() { found = links.Together(g.records, j.Config) })
+	}
+	if len(found) == 0 {
+		return nil, nil, nil
+	}
+	unitOf := make(map[reconcile.Digest]cases.Unit, len(g.records))
+	for i := range g.records {
+		unitOf[g.records[i].Digest] = g.recordUnits[i]
+	}
+	for _, lead := range found {
+		unit := unitOf[lead.Record]
+		offers, seeks = j.appendHashed(offers, lead.Offers, unit), j.appendHashed(seeks, lead.Seeks, unit)
+		outdated = j.appendHashed(outdated, lead.Outdated, unit)
+	}
+	return offers, seeks, outdated
+}
