@@ -66,7 +66,8 @@ func (ns *namespace) leadToOtherSends(leads *Leads) {
 	}
 	for _, s := range ns.sends {
 		waiting := !s.harmless && !ns.tally(s.records).waitingSince.IsZero()
-		if !waiting && len(s.history.records) == 1 {
+		asRecorded := len(s.history.records) == 1 && s.source.isAttempt() && s.source.Stored == nil
+		if asRecorded && !waiting {
 			continue
 		}
 		lead := leadOf(&s.request, s.source, waiting)

@@ -1,5 +1,7 @@
 package reconcile
 
+import "cmp"
+
 // Plain reports whether the records of one key are one accepted attempt, as told by either side or
 // both. Nothing that merely has the same content bears on such a key, unless the [Leads] of either say so.
 func (p Profile) Plain(records []Record) bool {
@@ -34,14 +36,40 @@ func (p Profile) RaisesNothing(records []Record) bool {
 		return true
 	}
 	a, b := p.Filled(records[0]), p.Filled(records[1])
-	return a.Key != "" && a.Key == b.Key && byNamespace(&a, &b) == 0 && a.tellsTheSameAs(&b)
+	return a.Key != "" && a.Key == b.Key && byNamespace(&a, &b) == 0 && a.tellsTheSameAs(&b) && !p.splitsSum(&a, &b)
+}
+
+// splitsSum reports whether it takes both records to know which customer paid what.
+func (p *Profile) splitsSum(a, b *Record) bool {
+	type said struct {
+		subject, operation, amount, currency string
+		material                             Body
+	}
+	saidBy := func(r *Record) said { return said{r.Subject, r.Operation, r.Amount, r.Currency, r.Material} }
+	if saidBy(a) == saidBy(b) {
+		return false
+	}
+	both := *a
+	both.Subject, both.Operation = cmp.Or(a.Subject, b.Subject), cmp.Or(a.Operation, b.Operation)
+	if a.Amount == "" && a.Currency == "" {
+		both.Amount, both.Currency = b.Amount, b.Currency
+	}
+	if a.Material == "" {
+		both.Material, both.ContentType = b.Material, b.ContentType
+	}
+	if saidBy(&both) == saidBy(a) || saidBy(&both) == saidBy(b) {
+		return false
+	}
+	sum := p.SumTerm(&both)
+	return sum != p.SumTerm(a) && sum != p.SumTerm(b)
 }
 
 // tellsTheSameAs is stricter than the rules are: material must be equal byte for byte.
 func (r *Record) tellsTheSameAs(other *Record) bool {
 	sameMaterial := r.Material == "" || other.Material == "" || r.Material == other.Material && r.ContentType == other.ContentType
 	return sameMaterial && !contradict(r.ResultID, other.ResultID) && !contradict(r.Operation, other.Operation) &&
-		!contradict(r.EventID, other.EventID) && !contradict(r.EventVersion, other.EventVersion) && !contradict(r.Subject, other.Subject)
+		!contradict(r.EventID, other.EventID) && !contradict(r.EventVersion, other.EventVersion) && !contradict(r.Subject, other.Subject) &&
+		!contradict(r.Amount, other.Amount) && !contradict(r.Currency, other.Currency)
 }
 
 // PlainButForRetries reports whether the records of one key are one request, which each side that

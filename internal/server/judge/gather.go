@@ -71,8 +71,17 @@ func (j Judge) gather(ctx context.Context, seeds []cases.Unit, unlinked map[case
 	for _, seed := range seeds {
 		g.reach(seed)
 	}
-	for len(g.frontier) > 0 || len(g.unled(seeds)) > 0 {
-		if err := g.step(ctx, seeds, unlinked); err != nil {
+	for len(g.frontier) > 0 {
+		wave := slices.DeleteFunc(g.frontier, func(unit cases.Unit) bool { return g.groupOf[unit].err != nil })
+		g.frontier = nil
+		slices.Sort(wave)
+		if err := g.followCases(ctx, wave); err != nil {
+			return nil, err
+		}
+		if err := g.followLinks(ctx, wave, unlinked); err != nil {
+			return nil, err
+		}
+		if err := g.followLeads(ctx, seeds); err != nil {
 			return nil, err
 		}
 	}
@@ -93,20 +102,6 @@ func (j Judge) gather(ctx context.Context, seeds []cases.Unit, unlinked map[case
 		}
 	}
 	return groups, nil
-}
-
-// step follows leads only once the links have run out, since they hold only of records that are all there.
-func (g *gathering) step(ctx context.Context, seeds []cases.Unit, unlinked map[cases.Unit]bool) error {
-	if len(g.frontier) == 0 {
-		return g.followLeads(ctx, g.unled(seeds))
-	}
-	wave := slices.DeleteFunc(g.frontier, func(unit cases.Unit) bool { return g.groupOf[unit].err != nil })
-	g.frontier = nil
-	slices.Sort(wave)
-	if err := g.followCases(ctx, wave); err != nil {
-		return err
-	}
-	return g.followLinks(ctx, wave, unlinked)
 }
 
 func (g *gathering) reach(unit cases.Unit) *group {

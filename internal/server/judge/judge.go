@@ -39,6 +39,9 @@ func (j Judge) Work(ctx context.Context, claim store.Claim, heavyLane bool) erro
 	for _, unit := range claim.Unlinked {
 		unlinked[unit] = true
 	}
+	if err := j.queueNeighbours(ctx, claim.Voided); err != nil {
+		return err
+	}
 	// A plain unit that is alone would be a group by itself, of which the engine has nothing to say.
 	accompanied, err := j.Store.NotAlone(ctx, claim.Plain)
 	if err != nil {

@@ -20,7 +20,21 @@ func (g *gathering) unled(seeds []cases.Unit) (groups []*group) {
 	return groups
 }
 
-func (g *gathering) followLeads(ctx context.Context, groups []*group) error {
+// followLeads waits until the links have run out, since leads hold only of records that are all there.
+func (g *gathering) followLeads(ctx context.Context, seeds []cases.Unit) error {
+	for len(g.frontier) == 0 {
+		groups := g.unled(seeds)
+		if len(groups) == 0 {
+			break
+		}
+		if err := g.followLeadsOf(ctx, groups); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *gathering) followLeadsOf(ctx context.Context, groups []*group) error {
 	var offers, seeks, outdated []store.UnitLink
 	for _, of := range groups {
 		offer, seek, old := g.leads(of)

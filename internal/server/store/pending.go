@@ -69,6 +69,8 @@ type Claim struct {
 	Units []cases.Unit
 	// Unlinked are those of the units whose links were made with another configuration.
 	Unlinked []cases.Unit
+	// Voided are those of the units that may have lost records to a void.
+	Voided []cases.Unit
 	// ConfigVersion was in force when they were claimed. A later one has them judged again.
 	ConfigVersion int
 	// Backlog is set when the claim was large enough that more is likely to wait.
@@ -91,7 +93,7 @@ const (
 			) AS counted WHERE so_far <= $2))`
 	claimHeavy = `
 		DELETE FROM pending WHERE ctid = ANY (ARRAY(SELECT ctid FROM pending WHERE lane < 0 ORDER BY lane, id LIMIT $1 FOR UPDATE SKIP LOCKED))`
-	returnClaimed = ` RETURNING units, plain, coalesce(linked_version, -1), (SELECT max(version) FROM configurations)`
+	returnClaimed = ` RETURNING lane, units, plain, coalesce(linked_version, -1), (SELECT max(version) FROM configurations)`
 )
 
 // ClaimPending takes the oldest work of the heavy lane, or else of every other, that nobody else has.
@@ -106,8 +108,9 @@ func (tx *Tx) ClaimPending(ctx context.Context, heavy bool) (claim Claim, err er
 	}
 	var units pq.Int64Array
 	var plain sql.RawBytes
+	var lane Lane
 	var linkedVersion, rows int
-	err = tx.each(ctx, []any{&units, &plain, &linkedVersion, &claim.ConfigVersion}, func() error {
+	err = tx.each(ctx, []any{&lane, &units, &plain, &linkedVersion, &claim.ConfigVersion}, func() error {
 		rows++
 		// What is plain by one configuration need not be by another.
 		if len(plain) > 0 && linkedVersion == claim.ConfigVersion {
@@ -118,6 +121,9 @@ func (tx *Tx) ClaimPending(ctx context.Context, heavy bool) (claim Claim, err er
 			claim.Units = append(claim.Units, cases.Unit(unit))
 			if linkedVersion >= 0 && linkedVersion != claim.ConfigVersion {
 				claim.Unlinked = append(claim.Unlinked, cases.Unit(unit))
+			}
+			if lane == LaneRejudge && linkedVersion < 0 {
+				claim.Voided = append(claim.Voided, cases.Unit(unit))
 			}
 		}
 		return nil

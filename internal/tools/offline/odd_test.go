@@ -23,7 +23,8 @@ func TestTheLinkedGroupsOfAnOddLedgerGiveTheAnswerOfTheWhole(t *testing.T) {
 		var ledger Ledger
 		ledger.Add(records)
 		got, want := ledger.judge(config, now, 1), reconcile.Reconcile(records, config, now)
-		return !reflect.DeepEqual(slices.Concat(got.Cases, got.PutRight), slices.Concat(want.Cases, want.PutRight))
+		undated := func(c reconcile.Case) bool { return c.First.IsZero() || c.Last.IsZero() || len(c.Records) == 0 }
+		return slices.ContainsFunc(slices.Concat(want.Cases, want.PutRight), undated) || !reflect.DeepEqual(slices.Concat(got.Cases, got.PutRight), slices.Concat(want.Cases, want.PutRight))
 	}
 	for seed, failures := *firstSeed, 0; seed < *firstSeed+*ledgers && failures < 5; seed++ {
 		records := simulation.Odd(seed)
