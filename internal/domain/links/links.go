@@ -102,6 +102,12 @@ func sumOf(sum, subject string) string {
 	return "sum " + sum + " " + material.FoldSubject(subject)
 }
 
+// namesResult is false of an answer such as "ok", which the engine forgets.
+func namesResult(r *reconcile.Record) bool {
+	aboutResult := r.Type == reconcile.TypeState || r.Type == reconcile.TypeEffect
+	return r.ResultID != "" && (aboutResult || !reconcile.IsAcknowledgement(r.ResultID))
+}
+
 func named(r *reconcile.Record) []Link {
 	links := make([]Link, 0, 4)
 	add := func(sort Sort, term, subject string) {
@@ -115,7 +121,7 @@ func named(r *reconcile.Record) []Link {
 	} else {
 		add(Event, r.EventID, r.Subject)
 	}
-	if r.NamesResult() {
+	if namesResult(r) {
 		add(Result, r.ResultID, "")
 	}
 	add(Result, r.Reverses, "")
@@ -163,7 +169,7 @@ func around(unit, filled []reconcile.Record, p *reconcile.Profile, terms *conten
 		})...)
 
 		// A finding about a send with no id at all names its record.
-		if r.Key == "" && r.RequestID == "" && (inTrouble || !r.NamesResult()) {
+		if r.Key == "" && r.RequestID == "" && (inTrouble || !namesResult(r)) {
 			m.both(Request, r.Digest.String(), "")
 		}
 

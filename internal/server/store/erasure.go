@@ -1,20 +1,36 @@
 package store
 
 import (
+	"bytes"
 	"context"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/samekey/samekey/internal/domain/audit"
 	"github.com/samekey/samekey/internal/domain/cases"
+	"github.com/samekey/samekey/internal/domain/erasure"
 	"github.com/samekey/samekey/internal/domain/links"
 	"github.com/samekey/samekey/reconcile"
 )
 
-// UnitsLinkedTo lists every unit that may mention a subject.
-func (q Queries) UnitsLinkedTo(ctx context.Context, subject string) ([]cases.Unit, error) {
-	return all[cases.Unit](ctx, q, `SELECT DISTINCT unit FROM links WHERE term IN ($1, $2)`, q.hash("term", subject), q.hash("term", links.Alias(subject)))
+// UnitsLinkedTo lists every unit that may mention a subject, in any spelling.
+func (q Queries) UnitsLinkedTo(ctx context.Context, subjects []string) ([]cases.Unit, error) {
+	terms := slices.Clone(subjects)
+	for _, subject := range subjects {
+		terms = append(terms, links.Alias(subject))
+	}
+	return all[cases.Unit](ctx, q, `SELECT DISTINCT unit FROM links WHERE term = ANY ($1::bigint[])`,
+		bigints(terms, func(term string) int64 { return q.hash("term", term) }))
+}
+
+// LoggedResults lists what decisions have named to keep or to reverse, where that may hold any of the names.
+func (q Queries) LoggedResults(ctx context.Context, names erasure.Names) ([]string, error) {
+	return all[string](ctx, q, `
+		SELECT DISTINCT result FROM decisions,
+			unnest(reverse || keep || ARRAY(SELECT json_array_elements(refund::json)->>'result_id')) AS result
+		WHERE action = 'compensate' AND `+holding("convert_to(result, 'UTF8')"), pattern(names))
 }
 
 // WholeUnits reads each unit's records with their unknown fields, voided ones included.
@@ -68,6 +84,29 @@ func (tx *Tx) RewriteReissues(ctx context.Context, caseID string, change func(*r
 		}
 	}
 	return err
+}
+
+// ReplaceInInstructions replaces a member's text in the instructions of a case, which may then still be sent.
+func (tx *Tx) ReplaceInInstructions(ctx context.Context, caseID, member, was, value string) error {
+	written := func(text string) []byte {
+		quoted, _ := jsontext.AppendQuote([]byte(`"`+member+`":`), text) // ids and reasons are valid text
+		return quoted
+	}
+	return tx.RewriteInstructions(ctx, caseID, func(body []byte) ([]byte, error) {
+		return bytes.Replace(body, written(was), written(value), 1), nil
+	})
+}
+
+// EraseBulkReasons removes the reason of each bulk decision on the cases, unless it is also the reason
+// for a decision on another customer's case, or is yet to be.
+func (tx *Tx) EraseBulkReasons(ctx context.Context, caseIDs []string) error {
+	return tx.exec(ctx, `
+		WITH theirs AS (SELECT unnest(`+family+`) AS id)
+		UPDATE bulk_runs SET reason = $2
+		WHERE reason <> '' AND id IN (SELECT run_id FROM bulk_cases WHERE case_id IN (TABLE theirs)) AND NOT EXISTS (
+			SELECT FROM bulk_cases AS other LEFT JOIN decisions AS made ON made.id = decision_id
+			WHERE run_id = bulk_runs.id AND other.case_id NOT IN (TABLE theirs)
+				AND (refusal IS NULL OR refusal = '' AND made.reason <> $2))`, idList(caseIDs), audit.ErasedText)
 }
 
 // EraseTexts removes what people wrote on the cases, and the bodies of their instructions, which
