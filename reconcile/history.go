@@ -152,6 +152,10 @@ func (ns *namespace) tally(records []*Record) tally {
 		t.last = r.At().UTC()
 		seen.add(r)
 	}
+	// A case must have a time, though all its records only repeat what another says.
+	if t.first.IsZero() && len(records) > 0 {
+		t.first, t.last = records[0].Time.UTC(), records[len(records)-1].At().UTC()
+	}
 	if answered {
 		t.waitingSince = time.Time{}
 	}

@@ -21,8 +21,13 @@ func IsDuplicate(err error) bool {
 	return ok && refusal.Code == "23505"
 }
 
-// IsBadData reports whether PostgreSQL refused a value: a NUL in text, a malformed id, a size limit.
-func IsBadData(err error) bool { return inClass(err, "22", "54") }
+// IsBadData reports whether PostgreSQL refused a value: a NUL in text, a malformed id, a size limit,
+// or none where there must be one.
+func IsBadData(err error) bool {
+	const notNullViolation = "23502"
+	refusal, ok := errors.AsType[*pq.Error](err)
+	return ok && refusal.Code == notNullViolation || inClass(err, "22", "54")
+}
 
 // IsUnavailable reports whether the database is away, overloaded or read-only, so that the same
 // request may succeed later.
