@@ -141,6 +141,23 @@ func (c *court) groupSize(r reconcile.Record) int {
 	return len(groups[0].records)
 }
 
+func (c *court) cases() []cases.Case {
+	c.t.Helper()
+	var units []cases.Unit
+	for i := range c.ledger {
+		units = append(units, c.Store.UnitOf(&c.ledger[i]))
+	}
+	members, err := c.Store.CaseUnits(c.t.Context(), units)
+	c.ok(err)
+	var ids []string
+	for _, member := range members {
+		ids = append(ids, member.CaseID)
+	}
+	stored, err := c.Store.Cases(c.t.Context(), slices.Compact(slices.Sorted(slices.Values(ids))))
+	c.ok(err)
+	return stored
+}
+
 // agrees holds the stored cases against the engine's on the whole ledger, and returns how many those are.
 func (c *court) agrees() int {
 	c.t.Helper()
@@ -154,9 +171,7 @@ func (c *court) agrees() int {
 	for _, found := range slices.Concat(whole.Cases, whole.PutRight) {
 		balance[describe(found)]++
 	}
-	stored, _, err := c.Store.FindCases(ctx, cases.Filter{}, "", 1_000_000)
-	c.ok(err)
-	for _, found := range stored {
+	for _, found := range c.cases() {
 		if found.Raised || found.PutRight {
 			balance[describe(found.Finding.Case)]--
 		}

@@ -37,6 +37,28 @@ func TestOddLedgersComeToRestAtTheAnswerOfTheWhole(t *testing.T) {
 	c.surveysEachRecordOnce()
 }
 
+func TestOddLedgersComeToRestAfterAVoid(t *testing.T) {
+	t.Parallel()
+	var sound, mistaken []reconcile.Record
+	for seed := *firstSeed; seed < *firstSeed+*ledgers; seed++ {
+		for i, r := range simulation.Odd(seed) {
+			if (uint64(i)+seed)%3 == 0 {
+				r.Build = "mistaken"
+				mistaken = append(mistaken, r)
+			} else {
+				sound = append(sound, r)
+			}
+		}
+	}
+	c := newCourt(t)
+	void := c.addByMistake(mistaken...)
+	c.add(sound...)
+	void()
+	if c.agrees() == 0 {
+		t.Error("there is no case to compare")
+	}
+}
+
 // send is a success, some seconds from the start of an era.
 func send(second float64, change func(*reconcile.Record)) reconcile.Record {
 	r := reconcile.Record{
