@@ -127,6 +127,20 @@ func TestTheServerAgreesWithReconcileOnASimulatedWorld(t *testing.T) {
 	s.agreesWithReconcile(string(ledger))
 }
 
+func TestTheServerAgreesWithReconcileOnOddLedgers(t *testing.T) {
+	t.Parallel()
+	var ledger []byte
+	for n := range uint64(scaled(60, 3000)) {
+		for _, r := range simulation.Odd(*seed<<32 + n) {
+			ledger = append(ingest.AppendJSON(ledger, &r), '\n')
+		}
+	}
+	s := serve(t)
+	postShuffled(t, string(ledger), s, s.twin())
+	s.agreesWithReconcile(string(ledger))
+	s.command(0, "check")
+}
+
 func TestACaseOpensWithTimeAndKeepsItsIDAsEvidenceArrives(t *testing.T) {
 	t.Parallel()
 	s := serve(t, withConfig(t, "grace: 2s"))

@@ -36,6 +36,31 @@ func afterChanges(t *testing.T, stored []cases.Case, changes []cases.Change) []c
 	return stored
 }
 
+func TestTwoCasesOnTheSameRecordsEachKeepTheirID(t *testing.T) {
+	request := func(second int, side reconcile.Side, event string, status int, body reconcile.Body) reconcile.Record {
+		return reconcile.Record{
+			Time: simulation.OddMoment.Add(time.Duration(second) * time.Second), Receiver: "stripe", Side: side,
+			Operation: "POST /v1/payment_intents", Key: "k", EventID: event, Status: status, Material: body,
+		}
+	}
+	records := []reconcile.Record{
+		request(0, reconcile.SideReceiver, "one", 200, `{"order":1}`),
+		request(3997, reconcile.SideCaller, "one", 500, ""),
+		request(4000, reconcile.SideCaller, "two", 409, `{"order":2,"amount":1000}`),
+	}
+	records[0].ResultID = "pi_1"
+	records[2].Stored = &reconcile.Stored{ResultID: "pi_2", EventID: "two", Material: `{"order":2,"amount":500}`}
+	for i := range records {
+		ingest.Seal(&records[i])
+	}
+	now := simulation.OddMoment.Add(48 * time.Hour)
+	read := func() *cases.Reading { return cases.Read(records, make([]cases.Unit, 3), reconcile.Config{}, now) }
+	stored := afterChanges(t, nil, cases.Judge(nil, read(), now))
+	if again := cases.Judge(stored, read(), now); len(stored) < 2 || len(again) > 0 {
+		t.Errorf("a second judgement changes %d of %d cases", len(again), len(stored))
+	}
+}
+
 func TestJudgingAnOddLedgerAgainChangesNothing(t *testing.T) {
 	config := simulation.OddConfig()
 	for seed, failures := *firstOddSeed, 0; seed < *firstOddSeed+*oddLedgers && failures < 5; seed++ {

@@ -190,41 +190,12 @@ func (c *court) agrees() int {
 	return len(whole.Cases)
 }
 
-// surveysEachRecordOnce fails where a unit finds another that does not find it.
-func (c *court) surveysEachRecordOnce() {
+// surveysEachRecordOnce reads in small pages, so that a unit may be found from several.
+func (c *court) surveysEachRecordOnce(perPage int) {
 	c.t.Helper()
-	byAccount := map[string][]cases.Unit{}
-	var units []cases.Unit
-	for i := range c.ledger {
-		account, unit := c.ledger[i].Account, c.Store.UnitOf(&c.ledger[i])
-		byAccount[account], units = append(byAccount[account], unit), append(units, unit)
-	}
-	together, err := c.gather(c.t.Context(), units, nil, heavy, false)
-	c.ok(err)
-	sizeOf := map[cases.Unit]int{}
-	for _, g := range together {
-		for _, unit := range g.units {
-			sizeOf[unit] = len(g.units)
-		}
-	}
-	// Accounts never meet, so one unit of each can be tried at a time.
-	for turn := 0; ; turn++ {
-		var seeds []cases.Unit
-		var accounts []string
-		for account, own := range byAccount {
-			if turn < len(own) {
-				seeds, accounts = append(seeds, own[turn]), append(accounts, account)
-			}
-		}
-		if len(seeds) == 0 {
-			return
-		}
-		groups, err := c.gather(c.t.Context(), seeds, nil, heavy, false)
-		c.ok(err)
-		for i, g := range groups {
-			if len(g.units) != sizeOf[seeds[i]] {
-				c.t.Errorf("in %s a unit finds %d of its group of %d", accounts[i], len(g.units), sizeOf[seeds[i]])
-			}
-		}
+	surveyed := 0
+	c.ok(c.survey(c.t.Context(), perPage, func(reading *cases.Reading) { surveyed += reading.Records }))
+	if want := reconcile.Reconcile(c.ledger, c.Config, c.Now).Records; surveyed != want {
+		c.t.Errorf("a survey counts %d records of %d", surveyed, want)
 	}
 }

@@ -34,7 +34,7 @@ func TestOddLedgersComeToRestAtTheAnswerOfTheWhole(t *testing.T) {
 	if c.agrees() == 0 {
 		t.Error("there is no case to compare")
 	}
-	c.surveysEachRecordOnce()
+	c.surveysEachRecordOnce(100)
 }
 
 func TestOddLedgersComeToRestAfterAVoid(t *testing.T) {
@@ -114,7 +114,7 @@ func TestALostPutIsSettledByTheNextAndDrawsInNoOther(t *testing.T) {
 		if settled, latest := c.groupSize(put(0, status)), c.groupSize(put(50, 200)); settled != 2 || latest != 1 {
 			t.Errorf("status %d: the oldest is read among %d records, and the latest among %d", status, settled, latest)
 		}
-		c.surveysEachRecordOnce()
+		c.surveysEachRecordOnce(1)
 	}
 }
 
@@ -160,6 +160,22 @@ func TestAHeartbeatIsReadAWeekAtATime(t *testing.T) {
 			t.Errorf("every %v s: %d cases, and %d of %d beats are read together", every, found, read, len(beats))
 		}
 	}
+}
+
+func TestASurveyCountsOnceARecordThatOthersFindAndThatFindsNone(t *testing.T) {
+	t.Parallel()
+	c := newCourt(t)
+	var records []reconcile.Record
+	for n := range 40 {
+		records = append(records, send(float64(n), func(r *reconcile.Record) {
+			r.Subject, r.RequestID = fmt.Sprint("customer-", n), fmt.Sprint("request-", n/2)
+			if n%2 == 0 {
+				r.Key = r.Subject
+			}
+		}))
+	}
+	c.add(records...)
+	c.surveysEachRecordOnce(1)
 }
 
 func TestAResultIDOfOKJoinsNothing(t *testing.T) {

@@ -36,10 +36,19 @@ func (j Judge) ReadGroups(ctx context.Context, units []cases.Unit) (readings []G
 	return readings, partial, err
 }
 
+// recordsPerPage is how many records' groups are read at a time, when all are.
+const recordsPerPage = 5000
+
 // Survey visits every stored record once, a group at a time, without writing.
 func (j Judge) Survey(ctx context.Context, visit func(*cases.Reading)) error {
-	return j.everyGroup(ctx, func(groups []*group) error {
+	return j.survey(ctx, recordsPerPage, visit)
+}
+
+func (j Judge) survey(ctx context.Context, perPage int, visit func(*cases.Reading)) error {
+	return j.everyGroup(ctx, perPage, func(groups []*group, visited func(cases.Unit) bool) error {
 		for _, g := range groups {
+			// A link may lead one way only, to a unit that has no need of this group.
+			g.leaveOut(visited)
 			if reading := j.read(g); g.err == nil {
 				visit(reading)
 			}
@@ -48,31 +57,45 @@ func (j Judge) Survey(ctx context.Context, visit func(*cases.Reading)) error {
 	})
 }
 
-func (j Judge) everyGroup(ctx context.Context, visit func([]*group) error) error {
-	const recordsAtOnce = 5000
-	// ahead has the units that were read with an earlier one.
-	ahead := map[cases.Unit]bool{}
-	for from := cases.Unit(math.MinInt64); ; {
-		units, last, err := j.Store.UnitsAfter(ctx, from, nil, recordsAtOnce)
+func (g *group) leaveOut(unwanted func(cases.Unit) bool) {
+	kept := 0
+	for i, unit := range g.recordUnits {
+		if !unwanted(unit) {
+			g.records[kept], g.recordUnits[kept] = g.records[i], unit
+			kept++
+		}
+	}
+	g.records, g.recordUnits = g.records[:kept], g.recordUnits[:kept]
+}
+
+// everyGroup also says which units were in an earlier group.
+func (j Judge) everyGroup(
+	ctx context.Context, perPage int, visit func(groups []*group, visited func(cases.Unit) bool) error,
+) error {
+	// All units up to from have been visited, and ahead has those after it that have.
+	from, ahead := cases.Unit(math.MinInt64), map[cases.Unit]bool{}
+	visited := func(unit cases.Unit) bool { return unit <= from || ahead[unit] }
+	for {
+		units, last, err := j.Store.UnitsAfter(ctx, from, nil, perPage)
 		if err != nil || last == from {
 			return err
 		}
-		units = slices.DeleteFunc(units, func(unit cases.Unit) bool {
-			defer delete(ahead, unit)
-			return ahead[unit]
-		})
-		err = j.inPieces(ctx, units, nil, heavy, false, func(groups []*group) error {
+		seeds := slices.DeleteFunc(slices.Clone(units), visited)
+		err = j.inPieces(ctx, seeds, nil, heavy, false, func(groups []*group) error {
+			err := visit(groups, visited)
 			for _, g := range groups {
 				for _, unit := range g.units {
-					if unit > last {
-						ahead[unit] = true
-					}
+					ahead[unit] = true
 				}
 			}
-			return visit(groups)
+			return err
 		})
-		if from = last; err != nil {
+		if err != nil {
 			return err
 		}
+		for _, unit := range units {
+			delete(ahead, unit)
+		}
+		from = last
 	}
 }

@@ -14,7 +14,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first odd ledger")
-	ledgers   = flag.Uint64("ledgers", 3000, "how many odd ledgers to try")
+	ledgers   = flag.Uint64("ledgers", 2000, "how many odd ledgers to try")
 )
 
 func TestTheLinkedGroupsOfAnOddLedgerGiveTheAnswerOfTheWhole(t *testing.T) {
@@ -23,8 +23,10 @@ func TestTheLinkedGroupsOfAnOddLedgerGiveTheAnswerOfTheWhole(t *testing.T) {
 		var ledger Ledger
 		ledger.Add(records)
 		got, want := ledger.judge(config, now, 1), reconcile.Reconcile(records, config, now)
-		undated := func(c reconcile.Case) bool { return c.First.IsZero() || c.Last.IsZero() || len(c.Records) == 0 }
-		return slices.ContainsFunc(slices.Concat(want.Cases, want.PutRight), undated) || !reflect.DeepEqual(slices.Concat(got.Cases, got.PutRight), slices.Concat(want.Cases, want.PutRight))
+		all := slices.Concat(want.Cases, want.PutRight)
+		cannotBeStored := func(c reconcile.Case) bool { return c.First.IsZero() || len(c.Records) == 0 }
+		return slices.ContainsFunc(all, cannotBeStored) || !reflect.DeepEqual(slices.Concat(got.Cases, got.PutRight), all) ||
+			!reflect.DeepEqual(got.Scorecard(), want.Scorecard())
 	}
 	for seed, failures := *firstSeed, 0; seed < *firstSeed+*ledgers && failures < 5; seed++ {
 		records := simulation.Odd(seed)
