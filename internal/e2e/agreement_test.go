@@ -21,6 +21,12 @@ func judgement(c object) string {
 	for own := range strings.FieldsSeq("id state version problem overcharge tickets attention opened_at updated_at live record_count decisions records context sends") {
 		delete(c, own)
 	}
+	// A server also offers a plan for the several results of a request whose case is no duplicate.
+	if c["kind"] != "duplicate" && c["kind"] != "possible_duplicate" {
+		for planned := range strings.FieldsSeq("keep reverse refund owed overpaid") {
+			delete(c, planned)
+		}
+	}
 	return string(must(json.Marshal(c)))
 }
 
