@@ -88,7 +88,8 @@ func (of series) bounds(sends []*send) (bounds []Bound) {
 				bounds = append(bounds, Bound{Record: record, Term: term(e.start), At: at})
 			}
 			if until, end := at.Add(c.span), e.start+e.length; len(sends)-i >= c.before && until.Unix() >= end {
-				bounds = append(bounds, Bound{Record: record, Term: term(end), At: until, Upper: true, Lapsed: heartbeat})
+				upper := Bound{Record: record, Term: term(end), At: until, Upper: true, Lapsed: heartbeat}
+				bounds = append(bounds, upper)
 			}
 		}
 	}

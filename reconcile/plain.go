@@ -68,8 +68,9 @@ func (p *Profile) splitsSum(a, b *Record) bool {
 func (r *Record) tellsTheSameAs(other *Record) bool {
 	sameMaterial := r.Material == "" || other.Material == "" || r.Material == other.Material && r.ContentType == other.ContentType
 	return sameMaterial && !contradict(r.ResultID, other.ResultID) && !contradict(r.Operation, other.Operation) &&
-		!contradict(r.EventID, other.EventID) && !contradict(r.EventVersion, other.EventVersion) && !contradict(r.Subject, other.Subject) &&
-		!contradict(r.Amount, other.Amount) && !contradict(r.Currency, other.Currency)
+		!contradict(r.EventID, other.EventID) && !contradict(r.EventVersion, other.EventVersion) &&
+		!contradict(r.Subject, other.Subject) && !contradict(r.Amount, other.Amount) &&
+		!contradict(r.Currency, other.Currency)
 }
 
 // PlainButForRetries reports whether the records of one key are one request, which each side that

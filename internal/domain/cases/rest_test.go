@@ -82,7 +82,8 @@ func TestJudgingAnOddLedgerAgainChangesNothing(t *testing.T) {
 				break
 			}
 			for _, want := range reconcile.Reconcile(records[:i+1], config, now).Cases {
-				if !slices.ContainsFunc(stored, func(c cases.Case) bool { return c.Raised && c.Summary == want.Summary }) {
+				same := func(c cases.Case) bool { return c.Raised && c.Summary == want.Summary }
+				if !slices.ContainsFunc(stored, same) {
 					t.Fatalf("seed %d: no case is stored for %+v", seed, want)
 				}
 			}

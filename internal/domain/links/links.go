@@ -159,7 +159,8 @@ const usualLinks = 20
 func around(unit, filled []reconcile.Record, p *reconcile.Profile, terms *contentTerms) (offers, seeks []Link) {
 	inTrouble := !p.Plain(unit) && !p.PlainButForRetries(unit)
 	// Whether a PUT or DELETE without a key is in trouble depends on the later ones, so its leads say that.
-	seeksContent := inTrouble && slices.ContainsFunc(unit, func(r reconcile.Record) bool { return r.Key != "" || !r.Overwrites() })
+	isOther := func(r reconcile.Record) bool { return r.Key != "" || !r.Overwrites() }
+	seeksContent := inTrouble && slices.ContainsFunc(unit, isOther)
 	m := mentions{unit[0].Receiver, unit[0].Account, make([]Link, 0, usualLinks), make([]Link, 0, usualLinks/2)}
 	m.repeats(p.RepeatTerms(unit))
 	for i := range filled {

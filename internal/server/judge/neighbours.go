@@ -34,8 +34,9 @@ func (j Judge) queueNeighbours(ctx context.Context, units []cases.Unit) error {
 		return err
 	}
 	claimed := slices.Sorted(slices.Values(units))
-	return j.Store.AddPending(ctx, store.LaneFollowUp, slices.DeleteFunc(slices.Concat(found...), func(unit cases.Unit) bool {
+	others := slices.DeleteFunc(slices.Concat(found...), func(unit cases.Unit) bool {
 		_, isClaimed := slices.BinarySearch(claimed, unit)
 		return isClaimed
-	})...)
+	})
+	return j.Store.AddPending(ctx, store.LaneFollowUp, others...)
 }

@@ -93,7 +93,8 @@ const (
 			) AS counted WHERE so_far <= $2))`
 	claimHeavy = `
 		DELETE FROM pending WHERE ctid = ANY (ARRAY(SELECT ctid FROM pending WHERE lane < 0 ORDER BY lane, id LIMIT $1 FOR UPDATE SKIP LOCKED))`
-	returnClaimed = ` RETURNING lane, units, plain, coalesce(linked_version, -1), (SELECT max(version) FROM configurations)`
+	returnClaimed = `
+		RETURNING lane, units, plain, coalesce(linked_version, -1), (SELECT max(version) FROM configurations)`
 )
 
 // ClaimPending takes the oldest work of the heavy lane, or else of every other, that nobody else has.

@@ -116,7 +116,9 @@ var oddities = []func(odd, *reconcile.Record){
 	func(o odd, r *reconcile.Record) { r.Key, r.EventID, r.ResultID = "", "", o.name("pi_") },
 	func(o odd, r *reconcile.Record) { r.EventID = o.perhaps(o.name("order-")) },
 	func(o odd, r *reconcile.Record) { r.EventVersion = o.pick("1", "2") },
-	func(o odd, r *reconcile.Record) { r.Subject = o.pick("", "", o.name("cus_"), "ada@example.com", "Ada@example.com") },
+	func(o odd, r *reconcile.Record) {
+		r.Subject = o.pick("", "", o.name("cus_"), "ada@example.com", "Ada@example.com")
+	},
 	func(o odd, r *reconcile.Record) { r.Operation = o.perhaps(o.operation()) },
 	func(o odd, r *reconcile.Record) { r.Material = o.body() },
 	func(_ odd, r *reconcile.Record) { r.Material = "" },

@@ -25,7 +25,8 @@ func TestTheLinkedGroupsOfAnOddLedgerGiveTheAnswerOfTheWhole(t *testing.T) {
 		got, want := ledger.judge(config, now, 1), reconcile.Reconcile(records, config, now)
 		all := slices.Concat(want.Cases, want.PutRight)
 		cannotBeStored := func(c reconcile.Case) bool { return c.First.IsZero() || len(c.Records) == 0 }
-		return slices.ContainsFunc(all, cannotBeStored) || !reflect.DeepEqual(slices.Concat(got.Cases, got.PutRight), all) ||
+		return slices.ContainsFunc(all, cannotBeStored) ||
+			!reflect.DeepEqual(slices.Concat(got.Cases, got.PutRight), all) ||
 			!reflect.DeepEqual(got.Scorecard(), want.Scorecard())
 	}
 	for seed, failures := *firstSeed, 0; seed < *firstSeed+*ledgers && failures < 5; seed++ {
