@@ -127,7 +127,9 @@ var oddities = []func(odd, *reconcile.Record){
 	func(o odd, r *reconcile.Record) { r.ID = o.name("row-") },
 	func(o odd, r *reconcile.Record) { r.ResultID = o.pick("", "ok", o.name("pi_"), o.name("ch_")) },
 	func(o odd, r *reconcile.Record) { r.Replayed = new(o.IntN(3) > 0) },
-	func(o odd, r *reconcile.Record) { r.State = o.pick("succeeded", "canceled", "requires_action", "failed") },
+	func(o odd, r *reconcile.Record) {
+		r.State = o.pick("succeeded", "canceled", "requires_action", "failed")
+	},
 	func(o odd, r *reconcile.Record) { r.Alias = o.name("ch_") },
 	func(o odd, r *reconcile.Record) { r.Email = o.name("ada") + "@example.com" },
 	func(_ odd, r *reconcile.Record) { r.Decision = "cancel" },
