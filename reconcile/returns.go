@@ -132,12 +132,38 @@ func (ns *namespace) enterReversals(l *ledgerOfReturns, calls []*Record) {
 			l.refunds[id] = told
 		}
 	}
-	for _, g := range l.refunds {
-		// A refund of all that was left says that there is no more, whatever else went unreported.
-		if g.rest && !g.whole && (g.failedAt.IsZero() || g.failedAt.After(g.at)) {
+	l.enterRests()
+}
+
+// enterRests takes the refunds of all that was left. Each says that there is no more, whatever else
+// went unreported. Where its amount was not told, it is for what the others had left.
+func (l *ledgerOfReturns) enterRests() {
+	for _, id := range slices.Sorted(maps.Keys(l.refunds)) {
+		g := l.refunds[id]
+		if !g.rest {
+			continue
+		}
+		if left := l.leftFor(g); g.whole && left.Positive() {
+			g.money, g.whole = left, false
+		}
+		if !g.whole && g.countedAt(g.at) {
 			l.state(&giving{state: g.state, at: g.at, whole: true})
 		}
 	}
+}
+
+func (l *ledgerOfReturns) leftFor(rest *giving) Money {
+	left := l.paid
+	for _, g := range l.refunds {
+		if g != rest && g.countedAt(rest.at) {
+			left = left.Minus(g.of(l.paid))
+		}
+	}
+	return left
+}
+
+func (g *giving) countedAt(at time.Time) bool {
+	return g.at.Sub(at) <= window && (g.failedAt.IsZero() || g.failedAt.After(at))
 }
 
 // merge prefers an amount that was told to one that was left out.

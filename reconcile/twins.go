@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -61,6 +62,8 @@ type twinGroups struct {
 	parent []int32
 	// excused is true of two sends that are not to be joined, however alike they are.
 	excused func(a, b *send) bool
+	// modes has that of each group whose earliest send has none, since it got no answer.
+	modes map[int32]string
 }
 
 func newTwinGroups(among *pool, excused func(a, b *send) bool) *twinGroups {
@@ -68,7 +71,7 @@ func newTwinGroups(among *pool, excused func(a, b *send) bool) *twinGroups {
 	for i := range parent {
 		parent[i] = int32(i)
 	}
-	return &twinGroups{among, parent, excused}
+	return &twinGroups{among, parent, excused, map[int32]string{}}
 }
 
 // root is the earliest send of a group.
@@ -80,14 +83,23 @@ func (t *twinGroups) root(i int32) int32 {
 	return i
 }
 
-// mayJoin is false of two sends that are in one group already, or that may be one send.
+func (t *twinGroups) mode(i int32) string { return cmp.Or(t.sends[t.root(i)].mode, t.modes[t.root(i)]) }
+
+// mayJoin is false of two sends that are in one group already, or that may be one send. Nor can a
+// send with no answer bring test mode and live mode together.
 func (t *twinGroups) mayJoin(i, j int32) bool {
+	if contradict(t.mode(i), t.mode(j)) {
+		return false
+	}
 	a, b := t.sends[i], t.sends[j]
 	return t.root(i) != t.root(j) && !a.sameResult(b) && !t.excused(a, b) && !a.mayBeReportOf(b) && !b.mayBeReportOf(a)
 }
 
 func (t *twinGroups) unite(i, j int32) {
 	a, b := t.root(i), t.root(j)
+	if t.sends[min(a, b)].mode == "" {
+		t.modes[min(a, b)] = cmp.Or(t.mode(a), t.mode(b))
+	}
 	t.parent[max(a, b)] = min(a, b)
 }
 

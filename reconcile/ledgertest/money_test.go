@@ -149,6 +149,12 @@ func TestThePlanReturnsExactlyWhatIsOwed(t *testing.T) {
 			[]string{a, b, refunded(800, "re_1", "pi_a", "20"), restRefunded, became(4000, "re_1", "failed", "")},
 			"duplicate compensate owed 20.00 keep pi_b reverse pi_a",
 		},
+		"the rest was refunded for an untold amount, and then the first part failed": {
+			[]string{
+				a, b, refunded(800, "re_1", "pi_a", "20"), strings.Replace(restRefunded, `,"amount":2900`, "", 1),
+				became(4000, "re_1", "failed", ""),
+			}, "duplicate compensate owed 20.00 keep pi_b reverse pi_a",
+		},
 		"a reversal whose amount is only in its answer": {
 			[]string{
 				noticed(0, "tr_a", ""), noticed(11, "tr_b", ""),
@@ -185,6 +191,13 @@ func TestThePlanReturnsExactlyWhatIsOwed(t *testing.T) {
 		"never completed":         {[]string{a, b, became(1, "pi_a", "requires_action", ""), became(900, "pi_a", "canceled", "")}, ""},
 		"a state of another kind": {[]string{a, b, became(60, "pi_a", "blocked", "")}, "possible_duplicate verify"},
 		"one in test mode":        {[]string{noticed(0, "pi_a", `,"livemode":false`), b}, ""},
+
+		"one in test mode, and a try with no answer between": {
+			[]string{
+				paid(0, "pi_a", "") + `,"livemode":false`,
+				strings.Replace(paid(1, "", ""), `"status":200,`, "", 1), paid(2, "pi_b", ""),
+			}, "possible_duplicate verify",
+		},
 
 		"the books name the second": {[]string{a, b, row("pi_b")}, "duplicate compensate owed 49.00 keep pi_b reverse pi_a"},
 		"two ids with one email": {
