@@ -249,3 +249,12 @@ func TestARejectedItemIsKeptRedactedAndCanBeReadAgain(t *testing.T) {
 		}
 	}
 }
+
+func TestStripesMetadataDescribesAPaymentOnlyByItsShortValues(t *testing.T) {
+	event := stripeEvent("payment_intent.created", `"k"`, `{"id":"pi_1","object":"payment_intent","amount":100,"currency":"usd",`+
+		`"description":"Sofa","metadata":{"part":"2 of 3","attempt":"2","password":"hunter2","ssn":"078051120","kind":"deposit"}}`)
+	const want = "Sofa, kind: deposit, part: 2 of 3"
+	if got := mustRead(t, event, ingest.Mapping{Format: "stripe-events"}).Records[0].Description; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

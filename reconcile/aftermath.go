@@ -110,6 +110,22 @@ func (ns *namespace) stageBefore(s *send, kind *ObjectKind, echoes []*Record) St
 	return StageSettled
 }
 
+// awaitCaptures takes the capture of one payment to show that the others need one too. Otherwise an
+// authorisation counts as taken: Adyen reports no capture that it makes by itself.
+func awaitCaptures(sends []Send) {
+	if !slices.ContainsFunc(sends, func(s Send) bool { return strings.EqualFold(s.State, "captured") }) {
+		return
+	}
+	for i, s := range sends {
+		switch strings.ToLower(s.State) {
+		case "authorised":
+			sends[i].Underway = !s.Returned.Positive()
+		case stateCancelled:
+			sends[i].TakenBack = false
+		}
+	}
+}
+
 const modeLive, modeTest = "live", "test"
 
 func (r *Record) inTestMode() bool { return r.Livemode != nil && !*r.Livemode }

@@ -118,6 +118,8 @@ func (f *finding) whatWouldSettleIt() string {
 		return "Different customers paid the same sum for it. They may be one person, or splitting the bill."
 	case f.ns.profile.declared(f.incoming.Operation).OncePer != 0:
 		return "The team has said that a customer should get this at most once in $oncePer."
+	case f.incoming.EventID != "" && f.ns.intentOf(f.sends) == mayBeSeparate:
+		return "They are far apart, or are described differently, as instalments are."
 	case f.differs(ClassMaterial):
 		return "They differ in $fields, so one may be a deliberate correction; an event_version in the ledger would settle it."
 	case slices.ContainsFunc(f.sends, func(s *send) bool { return s.Material == "" }):

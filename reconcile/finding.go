@@ -195,6 +195,7 @@ func (ns *namespace) describeSends(sends []*send) []Send {
 	for _, s := range sends {
 		described = append(described, ns.describeOnce(s))
 	}
+	awaitCaptures(described)
 	return described
 }
 
@@ -207,7 +208,7 @@ func (ns *namespace) describe(s *send) Send {
 		Receiver: ns.receiver, Account: ns.account, Request: s.Request,
 		Fate: s.fate, ResultID: s.result, Run: s.run, State: s.state, Test: s.mode == modeTest,
 		Idle: s.idle, Unrecognised: s.unrecognised(), Underway: s.stage == StageUnderway,
-		Booked: slices.ContainsFunc(s.records, func(r *Record) bool { return r.fromCaller() && ns.retold[r.Digest] }),
+		Booked: ns.booked(s),
 		Amount: ns.amount(&s.Request), Money: ns.paid(s),
 		Attempts: t.attempts, First: t.first, Last: t.last, CallerOutcome: t.callerOutcome, Record: s.source.Digest,
 	}

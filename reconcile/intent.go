@@ -11,9 +11,9 @@ type intent int
 
 const (
 	unmeant intent = iota
-	// sentKnowingly is said where the caller already had the first result.
+	// sentKnowingly is said where the caller already had the first result, or its books have both.
 	sentKnowingly
-	// mayBeSeparate is said where they are far apart, or are described differently.
+	// mayBeSeparate is said where they are far apart, are described differently, or took shares of the sum.
 	mayBeSeparate
 )
 
@@ -77,12 +77,27 @@ func (ns *namespace) intentBetween(first, second *send) intent {
 	case sameKey && gap > ns.retention(&first.request) && (first.EventID == "" || second.EventID == ""):
 		return mayBeSeparate
 	case sameKey:
-	case gap > day, contradict(first.noticed().description, second.noticed().description):
+	case gap > day, contradict(first.noticed().description, second.noticed().description), ns.tookShares(first, second):
 		return mayBeSeparate
-	case !told.IsZero() && second.began.Sub(told) > knowingly && !strangers:
+	case !told.IsZero() && second.began.Sub(told) > knowingly && !strangers, ns.booked(first) && ns.booked(second):
 		return sentKnowingly
 	}
 	return unmeant
+}
+
+// tookShares is true of two authorisations of one order that are captured as for two shipments:
+// in unequal parts, together for no more than the order, or one in part and the other not yet.
+func (ns *namespace) tookShares(a, b *send) bool {
+	leftByA, leftByB := ns.uncaptured(a), ns.uncaptured(b)
+	if leftByA.Positive() && leftByB.Positive() {
+		return leftByA != leftByB || ns.paid(b).compare(leftByA) <= 0
+	}
+	return leftByA.Positive() && b.stage == StageUnderway || leftByB.Positive() && a.stage == StageUnderway
+}
+
+// booked reports whether a row of the caller's own tables names a send's result.
+func (ns *namespace) booked(s *send) bool {
+	return slices.ContainsFunc(s.records, func(r *Record) bool { return r.fromCaller() && ns.retold[r.Digest] })
 }
 
 // toldAt is when the caller first had a send's success, or zero. A row of its books does not say when.

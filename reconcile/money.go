@@ -159,16 +159,25 @@ func (f *finding) money() (Money, Direction) {
 // takenBy is the state record that says how much a result is for, or nil. The receiver's word on a
 // settled result outranks the request, of which only a part may have been captured.
 func (ns *namespace) takenBy(s *send, latest *Record, stage Stage) *Record {
-	gives := func(r *Record) bool {
-		return r.Type == TypeState && r.Amount != "" && !r.tellsOfReturn() && !strings.EqualFold(r.State, statePartlyRefunded)
-	}
-	if latest != nil && stage == StageSettled && gives(latest) && !latest.fromCaller() {
+	if latest != nil && stage == StageSettled && latest.tellsAmountTaken() && !latest.fromCaller() {
 		return latest
 	}
-	if i := slices.IndexFunc(ns.aftermath[s.result], gives); i >= 0 && !ns.money(&s.request).known() {
+	if i := slices.IndexFunc(ns.aftermath[s.result], (*Record).tellsAmountTaken); i >= 0 && !ns.money(&s.request).known() {
 		return ns.aftermath[s.result][i]
 	}
 	return nil
+}
+
+func (r *Record) tellsAmountTaken() bool {
+	return r.Type == TypeState && r.Amount != "" && !r.tellsOfReturn() && !strings.EqualFold(r.State, statePartlyRefunded)
+}
+
+// uncaptured is how much less a send's result took than was asked.
+func (ns *namespace) uncaptured(s *send) Money {
+	if s.taken == nil {
+		return Money{}
+	}
+	return ns.money(&s.request).abs().Minus(ns.paid(s))
 }
 
 // paid is what a send's result is for, whichever way the money goes.

@@ -27,9 +27,15 @@ func (t *twinGroups) joinPayments(onePayment func(a, b *send) bool) {
 		if len(positions) < 2 {
 			continue
 		}
-		ofSum := map[Money][]int32{}
+		ofSum, calls := map[Money][]int32{}, map[string]int{}
 		for _, i := range positions {
-			if sum := t.ns.money(&t.sends[i].request); sum.known() {
+			calls[t.sends[i].result]++
+		}
+		for _, i := range positions {
+			s := t.sends[i]
+			// A PayPal order that was made in the browser shows only by its capture, which names no sum.
+			onlyCaptured := calls[s.result] == 1 && s.act() != s.Operation && t.ns.kindOf(s).Direction == DirectionIn
+			if sum := t.ns.money(&s.request); sum.known() || onlyCaptured {
 				ofSum[sum] = append(ofSum[sum], i)
 			}
 		}
@@ -57,7 +63,7 @@ func (t *twinGroups) joinEqualPayments(positions []int32, onePayment func(a, b *
 		for _, other := range others {
 			for _, j := range earlier[other][max(0, len(earlier[other])-scanLimit):] {
 				a, b := t.sends[i], t.sends[j]
-				sameAct := !contradict(a.Operation, b.Operation) && !contradict(a.EventVersion, b.EventVersion)
+				sameAct := !contradict(a.act(), b.act()) && !contradict(a.EventVersion, b.EventVersion)
 				if sameAct && t.mayJoin(i, j) && t.ns.sameSort(&a.request, &b.request) && onePayment(a, b) {
 					t.unite(i, j)
 				}
@@ -65,6 +71,14 @@ func (t *twinGroups) joinEqualPayments(positions []int32, onePayment func(a, b *
 		}
 		earlier[own] = append(earlier[own], i)
 	}
+}
+
+// act is a send's operation without its own result's id, so that the captures of two orders are alike.
+func (s *send) act() string {
+	if s.result == "" {
+		return s.Operation
+	}
+	return strings.Replace(s.Operation, "/"+s.result+"/", "/{id}/", 1)
 }
 
 // surelyOnePayment is true of one customer's two requests that differ at most in how they were paid.

@@ -55,6 +55,8 @@ func (g *giving) of(paid Money) Money {
 // A ledgerOfReturns is all that the records say went back from one result.
 type ledgerOfReturns struct {
 	paid Money
+	// released is the part that was never captured, where the receiver counts it among the refunds.
+	released Money
 	// refunds and disputes go by their own ids.
 	refunds, disputes map[string]*giving
 	// total is the latest statement, or nil.
@@ -95,6 +97,7 @@ func (ns *namespace) returnsOf(s *send, echoes []*Record) *returns {
 		return slices.Index([]string{stateRefundFailed, stateDisputeWon, stateChargedBack}, strings.ToLower(r.State))
 	}
 	slices.SortStableFunc(told, func(a, b *Record) int { return cmp.Or(a.At().Compare(b.At()), ends(a)-ends(b)) })
+	ns.enterRelease(l, s, told)
 	for _, r := range told {
 		ns.enterState(l, r)
 	}
@@ -224,6 +227,28 @@ func (ns *namespace) amountIn(r *Record, amount string, paid Money) Money {
 	return p.money(Money{amount, r.Currency}, r.Operation, p.content(r.Material, r.ContentType), paid.Currency).abs()
 }
 
+// enterRelease finds the refund by which a receiver lets go of what a capture left, as Stripe's older
+// versions do. That money was never taken, so none of what was has gone back.
+func (ns *namespace) enterRelease(l *ledgerOfReturns, s *send, told []*Record) {
+	left, capture := ns.uncaptured(s), slices.IndexFunc(told, (*Record).tellsAmountTaken)
+	if !left.Positive() || capture < 0 {
+		return
+	}
+	releases := func(money Money, at time.Time) bool {
+		return money == left && at.Sub(told[capture].At()).Abs() <= clockSlack
+	}
+	for _, id := range slices.Sorted(maps.Keys(l.refunds)) {
+		if g := l.refunds[id]; releases(g.money, g.at) {
+			delete(l.refunds, id)
+			l.released = left
+			return
+		}
+	}
+	if slices.ContainsFunc(told, func(r *Record) bool { return r.Returned != "" && releases(ns.amountIn(r, r.Returned, l.paid), r.At()) }) {
+		l.released = left
+	}
+}
+
 // enterState takes the records of the result itself, in order of time.
 func (ns *namespace) enterState(l *ledgerOfReturns, r *Record) {
 	state := strings.ToLower(r.State)
@@ -240,7 +265,7 @@ func (ns *namespace) enterState(l *ledgerOfReturns, r *Record) {
 	case state == stateRefundFailed:
 		l.fail(r.ID, r.At())
 	case r.Returned != "":
-		l.state(&giving{state: stateRefunded, at: r.At(), money: ns.amountIn(r, r.Returned, l.paid)})
+		l.state(&giving{state: stateRefunded, at: r.At(), money: ns.amountIn(r, r.Returned, l.paid).Minus(l.released)})
 	case !r.tellsOfReturn():
 		if r.Type == TypeState && r.ID != "" {
 			delete(l.refunds, r.ID)

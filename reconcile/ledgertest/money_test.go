@@ -71,6 +71,9 @@ func TestThePlanReturnsExactlyWhatIsOwed(t *testing.T) {
 	}
 	const restRefunded = `900 "key":"r","operation":"POST /v1/refunds","material":"payment_intent=pi_a","status":200,` +
 		`"response":{"id":"re_2","status":"succeeded","amount":2900}`
+	took := func(result, amount, more string) string {
+		return became(60, result, "succeeded", `,"amount":"`+amount+`"`+more)
+	}
 	const (
 		whole      = "duplicate compensate owed 49.00 keep pi_a reverse pi_b"
 		rest       = "duplicate compensate owed 29.00 keep pi_b reverse pi_a"
@@ -188,6 +191,24 @@ func TestThePlanReturnsExactlyWhatIsOwed(t *testing.T) {
 		"a part captured": {
 			[]string{a, b, became(60, "pi_b", "succeeded", `,"amount":"30.00"`)}, "duplicate compensate owed 30.00 keep pi_a reverse pi_b",
 		},
+		"two shipments": {
+			[]string{a, b, took("pi_a", "24.50", ""), took("pi_b", "24.50", "")}, "duplicate review owed 24.50 keep pi_a reverse pi_b",
+		},
+		"the uncaptured part, told as a refund": {
+			[]string{a, b, took("pi_a", "40", ""), took("pi_b", "40", ""), refunded(60, "re_1", "pi_b", "9")},
+			"duplicate compensate owed 40.00 keep pi_a reverse pi_b",
+		},
+		"the uncaptured part, and a refund, told as totals": {
+			[]string{
+				a, b, took("pi_a", "40", `,"amount_returned":"9"`), took("pi_b", "40", ""),
+				became(900, "pi_a", "succeeded", `,"amount":"40","amount_returned":"19"`),
+			},
+			"duplicate compensate owed 30.00 keep pi_b reverse pi_a",
+		},
+		"a later refund of as much as was not captured": {
+			[]string{a, b, took("pi_a", "40", ""), took("pi_b", "40", ""), refunded(9000, "re_1", "pi_b", "9")},
+			"duplicate compensate owed 31.00 keep pi_a reverse pi_b",
+		},
 		"never completed":         {[]string{a, b, became(1, "pi_a", "requires_action", ""), became(900, "pi_a", "canceled", "")}, ""},
 		"a state of another kind": {[]string{a, b, became(60, "pi_a", "blocked", "")}, "possible_duplicate verify"},
 		"one in test mode":        {[]string{noticed(0, "pi_a", `,"livemode":false`), b}, ""},
@@ -200,6 +221,7 @@ func TestThePlanReturnsExactlyWhatIsOwed(t *testing.T) {
 		},
 
 		"the books name the second": {[]string{a, b, row("pi_b")}, "duplicate compensate owed 49.00 keep pi_b reverse pi_a"},
+		"the books name both":       {[]string{a, b, row("pi_a"), row("pi_b")}, "duplicate review owed 49.00 keep pi_a reverse pi_b"},
 		"two ids with one email": {
 			[]string{noticed(0, "pi_a", `,"subject_email":"ann@example.com"`), noticed(11, "pi_b", `,"subject":"cus_2","subject_email":"Ann@example.com"`)},
 			whole,
@@ -220,6 +242,30 @@ func TestThePlanReturnsExactlyWhatIsOwed(t *testing.T) {
 		if got := plans(judged(t, "stripe", "", test.records...)); got != test.want {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, test.want)
 		}
+	}
+}
+
+func TestAnAuthorisationBesideACaptureHasTakenNothing(t *testing.T) {
+	twice := []string{noticed(0, "A", ""), became(0, "A", "authorised", ""), noticed(11, "B", ""), became(11, "B", "authorised", "")}
+	for want, more := range map[string][]string{
+		"duplicate compensate owed 49.00 keep A reverse B": nil,
+		"duplicate compensate owed 0.00 keep B reverse A":  {became(900, "B", "captured", "")},
+	} {
+		if got := plans(judged(t, "adyen", "", slices.Concat(twice, more)...)); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestTheCapturesOfTwoOrdersForOneEventAreTwins(t *testing.T) {
+	capture := func(seconds int, order string) string {
+		return fmt.Sprintf(`%d "key":"k-%s","operation":"POST /v2/checkout/orders/%[2]s/capture","event_id":"1","subject":"ann","status":201,`+
+			`"response":{"id":%[2]q,"status":"COMPLETED","purchase_units":[{"payments":{"captures":[`+
+			`{"id":"C-%[2]s","status":"COMPLETED","amount":{"currency_code":"USD","value":"50.00"}}]}}]}`, seconds, order)
+	}
+	const want = "possible_duplicate review keep ONE reverse TWO"
+	if got := plans(judged(t, "paypal", "", capture(0, "ONE"), capture(60, "TWO"))); got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

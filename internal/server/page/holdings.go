@@ -31,6 +31,8 @@ func (v Visit) Figures() []Figure {
 	switch {
 	case v.ClosedBy() == cases.Dismiss || v.ClosedBy() == cases.Handled && outstanding.Positive():
 		last.Name, last.Tone = "more than one payment, by the records", Neutral
+	case v.Test:
+		last.Name, last.Tone = "too much, in test mode", Neutral
 	case !outstanding.Positive():
 		last.Tone = Good
 	case v.Repeats() == nil || v.Counted() == (reconcile.Balance{}) && v.MayBeSeparate:

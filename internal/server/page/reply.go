@@ -1,6 +1,8 @@
 package page
 
 import (
+	"slices"
+
 	"github.com/samekey/samekey/internal/domain/analysis"
 	"github.com/samekey/samekey/internal/domain/cases"
 	"github.com/samekey/samekey/reconcile"
@@ -10,7 +12,9 @@ import (
 // what has been decided and passed on. It is empty where the records give nothing to say.
 func Reply(c *cases.Case) string {
 	what := "request"
-	if money := c.Money.String(); money != "" {
+	if money := c.Money.String(); money != "" && c.PaysOut() {
+		what = "payout of " + money
+	} else if money != "" {
 		what = "payment of " + money
 	}
 	what += " on " + c.First.UTC().Format("2 January")
@@ -43,10 +47,16 @@ func underWay(c *cases.Case) bool { return c.State == cases.AwaitingCaller && !c
 func replyOnRepeat(c *cases.Case, what string) string {
 	over := c.Overcharge()
 	returned, owed := over.Part("returned").String(), over.Part("owed").String()
-	if c.MayBeMeant && c.InForce() == nil && returned == "" && c.State != cases.Cleared {
-		return "Your " + what + " went through " + analysis.Times(c) + ". Could you tell us whether you meant that?"
+	reply := "Your " + what + " went through " + analysis.Times(c)
+	if slices.ContainsFunc(c.Repeats(), func(s reconcile.Send) bool { return s.Money.Positive() && !s.Took().Positive() }) {
+		reply = "Your " + what + " was started " + analysis.Times(c)
 	}
-	reply := "Your " + what + " went through " + analysis.Times(c) + " by mistake. We are sorry. "
+	if c.MayBeMeant && c.InForce() == nil && returned == "" && c.State != cases.Cleared && !c.PaysOut() {
+		return reply + ". Could you tell us whether you meant that?"
+	} else if c.MayBeMeant && c.InForce() == nil && c.PaysOut() {
+		return reply + ". We are checking whether that was meant, and will let you know."
+	}
+	reply += " by mistake. We are sorry. "
 	switch {
 	case c.ClosedBy() == cases.Handled:
 		return reply + "We have put it right."

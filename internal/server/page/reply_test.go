@@ -36,6 +36,8 @@ func TestTheReplyAndTheAnswerAreTrueToTheCase(t *testing.T) {
 		{func(c *cases.Case) { decided(c, cases.Cancel, cases.Resolved, false) }, "no longer wanted", "will not be trying it again"},
 		{func(c *cases.Case) { c.Kind, c.Fate = reconcile.KindUnconfirmed, reconcile.FateUnknown }, "Not known", "do not try again"},
 		{func(c *cases.Case) { twice(c, "120.00"); c.MayBeMeant = true }, "not yet refunded", "whether you meant that"},
+		{func(c *cases.Case) { twice(c, "0.00"); c.Sends[1].Underway = true }, "twice", "was started twice by mistake"},
+		{func(c *cases.Case) { twice(c, "120.00"); c.Direction = reconcile.DirectionOut }, "twice", "Your payout of €120.00"},
 		{func(c *cases.Case) { twice(c, "100.00"); c.Sends[1].Returned = euros("20.00") }, "with €20.00 refunded and €100.00 still owed", "refunded €20.00 so far"},
 		{func(c *cases.Case) {
 			twice(c, "0.00")

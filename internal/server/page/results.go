@@ -14,6 +14,8 @@ type Passage struct {
 	reconcile.Result
 	Status Label
 	News   []Label
+	// Description is what the receiver shows the result as.
+	Description string
 	// Perhaps is what was asked, where that is not proved to be this request.
 	Perhaps *reconcile.Request
 }
@@ -50,7 +52,7 @@ func (v Visit) sendPassages() []Passage {
 				ID: send.ResultID, Key: send.Request.Key, Time: send.First,
 				Amount: send.Amount, Money: send.Money, Booked: send.Booked, Reissued: i < len(v.Reissued),
 			}
-			passage := Passage{Result: result, Status: Progress(send), News: MoneyNews(send)}
+			passage := Passage{Result: result, Status: Progress(send), News: MoneyNews(send), Description: v.descriptionOf(send.ResultID)}
 			if i >= proved {
 				passage.Perhaps = &send.Request
 			}
@@ -58,6 +60,15 @@ func (v Visit) sendPassages() []Passage {
 		}
 	}
 	return passages
+}
+
+func (v Visit) descriptionOf(result string) string {
+	for i := range v.Records {
+		if r := &v.Records[i]; r.ResultID == result && r.Description != "" {
+			return Clip(r.Description, 160)
+		}
+	}
+	return ""
 }
 
 // Repeated reports whether the case is about one request that happened, or may have, several times.

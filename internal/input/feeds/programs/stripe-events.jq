@@ -30,6 +30,16 @@ def state($type):
 
 def positive: if type == "number" and . > 0 then . else null end;
 
+# A word or a small number in the metadata tells one instalment from the next. Longer values may be
+# secrets, or go with a try. A Checkout Session's metadata is not that of its payment.
+def described:
+  [.description // empty,
+   (select(.object != "checkout.session") | .metadata | objects | to_entries[]
+    | select(.value | strings | ascii_downcase | test("^[a-z_ -]{0,12}[0-9]{0,2}((/| of )[0-9]{1,2})?$"))
+    | select(.key | ascii_downcase | test("attempt|try|tries|retri|job|worker|host|source|pass|secret|token|key|name") | not)
+    | "\(.key): \(.value)")]
+  | if length > 0 then join(", ") else null end;
+
 def of_dispute($about):
   (.status // "") as $status
   | $about + {
@@ -59,9 +69,9 @@ def of_object($event; $about):
         } else {} end
       + if is_payment then
           (.receipt_email // .billing_details.email // .customer_details.email) as $email
-          | {subject: ((.customer | id) // $email), subject_email: $email, result_description: .description}
+          | {subject: ((.customer | id) // $email), subject_email: $email, result_description: described}
         elif .object == "refund" then {reverses_result_id: (.payment_intent // .charge | id)}
-        elif moves_money then {subject: (.destination | id), result_description: .description}
+        elif moves_money then {subject: (.destination | id), result_description: described}
         else {} end
     else empty end,
     if followed and state($event.type) then
