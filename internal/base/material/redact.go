@@ -110,6 +110,11 @@ func (r Redactor) Operation(operation string) string {
 	return replaceCardNumbers(nil, h.afterMarker(path, "://", passwordInURL), h.hide) + query
 }
 
+// Cards redacts only the card numbers in a text.
+func (r Redactor) Cards(text string) string {
+	return replaceCardNumbers(nil, text, r.Prepared().firstHunt(false).hide)
+}
+
 func (r Redactor) redact(text string, anywhere bool) string {
 	if text == "" {
 		return ""

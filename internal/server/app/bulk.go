@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"strconv"
-	"strings"
 
 	"github.com/samekey/samekey/internal/base/fault"
 	"github.com/samekey/samekey/internal/domain/audit"
@@ -60,7 +59,7 @@ func (a *App) Bulks(ctx context.Context, actor auth.Actor) ([]cases.Bulk, error)
 
 // StartBulk sets a draft running in the actor's name. Starting it again with the same choice changes nothing.
 func (a *App) StartBulk(ctx context.Context, actor auth.Actor, id string, choice cases.BulkChoice) error {
-	choice.Reason, choice.PerMinute = strings.TrimSpace(choice.Reason), cmp.Or(choice.PerMinute, cases.DefaultPerMinute)
+	choice.Reason, choice.PerMinute = a.typed(choice.Reason), cmp.Or(choice.PerMinute, cases.DefaultPerMinute)
 	if err := cmp.Or(actor.Require(auth.Decide), choice.Validate()); err != nil {
 		return err
 	}

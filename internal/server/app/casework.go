@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/samekey/samekey/internal/base/fault"
+	"github.com/samekey/samekey/internal/base/material"
 	"github.com/samekey/samekey/internal/domain/audit"
 	"github.com/samekey/samekey/internal/domain/auth"
 	"github.com/samekey/samekey/internal/domain/cases"
@@ -17,9 +18,15 @@ func (a *App) event(actor auth.Actor, caseID string, kind cases.EventKind, text 
 	return cases.Event{CaseID: caseID, At: a.Now(), Kind: kind, Person: actor.Name, Text: text}
 }
 
+// typed is what is kept of a person's words. A name before a colon leads to no secret in them, as
+// in "Authorization: declined", but a card's number may have been pasted.
+func (a *App) typed(text string) string {
+	return material.Redactor{Key: a.redactionKey}.Cards(strings.TrimSpace(text))
+}
+
 // AddNote adds a person's words to a case's history.
 func (a *App) AddNote(ctx context.Context, actor auth.Actor, caseID, text string) error {
-	text = strings.TrimSpace(text)
+	text = a.typed(text)
 	if err := cmp.Or(actor.Require(auth.Decide), fault.RequireText("note", text, cases.MaxTextBytes)); err != nil {
 		return err
 	}
@@ -86,7 +93,7 @@ func (a *App) assignee(ctx context.Context, actor auth.Actor, personID string) (
 
 // Reopen takes back the decision on a resolved case.
 func (a *App) Reopen(ctx context.Context, actor auth.Actor, caseID, reason string) error {
-	reason = strings.TrimSpace(reason)
+	reason = a.typed(reason)
 	if err := cmp.Or(actor.Require(auth.Decide), fault.RequireText("reason", reason, cases.MaxTextBytes)); err != nil {
 		return err
 	}

@@ -26,7 +26,7 @@ func (a *App) Decide(ctx context.Context, actor auth.Actor, caseID, idempotencyK
 	if err := actor.Require(auth.Decide); err != nil {
 		return cases.Decision{}, err
 	}
-	choice.Reason = strings.TrimSpace(choice.Reason)
+	choice.Reason = a.typed(choice.Reason)
 	if err := fault.RequireText("Idempotency-Key", idempotencyKey, ingest.MaxNameBytes); err != nil {
 		return cases.Decision{}, err
 	}
@@ -127,7 +127,7 @@ func (a *App) Reject(ctx context.Context, actor auth.Actor, decisionID, reason s
 	if err := fault.CheckText("reason", reason, cases.MaxTextBytes); err != nil {
 		return cases.Decision{}, err
 	}
-	return a.review(ctx, actor, decisionID, false, strings.TrimSpace(reason))
+	return a.review(ctx, actor, decisionID, false, a.typed(reason))
 }
 
 func (a *App) review(ctx context.Context, actor auth.Actor, decisionID string, approve bool, reason string) (answer cases.Decision, err error) {

@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"github.com/samekey/samekey/internal/base/fault"
 	"github.com/samekey/samekey/internal/domain/audit"
@@ -14,7 +13,7 @@ import (
 
 // Hold keeps a case's records from retention and erasure until it is released.
 func (a *App) Hold(ctx context.Context, actor auth.Actor, caseID, reason string) error {
-	reason = strings.TrimSpace(reason)
+	reason = a.typed(reason)
 	if err := cmp.Or(actor.Require(auth.Manage), fault.RequireText("reason", reason, cases.MaxTextBytes)); err != nil {
 		return err
 	}

@@ -106,7 +106,7 @@ func (a *App) Submissions(ctx context.Context, actor auth.Actor) ([]setup.Submis
 
 // Void stops the records of an import or a verification from counting, until they arrive again.
 func (a *App) Void(ctx context.Context, actor auth.Actor, submission int64, reason string) error {
-	reason = strings.TrimSpace(reason)
+	reason = a.typed(reason)
 	if err := cmp.Or(actor.Require(auth.Manage), fault.RequireText("reason", reason, cases.MaxTextBytes)); err != nil {
 		return err
 	}

@@ -319,3 +319,18 @@ func TestADamagedRecordHoldsUpNoRedaction(t *testing.T) {
 		t.Errorf("the cases are %s, and secrets are in %v", l.verdicts(), l.holding("HUSH"))
 	}
 }
+
+func TestACardNumberThatAPersonPastesIsNotStored(t *testing.T) {
+	const words = "Authorization: declined for order 4000056655665556, so she gave 4242 4242 4242 4242."
+	l := newLedger(t)
+	l.store(l.read(false, l.conflict("sms", "k", `"material":{"n":%d}`)...))
+	l.catchUp()
+	c := l.cases()[0]
+	l.ok(l.AddNote(t.Context(), auth.AdminToken, c.ID, words))
+	l.ok(l.Hold(t.Context(), auth.AdminToken, c.ID, words))
+	_, err := l.Decide(t.Context(), auth.AdminToken, c.ID, cases.NewID(), cases.Choice{Action: cases.Reissue, Reason: words, CaseVersion: c.Version})
+	l.ok(err)
+	if leaked, kept := l.holding("4242 4242"), l.holding("Authorization: declined for order 4000056655665556"); len(leaked) > 0 || len(kept) < 3 {
+		t.Errorf("the card is in %v, and the other words in %v", leaked, kept)
+	}
+}

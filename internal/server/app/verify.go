@@ -19,7 +19,7 @@ import (
 // Verify records what a person found at the receiver, in place of any earlier finding that it
 // corrects, and judges the case again.
 func (a *App) Verify(ctx context.Context, actor auth.Actor, caseID string, found cases.Verification) error {
-	found.ResultID, found.Note = strings.TrimSpace(found.ResultID), strings.TrimSpace(found.Note)
+	found.ResultID, found.Note = strings.TrimSpace(found.ResultID), a.typed(found.Note)
 	err := cmp.Or(actor.Require(auth.Decide),
 		fault.CheckText("result_id", found.ResultID, ingest.MaxNameBytes), fault.CheckText("note", found.Note, cases.MaxTextBytes))
 	if err != nil {
