@@ -8,11 +8,14 @@ import (
 	"github.com/samekey/samekey/internal/domain/setup"
 )
 
+// AllRejections is the cap under which none is dropped.
+const AllRejections = -1
+
 // AddRejections keeps rejections for an admin to see, and drops the source's oldest beyond a cap.
 func (q Queries) AddRejections(ctx context.Context, source int32, rejected []ingest.Rejection, perSource int) error {
 	return q.exec(ctx, `
 		WITH dropped AS (
-			DELETE FROM rejections WHERE id IN (SELECT id FROM rejections WHERE source_id = $1 AND id <= (
+			DELETE FROM rejections WHERE id IN (SELECT id FROM rejections WHERE source_id = $1 AND $7 AND id <= (
 				SELECT id FROM rejections WHERE source_id = $1 ORDER BY id DESC OFFSET $6 LIMIT 1) FOR UPDATE SKIP LOCKED))
 		INSERT INTO rejections (source_id, position, field, message, record)
 		SELECT $1, position, field, message, coalesce(record, '')
@@ -22,7 +25,7 @@ func (q Queries) AddRejections(ctx context.Context, source int32, rejected []ing
 		texts(rejected, func(r ingest.Rejection) string { return r.Field }),
 		texts(rejected, func(r ingest.Rejection) string { return r.Message }),
 		byteas(rejected, func(r ingest.Rejection) []byte { return r.Record }),
-		perSource-len(rejected))
+		max(0, perSource-len(rejected)), perSource != AllRejections)
 }
 
 // Rejections lists those before an id, newest first, of one source or, without a name, of all.
