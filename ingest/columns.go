@@ -73,6 +73,9 @@ func (p plan) checkClaims(names []string) *MappingError {
 const maxSamples = 12
 
 func (c *Column) sample(text string) {
+	if len(text) > MaxNameBytes {
+		text = strings.ToValidUTF8(text[:MaxNameBytes], "")
+	}
 	if len(c.Samples) < maxSamples && strings.TrimSpace(text) != "" && !slices.Contains(c.Samples, text) {
 		c.Samples = append(c.Samples, strings.Clone(text))
 	}

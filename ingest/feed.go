@@ -1,7 +1,9 @@
 package ingest
 
 import (
+	"cmp"
 	"errors"
+	"iter"
 	"strings"
 	"unicode/utf8"
 
@@ -18,57 +20,115 @@ type feedReader struct {
 	index int
 }
 
-// readValue returns an error only where reading cannot go on.
-func (r *feedReader) readValue(batch *Batch, value formats.Value) (*flaw, error) {
-	items, err := []any(nil), errValueTooLong
-	if !value.TooLong {
-		items, err = r.converter.Items(value.Text)
+// An item is one to convert, or else why it could not be decoded.
+type item struct {
+	value any
+	flaw  error
+	row   int
+}
+
+// items cuts a file into items. An error means that reading cannot go on.
+func (f *File) items() iter.Seq2[item, error] {
+	switch {
+	case f.spans != nil:
+		return f.spanItems
+	case f.source.Table != nil:
+		return f.rowItems
 	}
-	if err != nil {
-		return r.refuse(batch, value.Line, &flaw{err: err}), nil
-	}
-	for _, item := range items {
-		if err := r.readItem(batch, value.Line, item); err != nil {
-			return nil, err
+	return f.valueItems
+}
+
+func (f *File) spanItems(yield func(item, error) bool) {
+	for span, flaw := range f.spans {
+		var err error
+		if errors.Is(flaw, feeds.ErrBrokenProtobuf) {
+			err = fault.Unreadable.New("The body %v.", flaw)
+		}
+		if !yield(item{value: span, flaw: flaw}, err) {
+			return
 		}
 	}
-	return nil, nil
 }
 
-// refuse rejects what could not be cut into items.
-func (r *feedReader) refuse(batch *Batch, row int, flaw *flaw) *flaw {
-	r.rejectItem(batch, row, flaw, nil)
-	r.index++
-	return flaw
+func (f *File) valueItems(yield func(item, error) bool) {
+	index := 0
+	for value, err := range f.source.Values {
+		if err != nil || value.TooLong {
+			if !yield(item{flaw: errValueTooLong, row: value.Line}, err) {
+				return
+			}
+		} else {
+			for decoded, unread := range f.feed.converter.Items(value.Text, f.meter) {
+				if f.oneDocument && errors.Is(unread, errBrokenJSON) {
+					err = brokenDocument(index, value, &flaw{err: unread})
+				}
+				if !yield(item{decoded, unread, value.Line}, err) {
+					return
+				}
+			}
+		}
+		index++
+	}
 }
 
-// readRow gives the program a table's row as an object of texts.
-func (r *feedReader) readRow(batch *Batch, header []string, row formats.Row) error {
-	item := make(map[string]any, len(header))
+// rowItems gives the program each row of a table as an object of texts.
+func (f *File) rowItems(yield func(item, error) bool) {
+	header := f.source.Table.Header.Cells
+	headerBytes := formats.Size(header)
+	for row, err := range f.source.Table.Rows {
+		_ = f.meter.Charge(formats.PerSharedByte, headerBytes)
+		_ = f.meter.Charge(formats.PerValue, len(row.Cells))
+		if !yield(rowItem(header, row), err) {
+			return
+		}
+	}
+}
+
+func rowItem(header []string, row formats.Row) item {
+	object := make(map[string]any, min(len(header), len(row.Cells)))
 	for i, cell := range row.Cells {
 		switch {
 		case row.Flaw != nil || isAbsent(cell):
 		case !utf8.ValidString(cell):
 			row.Flaw = errCellNotUTF8
 		case i < len(header):
-			item[strings.TrimSpace(header[i])] = fromHex(cell)
+			object[strings.TrimSpace(header[i])] = fromHex(cell)
 		case strings.TrimSpace(cell) != "":
 			row.Flaw = errSurplus
 		}
 	}
-	if row.Flaw != nil {
-		r.refuse(batch, row.Number, &flaw{err: row.Flaw})
-		return nil
-	}
-	return r.readItem(batch, row.Number, item)
+	return item{object, row.Flaw, row.Number}
 }
 
-func (r *feedReader) readItem(batch *Batch, row int, item any) error {
+// itemsInto takes a step for each item, and for each row that one gives, since one value may hold
+// any number of either.
+func (f *File) itemsInto(batch *Batch) iter.Seq[error] {
+	return func(yield func(error) bool) {
+		for it, err := range f.items() {
+			if err = cmp.Or(f.meter.Charge(formats.PerItem, 1), err); err != nil {
+				yield(err)
+				return
+			}
+			if !f.feed.read(batch, it, f.meter, yield) {
+				return
+			}
+		}
+	}
+}
+
+// read reports whether more is wanted.
+func (r *feedReader) read(batch *Batch, it item, meter *formats.Meter, yield func(error) bool) bool {
 	defer func() { r.index, r.item, r.itemText = r.index+1, nil, nil }()
-	r.item = item
-	outputs, skipped, err := r.converter.Convert(item)
+	if it.flaw != nil {
+		r.rejectItem(batch, it.row, &flaw{err: it.flaw}, nil)
+		return yield(nil)
+	}
+	r.converter.Complete(it.value, r.Header)
+	r.item = it.value
+	outputs, skipped, err := r.converter.Convert(it.value)
 	if gaveUp, ok := errors.AsType[*feeds.GaveUpError](err); ok {
-		return fault.Invalid.New("%s", gaveUp).With("field", "jq")
+		yield(fault.Invalid.New("%s", gaveUp).With("field", "jq"))
+		return false
 	}
 	var first *flaw
 	if err != nil {
@@ -81,25 +141,22 @@ func (r *feedReader) readItem(batch *Batch, row int, item any) error {
 		if flaw == nil {
 			flaw = r.admit(batch, r.build())
 		}
-		if first == nil {
-			first = flaw
+		if first = cmp.Or(first, flaw); !yield(nil) {
+			return false
 		}
 	}
 	// The item is kept, and not what was made of it, so that it can be read again another way.
-	if first != nil {
-		r.rejectItem(batch, row, first, r.wholeItem())
+	if first != nil && meter.Err() == nil {
+		r.rejectItem(batch, it.row, first, r.wholeItem())
 	}
-	return nil
+	return yield(meter.Charge(formats.PerByte, len(r.itemText)))
 }
 
 func (r *feedReader) rejectItem(batch *Batch, row int, flaw *flaw, item []byte) {
 	if len(item) > MaxRecordBytes {
 		item = nil
 	}
-	rejection := r.reject(r.index, flaw, item)
-	rejection.Row = row
-	r.bytes += len(item)
-	batch.Rejected = append(batch.Rejected, rejection)
+	r.leaveOut(batch, r.reject(r.index, flaw, item), row)
 }
 
 // wholeItem is the item that the record under construction came from, or nil where there is no program.

@@ -31,28 +31,48 @@ type File struct {
 	feed  *feedReader
 	// oneDocument is set for a request in which broken JSON leaves nobody able to say where records end.
 	oneDocument bool
+	// spans takes the place of the source for a request in protobuf.
+	spans feeds.Items
+	// meter is set for a request and for an upload.
+	meter *formats.Meter
 }
 
 // OpenFile finds a file's format and columns. The name is only a hint at the format.
 func OpenFile(r io.Reader, name string, m Mapping, o Options) (*File, error) {
-	return openFile(m, o, false, func(cut formats.Options) (formats.File, error) { return formats.Open(r, name, cut) })
+	return openFile(m, o, nil, func(cut formats.Options) (formats.File, error) { return formats.Open(r, name, cut) })
 }
 
-func openFile(m Mapping, o Options, isRequest bool, open func(formats.Options) (formats.File, error)) (*File, error) {
+var errLongUpload = fault.TooLarge.New("The file holds more than can be read here at once. " +
+	"Split it, or use dashboard import, which takes any size.")
+
+// OpenUpload is [OpenFile] for a server, which has others to serve. Reading ends with an error after a
+// fixed amount of work, about a second or two, however the file is packed.
+func OpenUpload(r io.Reader, name string, m Mapping, o Options) (*File, error) {
+	open := func(cut formats.Options) (formats.File, error) { return formats.Open(r, name, cut) }
+	return openFile(m, o, formats.NewMeter(errLongUpload), open)
+}
+
+// An opener cuts a file or a body into rows.
+type opener func(formats.Options) (formats.File, error)
+
+func openFile(m Mapping, o Options, meter *formats.Meter, open opener) (*File, error) {
 	mapper, err := newMapper(m)
 	if err != nil {
 		return nil, err
 	}
-	f := new(File)
+	f := &File{meter: meter}
 	b := &f.json.builder
 	b.configure(o)
 	m.Defaults.Side = reconcile.Side(fold(string(m.Defaults.Side)))
 	b.mapper, b.defaults, b.clock.zone, b.clock.dateOrder = mapper, m.Defaults, cmp.Or(m.Zone, time.UTC), m.DateOrder
-	f.json.memberMapper = &memberMapper{mapper: mapper, plans: map[string]plan{}}
-	cut := formats.Options{RowBytes: MaxRecordBytes, Known: mapper.knows, Sheet: m.Sheet, Encoding: mapper.encoding, Escapes: m.Escapes}
+	f.json.memberMapper = &memberMapper{mapper: mapper, meter: meter, plans: map[string]plan{}}
+	cut := formats.Options{
+		RowBytes: MaxRecordBytes, Known: mapper.knows, Meter: meter,
+		Sheet: m.Sheet, Encoding: mapper.encoding, Escapes: m.Escapes,
+	}
 	if mapper.converts {
 		receiver := cmp.Or(b.Binding.Receiver, fold(m.Defaults.Receiver))
-		converter, err := feeds.NewConverter(m.Format, m.JQ, feeds.Setting{Config: o.Config, Receiver: receiver, Request: isRequest})
+		converter, err := feeds.NewConverter(m.Format, m.JQ, feeds.Setting{Config: o.Config, Receiver: receiver, Meter: meter})
 		if err != nil {
 			return nil, err
 		}
@@ -61,6 +81,7 @@ func openFile(m Mapping, o Options, isRequest bool, open func(formats.Options) (
 		cut.RowBytes, cut.NoTable = MaxBodyBytes, m.Format != ""
 	}
 	f.source, err = open(cut)
+	err = cmp.Or(meter.Err(), err)
 	if sheets, several := errors.AsType[*formats.SeveralSheetsError](err); several {
 		return nil, &MappingError{Message: sheets.Error(), Flags: "--sheet NAME"}
 	}
@@ -135,66 +156,6 @@ func (batch Batch) inParts(size int, yield func(Batch, error) bool) bool {
 		batch = Batch{Records: batch.Records[records:], Rejected: batch.Rejected[rejected:]}
 	}
 	return true
-}
-
-// rowsInto adds one row or value to the batch at each step.
-func (f *File) rowsInto(batch *Batch) iter.Seq[error] {
-	if f.source.Table != nil {
-		return f.tableInto(batch)
-	}
-	return func(yield func(error) bool) {
-		index := 0
-		for value, err := range f.source.Values {
-			if err == nil {
-				err = f.readValue(batch, index, value)
-			}
-			if index++; !yield(err) {
-				return
-			}
-		}
-	}
-}
-
-func (f *File) readValue(batch *Batch, index int, value formats.Value) (err error) {
-	var flaw *flaw
-	if f.feed != nil {
-		flaw, err = f.feed.readValue(batch, value)
-	} else if flaw = f.json.read(batch, index, value); flaw != nil {
-		batch.Rejected[len(batch.Rejected)-1].Row = value.Line
-	}
-	if flaw != nil && f.oneDocument && errors.Is(flaw.err, errBrokenJSON) {
-		return brokenDocument(index, value, flaw)
-	}
-	return err
-}
-
-func (f *File) tableInto(batch *Batch) iter.Seq[error] {
-	return func(yield func(error) bool) {
-		if err := f.checkTable(); err != nil {
-			yield(err)
-			return
-		}
-		index := 0
-		for row, err := range f.source.Table.Rows {
-			switch {
-			case err != nil:
-			case f.feed != nil:
-				err = f.feed.readRow(batch, f.source.Table.Header.Cells, row)
-			default:
-				f.table.read(batch, index, row)
-			}
-			if index++; !yield(err) {
-				return
-			}
-		}
-	}
-}
-
-func (f *File) checkTable() *MappingError {
-	if err := checkEscapes(f.source.Table); err != nil || f.table == nil {
-		return err
-	}
-	return f.table.check()
 }
 
 func explainGzip(err error) error {

@@ -3,6 +3,7 @@
 package ingest
 
 import (
+	"net/http"
 	"time"
 
 	"github.com/samekey/samekey/reconcile"
@@ -40,6 +41,8 @@ type Options struct {
 	// KeepSecrets leaves records unredacted, for a program that only passes them on to a dashboard.
 	KeepSecrets bool
 	Binding     Binding
+	// Header is that of the request, for a format that sends part of an item there.
+	Header http.Header
 }
 
 // A Binding is what a source may speak for. Its records inherit each part that is set, and one

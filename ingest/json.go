@@ -54,7 +54,7 @@ func (j *jsonReader) read(batch *Batch, index int, value formats.Value) *flaw {
 			parsed = bytes.TrimSpace(value.Text)
 		}
 	}
-	batch.Rejected = append(batch.Rejected, j.reject(index, flaw, parsed))
+	j.leaveOut(batch, j.reject(index, flaw, parsed), 0)
 	return flaw
 }
 

@@ -133,8 +133,12 @@ func (m *mapper) translate(f field, text string) string {
 
 // chosenFor lists the fields for which this column was named.
 func (m *mapper) chosenFor(column string) (chosen []field) {
-	for _, f := range slices.Sorted(maps.Keys(m.chosen)) {
-		if m.chosen[f] != "" && m.chosen[f] == squash(column) {
+	if len(m.named) == 0 {
+		return nil
+	}
+	squashed := squash(column)
+	for _, f := range m.named {
+		if m.chosen[f] == squashed {
 			chosen = append(chosen, f)
 		}
 	}
@@ -161,10 +165,14 @@ func (m *mapper) knows(column string) bool {
 
 // addStandIns lets the columns that fill nothing so far stand in for fields that nothing fills.
 func (m *mapper) addStandIns(p plan, names []string) {
+	var filled [len(fields)]bool
+	for _, f := range slices.Concat(p...) {
+		filled[f] = true
+	}
 	for i, name := range names {
 		f, standsIn := standIns[squash(name)]
-		if _, settled := m.chosen[f]; standsIn && !settled && p[i] == nil && p.columnOf(f) < 0 {
-			p[i] = []field{f}
+		if _, settled := m.chosen[f]; standsIn && !settled && p[i] == nil && !filled[f] {
+			p[i], filled[f] = []field{f}, true
 		}
 	}
 }

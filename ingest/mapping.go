@@ -40,7 +40,7 @@ type Column struct {
 	Name string
 	// Fields are those that it fills. Without any it is kept as an unknown field.
 	Fields []string
-	// Samples are some of its first distinct values, as they are in the file.
+	// Samples are some of its first distinct values, as they are in the file. A long one is cut short.
 	Samples []string
 }
 

@@ -5,11 +5,13 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/samekey/samekey/internal/input/formats"
 )
 
 const (
-	// maxLayouts bounds the memory spent on a file whose records all have other member names.
-	maxLayouts = 1000
+	// maxLayouts and maxLayoutBytes bound the memory spent on a file whose records all have other member names.
+	maxLayouts, maxLayoutBytes = 1000, 8 << 10
 	// sampledRecords is how many records of a file give samples of its columns.
 	sampledRecords = 200
 )
@@ -19,6 +21,7 @@ var errClaimedTwice = errors.New("could come from two members")
 // A memberMapper treats the member names of each JSON record in a file as a table's header.
 type memberMapper struct {
 	*mapper
+	meter *formats.Meter
 	// plans is keyed by a record's names in order. A file seldom has more than a few such layouts.
 	plans   map[string]plan
 	layout  []byte
@@ -32,8 +35,10 @@ func (m *memberMapper) planFor(members []member) plan {
 		m.layout = append(m.layout, member.name...)
 	}
 	p, planned := m.plans[string(m.layout)]
+	_ = m.meter.Charge(formats.PerCell, len(members))
 	if !planned {
-		if p = m.newPlan(members); len(m.plans) < maxLayouts {
+		_ = m.meter.Charge(formats.PerNewName, len(members))
+		if p = m.newPlan(members); len(m.plans) < maxLayouts && len(m.layout) <= maxLayoutBytes {
 			m.plans[string(m.layout)] = p
 		}
 	}

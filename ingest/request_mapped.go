@@ -7,6 +7,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/samekey/samekey/internal/base/fault"
 	"github.com/samekey/samekey/internal/input/feeds"
 	"github.com/samekey/samekey/internal/input/formats"
@@ -27,12 +29,15 @@ func (m Mapping) ReadRequest(body io.Reader, contentType, contentEncoding string
 	if strings.HasSuffix(mediaType, "+json") {
 		mediaType = asJSON
 	}
-	if err := m.checkMediaType(mediaType); err != nil {
-		return Batch{}, err
-	}
 	r := requests.Get().(*request)
 	defer r.release()
 	if err := r.load(body, contentEncoding); err != nil {
+		return Batch{}, err
+	}
+	if r.body.Len() == 0 && m.Format == feeds.CloudEvents && feeds.IsBinaryEvent(o.Header) {
+		return m.readText([]byte("null"), asJSON, o) // an event without data
+	}
+	if err := m.checkMediaType(mediaType); err != nil {
 		return Batch{}, err
 	}
 	if mediaType == asProtobuf {
@@ -66,21 +71,16 @@ func (m Mapping) checkMediaType(mediaType string) error {
 	return errMediaType
 }
 
-func (m Mapping) readSpans(body []byte, o Options) (batch Batch, err error) {
-	spans, err := feeds.ProtobufSpans(body)
-	if err != nil {
-		return batch, fault.Unreadable.New("The body %v.", err)
-	}
-	file, err := openFile(m, o, true, func(formats.Options) (formats.File, error) { return formats.File{}, nil })
-	for i := 0; i < len(spans) && err == nil; i++ {
-		if err = file.feed.readItem(&batch, 0, spans[i]); err == nil {
-			err = batch.checkSize()
-		}
-	}
+var errLongRequest = fault.TooLarge.New("The body holds more than can be read in one request. Send smaller batches.")
+
+func (m Mapping) readSpans(body []byte, o Options) (Batch, error) {
+	meter := formats.NewMeter(errLongRequest)
+	file, err := openFile(m, o, meter, func(formats.Options) (formats.File, error) { return formats.File{}, nil })
 	if err != nil {
 		return Batch{}, err
 	}
-	return batch, nil
+	file.spans = feeds.ProtobufSpans(body, meter)
+	return file.readWhole()
 }
 
 // readText rejects a request's attempts if none of them has the key's column: the mapping is then
@@ -88,7 +88,7 @@ func (m Mapping) readSpans(body []byte, o Options) (batch Batch, err error) {
 func (m Mapping) readText(body []byte, mediaType string, o Options) (Batch, error) {
 	open := func(cut formats.Options) (formats.File, error) { return cutRequest(body, mediaType, cut) }
 	for keyMissing := false; ; keyMissing = true {
-		file, err := openFile(m, o, true, open)
+		file, err := openFile(m, o, formats.NewMeter(errLongRequest), open)
 		if err != nil {
 			return Batch{}, err
 		}
@@ -105,11 +105,19 @@ func cutRequest(body []byte, mediaType string, cut formats.Options) (formats.Fil
 		return formats.OpenDelimited(bytes.NewReader(body), cut)
 	}
 	text := bufio.NewReader(cut.Decode(bytes.NewReader(body)))
-	// Debezium follows a deletion with a null, which is no document of records.
-	if mediaType == asJSON && string(bytes.TrimSpace(body)) != "null" {
+	if err := cut.Meter.Charge(formats.PerByte, len(body)); err != nil {
+		return formats.File{}, err
+	}
+	if mediaType == asJSON && !isScalar(body) {
 		return formats.File{Values: formats.JSONValues(text, cut.RowBytes)}, nil
 	}
 	return formats.File{Values: formats.JSONLines(text, cut.RowBytes)}, nil
+}
+
+// isScalar knows a body that is one item but no document of records, such as the null with which
+// Debezium follows a deletion.
+func isScalar(body jsontext.Value) bool {
+	return body.Kind() != '{' && body.Kind() != '[' && body.IsValid()
 }
 
 // readWhole reads a request's body in one batch.
@@ -120,7 +128,7 @@ func (f *File) readWhole() (batch Batch, err error) {
 				With("field", mapping.Field)
 		}
 		if err == nil {
-			err = batch.checkSize()
+			err = f.checkSize(&batch)
 		}
 		if err != nil {
 			return Batch{}, err
@@ -129,9 +137,16 @@ func (f *File) readWhole() (batch Batch, err error) {
 	return batch, nil
 }
 
-func (batch *Batch) checkSize() error {
-	if len(batch.Records)+len(batch.Rejected) > MaxRecords {
+// maxKeptBytes bounds what a request comes to, which is more than its body where each record
+// repeats a header's names or an envelope's members. All of it is in memory until it is stored.
+const maxKeptBytes = 3 * MaxBodyBytes
+
+func (f *File) checkSize(batch *Batch) error {
+	switch {
+	case len(batch.Records)+len(batch.Rejected) > MaxRecords:
 		return tooManyRecords()
+	case f.json.bytes > maxKeptBytes:
+		return errLongRequest
 	}
 	return nil
 }

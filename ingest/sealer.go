@@ -11,13 +11,18 @@ import (
 type sealer struct {
 	batch   Batch
 	working sync.WaitGroup
+	// failure is a panic on the other core, where nobody could recover from it.
+	failure any
 }
 
 // exchange starts on a batch, and returns the one before it once that is sealed.
 func (s *sealer) exchange(next Batch) (sealed Batch) {
-	s.working.Wait()
+	if s.working.Wait(); s.failure != nil {
+		panic(s.failure)
+	}
 	sealed, s.batch = s.batch, next
 	s.working.Go(func() {
+		defer func() { s.failure = recover() }()
 		var digests digester
 		var r flat
 		for i := range next.Records {

@@ -138,15 +138,15 @@ func (t *tableReader) checkStatus() *MappingError {
 
 func (t *tableReader) read(batch *Batch, index int, row formats.Row) {
 	flaw, parsed := t.gatherRow(row), []byte(nil)
-	if flaw == nil {
+	if flaw != nil && row.Flaw == nil {
+		t.bytes += len(t.text) + len(t.unknown) // gathered in vain, and with long names far more than the row
+	} else if flaw == nil {
 		if flaw = t.admit(batch, t.finish()); flaw == nil {
 			return
 		}
 		parsed = t.asObject(row)
 	}
-	rejection := t.reject(index, flaw, parsed)
-	rejection.Row = row.Number
-	batch.Rejected = append(batch.Rejected, rejection)
+	t.leaveOut(batch, t.reject(index, flaw, parsed), row.Number)
 }
 
 // asObject writes a row as JSON that reads the same way. A column that was known by its spelling

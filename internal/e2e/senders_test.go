@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -18,6 +19,7 @@ import (
 	"time"
 
 	"github.com/samekey/samekey/internal/server/page"
+	"github.com/samekey/samekey/internal/testing/pgtest"
 	"github.com/samekey/samekey/internal/testing/skiptest"
 )
 
@@ -180,5 +182,57 @@ func TestNginxsOwnLogShowsAChargeThatMayHaveBeenTakenTwice(t *testing.T) {
 	equal(t, "the case", fmt.Sprint(found[0].Kind, " ", found[0].Recommended, " ", found[0].Keys), "possible_duplicate verify [first-try second-try]")
 	if records := fmt.Sprint(s.show(found[0].ID).Records); !strings.Contains(records, "Café") || strings.Contains(records, "hunter2") {
 		t.Error(records)
+	}
+}
+
+func TestASenderThatCannotSkipGoesOnOnceItsItemIsKept(t *testing.T) {
+	t.Parallel()
+	database := pgtest.URL(t)
+	s := serveOn(t, database)
+	s.source = s.newSource(object{"name": "outbox", "format": "debezium", "receiver": "sms"})
+	change := func(i int) object {
+		return object{"op": "c", "after": object{"key": fmt.Sprint(i), "sent_on": ago(time.Hour), "status": 201}}
+	}
+	s.expect(200, s.ingest(object{"ts_ms": 1}))
+
+	// More than a source of plain records keeps.
+	var many []object
+	for i := range 1100 {
+		many = append(many, change(i))
+	}
+	equal(t, "rejected", len(decode[receipt](s.expect(200, s.ingest(many))).Rejected), len(many))
+
+	db := must(sql.Open("postgres", database))
+	defer db.Close()
+	must(db.Exec(`ALTER TABLE rejections ADD CONSTRAINT refuses CHECK (false) NOT VALID`))
+	s.expect(500, s.ingest(change(len(many))))
+	must(db.Exec(`ALTER TABLE rejections DROP CONSTRAINT refuses`))
+	s.expect(200, s.ingest(change(len(many))))
+
+	var kept int
+	equal(t, "counting", db.QueryRow(`SELECT count(*) FROM rejections WHERE record <> ''`).Scan(&kept), nil)
+	equal(t, "kept", kept, len(many)+1)
+}
+
+func TestACloudEventInBinaryModeIsDatedByItsHeader(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	s.source = s.newSource(object{"name": "events", "format": "cloudevents", "receiver": "sms"})
+	got := s.expect(200, s.ingest(object{"key": "k"}, "ce-specversion", "1.0", "ce-time", ago(time.Hour)))
+	equal(t, "accepted", decode[receipt](got).Accepted, 1)
+}
+
+func TestTheSetUpTextMakesSendersRetry(t *testing.T) {
+	t.Parallel()
+	s := serveOn(t, pgtest.URL(t))
+	b := s.firstAdmin()
+	for i, c := range []struct{ format, shown string }{
+		{"twilio-status", "/ingest/twilio-status#rc=5&rp=ct,rt,5xx"},
+		{"debezium", "debezium.sink.http.retries=3600"},
+	} {
+		s.newSource(object{"name": c.format, "format": c.format, "receiver": "sms"})
+		b.Visit(fmt.Sprint("/settings/sources/", 100+i))
+		b.Shows(c.shown)
+		inspect(b, "source-"+c.format)
 	}
 }

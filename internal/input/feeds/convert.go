@@ -10,6 +10,8 @@ import (
 	"sync"
 
 	"github.com/itchyny/gojq"
+
+	"github.com/samekey/samekey/internal/input/formats"
 )
 
 // MaxProgramBytes is many times the longest built-in program.
@@ -22,8 +24,9 @@ var prelude string
 type Converter struct {
 	Format
 	code *gojq.Code
-	// allowance is nil for a built-in program, whose work is in proportion to its item.
+	// allowance is nil for a built-in program, whose steps go to the meter.
 	allowance *allowance
+	meter     *formats.Meter
 	variables []any
 }
 
@@ -31,11 +34,11 @@ type Converter struct {
 // are cut and signed, and the program takes the place of the format's.
 func NewConverter(format, program string, s Setting) (*Converter, error) {
 	f, _ := Named(format)
-	c := &Converter{Format: f, variables: s.variables()}
+	c := &Converter{Format: f, meter: s.Meter, variables: s.variables()}
 	if program == "" {
 		program = f.Program()
 	} else {
-		c.allowance = &allowance{request: s.Request}
+		c.allowance = &allowance{request: s.Meter != nil}
 	}
 	var err error
 	c.code, err = compiled.get(program)
@@ -56,6 +59,8 @@ func (c *Converter) Convert(item any) (rows [][]byte, skipped string, err error)
 		run := c.allowance.begin(item)
 		defer func() { err = run.end(err) }()
 		ctx, admit = run, run.admit
+	} else if c.meter != nil {
+		ctx = meteredRun{ctx, c.meter}
 	}
 	outputs := c.code.RunWithContext(ctx, item, c.variables...)
 	for output, more := outputs.Next(); more; output, more = outputs.Next() {
@@ -77,7 +82,9 @@ func (c *Converter) Convert(item any) (rows [][]byte, skipped string, err error)
 			list = []any{output}
 		}
 		for _, row := range list {
-			rows = append(rows, JSON(row))
+			text := JSON(row)
+			_ = c.meter.Charge(formats.PerByte, len(text))
+			rows = append(rows, text)
 		}
 	}
 	if len(rows) > 0 {

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -15,8 +13,15 @@ import (
 	"github.com/samekey/samekey/internal/input/formats"
 )
 
-// maxDepth leaves room for a record of 64 levels in a wrapping that doubles them, as DynamoDB's does.
-const maxDepth = 140
+// Limits on one item, which is held in memory as values. Past any, that item is rejected.
+const (
+	// maxDepth leaves room for a record of 64 levels in a wrapping that doubles them, as DynamoDB's does.
+	maxDepth = 140
+	// maxValues is about 50 MB. An object takes the memory of several other values, and counts as many.
+	maxValues, valuesPerObject = 750_000, 6
+	// maxNumberBytes keeps arithmetic quick, since jq's whole numbers have no bound.
+	maxNumberBytes = 1024
+)
 
 // The errors of this package continue a sentence that begins "The record", and quote no value.
 var (
@@ -26,45 +31,11 @@ var (
 	ErrNotUTF8 = errors.New("is not UTF-8 text")
 
 	errTooDeep      = fmt.Errorf("nests deeper than the limit of %d levels", maxDepth)
+	errLongNumber   = fmt.Errorf("has a number longer than the limit of %d digits", maxNumberBytes)
 	errRepeatedName = errors.New("repeats a member name")
-	errBrokenForm   = errors.New("is not one URL-encoded form on a line of its own")
+	errManyValues   = fmt.Errorf("has more than the limit of %d values, with an object counted as %d",
+		maxValues, valuesPerObject)
 )
-
-// Items cuts a JSON value into items: the elements of an array or of the format's envelope, or else
-// the value itself. Twilio's format takes a form too.
-func (f Format) Items(text []byte) ([]any, error) {
-	if text = bytes.TrimSpace(text); f.Name == Twilio && !bytes.HasPrefix(text, []byte("{")) {
-		form, err := formItem(string(text))
-		return []any{form}, err
-	}
-	value, err := decode(text)
-	if errors.Is(err, ErrBrokenJSON) && f.Name == "nginx" && !bytes.HasPrefix(text, []byte("{")) {
-		return nil, fmt.Errorf("%w; nginx needs a log_format in JSON, with escape=json", ErrBrokenJSON)
-	} else if err != nil {
-		return nil, err
-	}
-	if list, isList := value.([]any); isList {
-		return list, nil
-	}
-	if envelope, isObject := value.(map[string]any); isObject && f.split != nil {
-		if items, isEnvelope := f.split(envelope); isEnvelope {
-			return items, nil
-		}
-	}
-	return []any{value}, nil
-}
-
-func formItem(text string) (map[string]any, error) {
-	form, err := url.ParseQuery(text)
-	if err != nil || !strings.Contains(text, "=") || strings.Contains(text, "\r") {
-		return nil, errBrokenForm
-	}
-	item := make(map[string]any, len(form))
-	for name := range form {
-		item[name] = form.Get(name)
-	}
-	return item, nil
-}
 
 // JSON writes an item, or what a program made of one.
 func JSON(value any) []byte {
@@ -72,70 +43,102 @@ func JSON(value any) []byte {
 	return text
 }
 
+// A valueCount counts one item's values while they are decoded.
+type valueCount int
+
+func (c *valueCount) add(values int) error {
+	if *c += valueCount(values); *c > maxValues {
+		return errManyValues
+	}
+	return nil
+}
+
 // decode keeps numbers as they were written, so that a long id loses no digit.
-func decode(text []byte) (any, error) {
+func decode(text []byte, meter *formats.Meter) (any, error) {
 	switch {
 	case !utf8.Valid(text):
 		return nil, ErrNotUTF8
 	case formats.DeeperThan(text, maxDepth):
 		return nil, errTooDeep
 	}
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(text))
-	value, err := decodeValue(decoder)
-	switch offset := decoder.InputOffset(); {
+	d := valueDecoder{Decoder: jsontext.NewDecoder(bytes.NewBuffer(text))}
+	value, err := d.value()
+	_ = meter.Charge(formats.PerValue, int(d.count))
+	switch offset := d.InputOffset(); {
+	case errors.Is(err, errManyValues), errors.Is(err, errLongNumber):
+		return nil, err
 	case errors.Is(err, jsontext.ErrDuplicateName):
 		return nil, errRepeatedName
 	case err != nil || len(bytes.TrimSpace(text[offset:])) > 0:
-		return nil, fmt.Errorf("%w from its byte %d on", ErrBrokenJSON, offset+1)
+		return nil, brokenAt(offset)
 	}
 	return value, nil
 }
 
-func decodeValue(decoder *jsontext.Decoder) (any, error) {
-	token, err := decoder.ReadToken()
+func brokenAt(offset int64) error {
+	return fmt.Errorf("%w from its byte %d on", ErrBrokenJSON, offset+1)
+}
+
+type valueDecoder struct {
+	*jsontext.Decoder
+	count valueCount
+}
+
+func (d *valueDecoder) value() (any, error) {
+	token, err := d.ReadToken()
 	if err != nil {
+		return nil, err
+	}
+	if token.Kind() == '{' {
+		return d.object()
+	}
+	if err := d.count.add(1); err != nil {
 		return nil, err
 	}
 	switch token.Kind() {
 	case '"':
 		return token.String(), nil
 	case '0':
-		return json.Number(token.String()), nil
+		if number := token.String(); len(number) <= maxNumberBytes {
+			return json.Number(number), nil
+		}
+		return nil, errLongNumber
 	case 't', 'f':
 		return token.Bool(), nil
 	case '[':
-		return decodeArray(decoder)
-	case '{':
-		return decodeObject(decoder)
+		return d.array()
 	}
 	return nil, nil
 }
 
-func decodeArray(decoder *jsontext.Decoder) ([]any, error) {
+func (d *valueDecoder) array() ([]any, error) {
 	array := []any{}
-	for decoder.PeekKind() != ']' {
-		element, err := decodeValue(decoder)
+	for d.PeekKind() != ']' {
+		element, err := d.value()
 		if err != nil {
 			return nil, err
 		}
 		array = append(array, element)
 	}
-	_, err := decoder.ReadToken()
+	_, err := d.ReadToken()
 	return array, err
 }
 
-func decodeObject(decoder *jsontext.Decoder) (map[string]any, error) {
+func (d *valueDecoder) object() (map[string]any, error) {
+	if err := d.count.add(valuesPerObject); err != nil {
+		return nil, err
+	}
 	object := map[string]any{}
-	for decoder.PeekKind() != '}' {
-		token, err := decoder.ReadToken()
+	for d.PeekKind() != '}' {
+		token, err := d.ReadToken()
 		if err != nil {
 			return nil, err
 		}
 		name := token.String()
-		if object[name], err = decodeValue(decoder); err != nil {
+		if object[name], err = d.value(); err != nil {
 			return nil, err
 		}
 	}
-	_, err := decoder.ReadToken()
+	_, err := d.ReadToken()
 	return object, err
 }

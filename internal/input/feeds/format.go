@@ -9,8 +9,9 @@ import (
 
 // The formats that are more than JSON with a program.
 const (
-	OTLP   = "otlp"
-	Twilio = "twilio-status"
+	CloudEvents = "cloudevents"
+	OTLP        = "otlp"
+	Twilio      = "twilio-status"
 )
 
 // A Format is one built-in shape of data.
@@ -20,14 +21,14 @@ type Format struct {
 	Receiver string
 	// Signature is nil where the sender shows the source's token.
 	Signature *Signature
-	// split takes the items out of an envelope. A value that is no envelope is its own item.
-	split func(envelope map[string]any) (items []any, isEnvelope bool)
+	// split is nil where items come in no envelope.
+	split splitter
 }
 
 // Formats lists the built-in formats, in the order in which they are offered.
 var Formats = []Format{
 	{Name: "stripe-events", Receiver: "stripe", Signature: &stripeSignature, split: listUnder("data")},
-	{Name: "adyen-notifications", Receiver: "adyen", Signature: &adyenSignature, split: listUnder("notificationItems")},
+	{Name: "adyen-notifications", Receiver: "adyen", Signature: &adyenSignature, split: adyenItems},
 	{Name: Twilio, Receiver: "twilio", Signature: &twilioSignature},
 	{Name: "sendgrid-events", Receiver: "sendgrid", Signature: &sendgridSignature},
 	{Name: "resend-events", Receiver: "resend", Signature: &resendSignature},
@@ -35,9 +36,9 @@ var Formats = []Format{
 	{Name: "nginx"},
 	{Name: "envoy"},
 	{Name: "debezium"},
-	{Name: "dynamodb", split: listUnder("Items")},
+	{Name: "dynamodb", split: listUnder("Items", "Records")},
 	{Name: "mongo"},
-	{Name: "cloudevents"},
+	{Name: CloudEvents},
 }
 
 // Named finds a built-in format. Any other name gives the zero Format, which is plain JSON.
@@ -65,11 +66,4 @@ var programs embed.FS
 func (f Format) Program() string {
 	text, _ := programs.ReadFile("programs/" + f.Name + ".jq") // every format has one
 	return string(text)
-}
-
-func listUnder(name string) func(map[string]any) ([]any, bool) {
-	return func(envelope map[string]any) ([]any, bool) {
-		items, isList := envelope[name].([]any)
-		return items, isList
-	}
 }

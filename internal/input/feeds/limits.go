@@ -8,6 +8,8 @@ import (
 	"runtime/metrics"
 	"sync/atomic"
 	"time"
+
+	"github.com/samekey/samekey/internal/input/formats"
 )
 
 // Limits on a team's own program for one item. Past any, the item is rejected.
@@ -72,9 +74,10 @@ type run struct {
 const watchEvery = 10 * time.Millisecond
 
 func (a *allowance) begin(item any) *run {
+	began := time.Now()
 	size := weigh(item, maxRequestOutput, maxDepth)
 	r := &run{
-		Context: context.Background(), allowance: a, began: time.Now(),
+		Context: context.Background(), allowance: a, began: began,
 		steps: baseSteps + stepsPerByte*size, unfilled: baseOutput + outputPerByte*size,
 	}
 	r.watch = time.AfterFunc(watchEvery, r.watchOver)
@@ -148,6 +151,21 @@ func (r *run) end(err error) error {
 	}
 	return err
 }
+
+// A meteredRun is the context of a built-in program, which jq asks before each step.
+type meteredRun struct {
+	context.Context
+	meter *formats.Meter
+}
+
+func (r meteredRun) Done() <-chan struct{} {
+	if r.meter.Charge(formats.PerStep, 1) != nil {
+		return closed
+	}
+	return nil
+}
+
+func (r meteredRun) Err() error { return r.meter.Err() }
 
 // weigh is about a value's length as JSON. It stops once that is past the limit, as it is for a
 // value that nests too deep.

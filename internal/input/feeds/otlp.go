@@ -1,14 +1,11 @@
 package feeds
 
 import (
-	"encoding/hex"
+	"bytes"
 	"encoding/json"
-	"errors"
 	"strconv"
 
-	commonpb "go.opentelemetry.io/proto/slim/otlp/common/v1"
-	tracepb "go.opentelemetry.io/proto/slim/otlp/trace/v1"
-	"google.golang.org/protobuf/proto"
+	"github.com/samekey/samekey/internal/input/formats"
 )
 
 // An item of OTLP is one span, the same from protobuf as from JSON:
@@ -17,75 +14,52 @@ import (
 //
 // in which attributes are plain members with plain values.
 
-// ProtobufSpans reads the body of an OTLP export of traces.
-func ProtobufSpans(body []byte) ([]any, error) {
-	var traces tracepb.TracesData // the same on the wire as an export request
-	if err := (proto.UnmarshalOptions{DiscardUnknown: true, RecursionLimit: maxDepth}).Unmarshal(body, &traces); err != nil {
-		return nil, errors.New("is not an OTLP export of traces in protobuf")
-	}
-	var spans []any
-	for _, group := range traces.GetResourceSpans() {
-		resource := protobufAttributes(group.GetResource().GetAttributes())
-		for _, scope := range group.GetScopeSpans() {
-			for _, span := range scope.GetSpans() {
-				spans = append(spans, map[string]any{
-					"traceId": hex.EncodeToString(span.GetTraceId()), "spanId": hex.EncodeToString(span.GetSpanId()),
-					"name": span.GetName(), "kind": int(span.GetKind()),
-					"startTimeUnixNano": strconv.FormatUint(span.GetStartTimeUnixNano(), 10),
-					"attributes":        protobufAttributes(span.GetAttributes()), "resource": resource,
-				})
-			}
-		}
-	}
-	return spans, nil
-}
-
-func protobufAttributes(pairs []*commonpb.KeyValue) map[string]any {
-	attributes := make(map[string]any, len(pairs))
-	for _, pair := range pairs {
-		attributes[pair.GetKey()] = protobufValue(pair.GetValue())
-	}
-	return attributes
-}
-
-func protobufValue(typed *commonpb.AnyValue) any {
-	switch value := typed.GetValue().(type) {
-	case *commonpb.AnyValue_StringValue:
-		return value.StringValue
-	case *commonpb.AnyValue_BoolValue:
-		return value.BoolValue
-	case *commonpb.AnyValue_IntValue:
-		return json.Number(strconv.FormatInt(value.IntValue, 10))
-	case *commonpb.AnyValue_DoubleValue:
-		return value.DoubleValue
-	case *commonpb.AnyValue_KvlistValue:
-		return protobufAttributes(value.KvlistValue.GetValues())
-	case *commonpb.AnyValue_ArrayValue:
-		list := []any{}
-		for _, element := range value.ArrayValue.GetValues() {
-			list = append(list, protobufValue(element))
-		}
-		return list
-	}
-	return nil
-}
-
 // jsonSpans does not go through protojson, which would read OTLP's hexadecimal ids as base64.
-func jsonSpans(envelope map[string]any) (spans []any, isEnvelope bool) {
-	groups, isEnvelope := envelope["resourceSpans"].([]any)
-	for _, group := range groups {
-		resource := jsonAttributes(listAt(memberOf(group, "resource"), "attributes"))
-		for _, scope := range listAt(group, "scopeSpans") {
-			for _, span := range listAt(scope, "spans") {
-				item := map[string]any{"attributes": jsonAttributes(listAt(span, "attributes")), "resource": resource}
-				for _, name := range []string{"traceId", "spanId", "name", "kind", "startTimeUnixNano"} {
-					item[name] = memberOf(span, name)
-				}
-				spans = append(spans, item)
+func jsonSpans(envelope []byte, meter *formats.Meter) Items {
+	members, err := membersOf(envelope, "resourceSpans")
+	if err != nil {
+		return only(nil, err)
+	}
+	if isEmpty := len(bytes.TrimSpace(envelope[1:len(envelope)-1])) == 0; !isEmpty && !isList(members[0]) {
+		return nil
+	}
+	return func(yield func(any, error) bool) {
+		for group := range elementsOf(members[0]) {
+			if meter.Charge(formats.PerItem, 1) != nil || !yieldJSONGroup(group, meter, yield) {
+				return
 			}
 		}
 	}
-	return spans, isEnvelope || len(envelope) == 0
+}
+
+// yieldJSONGroup gives the spans of one resource, and reports whether more are wanted.
+func yieldJSONGroup(group []byte, meter *formats.Meter, yield func(any, error) bool) bool {
+	members, err := membersOf(group, "resource", "scopeSpans")
+	var described any
+	if err == nil && members[0] != nil {
+		described, err = decode(members[0], meter)
+	}
+	if err != nil {
+		return yield(nil, err)
+	}
+	resource := jsonAttributes(listAt(described, "attributes"))
+	for scope := range elementsOf(members[1]) {
+		spans, err := membersOf(scope, "spans")
+		if meter.Charge(formats.PerItem, 1) != nil || err != nil && !yield(nil, err) {
+			return false
+		}
+		for span, err := range decodeEach(spans[0], meter) {
+			item := map[string]any{"attributes": jsonAttributes(listAt(span, "attributes")), "resource": resource}
+			for _, name := range []string{"traceId", "spanId", "name", "kind", "startTimeUnixNano"} {
+				item[name] = memberOf(span, name)
+			}
+			_ = meter.Charge(formats.PerSharedByte, len(members[0]))
+			if !yield(item, err) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func jsonAttributes(pairs []any) map[string]any {

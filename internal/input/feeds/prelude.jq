@@ -8,25 +8,21 @@ def logged: if . == "" or . == "-" then null end;
 
 def is_read: . == "GET" or . == "HEAD" or . == "OPTIONS" or . == "TRACE" or . == "CONNECT";
 
-def before($text): index($text) as $at | if $at then .[:$at] end;
+# short refuses a text that is too long for a number or a name, before anything slow is done with it.
+def short: if type == "string" and utf8bytelength > 1024 then error("a value in it is far too long") end;
 
 # receiver_at is the receiver whose profile lists this host, or null.
 def receiver_at:
-  def wildcard: index(".") as $dot | if $dot then $hosts["*" + .[$dot:]] // (.[$dot + 1:] | wildcard) else null end;
+  def wildcard: after(".") | if . then $hosts["*." + .] // wildcard end;
   if . then $hosts[.] // wildcard end;
 
 # to_host gives a request's record with its receiver: the source's, or else the host's. A request to
 # a host that is known to be another receiver's is skipped.
 def to_host($authority; record):
-  ($authority | if . then ascii_downcase | before(":") end) as $host
+  ($authority | if . then before(":") | short | ascii_downcase end) as $host
   | ($host | receiver_at) as $known
   | if $receiver and $known and $known != $receiver then skip("a request to " + $known)
     else ($receiver // $known // $host) | {receiver: .} + record end;
 
 # key_header is the lower-case name of the header in which this receiver takes its key.
 def key_header: $key_headers[. // ""] // "idempotency-key";
-
-# from_base64 decodes bytes that hold a JSON object, so that it is compared and redacted as one.
-def from_base64:
-  if type == "string" and (startswith("eyJ") or startswith("ewo") or startswith("eyA")) and index(".") == null
-  then (try (@base64d | select(fromjson)) catch empty) // . end;

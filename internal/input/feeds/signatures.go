@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"hash"
 	"maps"
+	"mime"
 	"net/http"
 	"net/url"
 	"slices"
@@ -99,26 +100,38 @@ var adyenSignature = Signature{
 		_, err := hex.DecodeString(secret)
 		return err == nil
 	},
-	Verify: func(secret string, d Delivery) error {
-		var envelope struct {
-			Items []struct {
-				Item adyenItem `json:"NotificationRequestItem"`
-			} `json:"notificationItems"`
+	Verify: verifyAdyen,
+}
+
+// maxAdyenItemBytes is many times an item with all its additional data.
+const maxAdyenItemBytes = 1 << 20
+
+// verifyAdyen stops at the first item that fails, so that a stranger's body costs little.
+func verifyAdyen(secret string, d Delivery) error {
+	// Read as JSON Lines, the same body could give items that were never checked here.
+	mediaType, _, _ := mime.ParseMediaType(d.Header.Get("Content-Type"))
+	members, err := membersOf(d.Body, "notificationItems")
+	verdict := errUnsigned("notificationItems in JSON")
+	if mediaType != "application/json" || err != nil {
+		return verdict
+	}
+	key, _ := hex.DecodeString(secret) // it fitted when it was stored
+	for text := range elementsOf(members[0]) {
+		var wrapped struct {
+			Item adyenItem `json:"NotificationRequestItem"`
 		}
-		if json.Unmarshal(d.Body, &envelope) != nil || len(envelope.Items) == 0 {
+		if len(text) > maxAdyenItemBytes || json.Unmarshal(text, &wrapped) != nil {
 			return errUnsigned("notificationItems in JSON")
 		}
-		key, _ := hex.DecodeString(secret) // it fitted when it was stored
-		for _, wrapped := range envelope.Items {
-			if wrapped.Item.AdditionalData.Signature == "" {
-				return errUnsigned("hmacSignature in one of its items")
-			}
-			if !isBase64Of(wrapped.Item.AdditionalData.Signature, mac(sha256.New, key, wrapped.Item.signed(), nil)) {
-				return errWrongSignature
-			}
+		if wrapped.Item.AdditionalData.Signature == "" {
+			return errUnsigned("hmacSignature in one of its items")
 		}
-		return nil
-	},
+		if !isBase64Of(wrapped.Item.AdditionalData.Signature, mac(sha256.New, key, wrapped.Item.signed(), nil)) {
+			return errWrongSignature
+		}
+		verdict = nil
+	}
+	return verdict
 }
 
 type adyenItem struct {
@@ -153,7 +166,7 @@ var twilioSignature = Signature{
 		if signature == "" {
 			return errUnsigned("X-Twilio-Signature header")
 		}
-		form, err := url.ParseQuery(string(d.Body))
+		form, err := parseForm(d.Body)
 		if err != nil {
 			return errWrongSignature
 		}

@@ -34,6 +34,33 @@ var dialects = []dialect{
 // quotation mark that is never closed, the rest of the file would otherwise be taken in as one cell.
 const runawayRow = 8
 
+// maxDelimiters ends a runaway row sooner where it is all tiny cells, which take some forty bytes each.
+// No row that is within the limit of a record has as many.
+const maxDelimiters = 1 << 20
+
+// A rowAllowance is a reader that fails once a row has taken its bytes or its delimiters.
+type rowAllowance struct {
+	io.Reader
+	delimiter         byte
+	bytes, delimiters int
+}
+
+func (a *rowAllowance) renew(rowBytes int) {
+	a.bytes, a.delimiters = runawayRow*rowBytes, maxDelimiters
+}
+
+func (a *rowAllowance) usedUp() bool { return a.bytes < 0 || a.delimiters < 0 }
+
+func (a *rowAllowance) Read(p []byte) (int, error) {
+	if a.usedUp() {
+		return 0, io.ErrShortBuffer
+	}
+	n, err := a.Reader.Read(p)
+	a.bytes -= n
+	a.delimiters -= bytes.Count(p[:n], []byte{a.delimiter})
+	return n, err
+}
+
 func openDelimited(text *bufio.Reader, o Options) (File, error) {
 	head, _ := text.Peek(text.Buffered())
 	var source io.Reader = text
@@ -51,7 +78,11 @@ func openDelimited(text *bufio.Reader, o Options) (File, error) {
 		chosen.padded = true
 		best = findHeader(chosen.rows(bytes.NewReader(head), o.RowBytes, 0), o.Known)
 	}
-	return File{Format: chosen.name, Table: best.table(chosen.rows(source, o.RowBytes, width(best.header.Cells)))}, nil
+	if len(best.header.Cells) > MaxColumns {
+		return File{}, fault.TooLarge.New("The table has more than the limit (MaxColumns) of %d columns.", MaxColumns)
+	}
+	rows := chosen.rows(source, o.RowBytes, width(best.header.Cells))
+	return File{Format: chosen.name, Table: best.table(rows, o.Meter)}, nil
 }
 
 func isPadded(header []string) bool {
@@ -64,17 +95,17 @@ func (d dialect) rows(r io.Reader, rowBytes, columns int) iter.Seq2[Row, error] 
 		return d.escapedRows(r, rowBytes, columns)
 	}
 	return func(yield func(Row, error) bool) {
-		allowance := &io.LimitedReader{R: r}
+		allowance := &rowAllowance{Reader: r, delimiter: byte(d.delimiter)}
 		reader := csv.NewReader(allowance)
 		reader.Comma, reader.TrimLeadingSpace, reader.FieldsPerRecord, reader.ReuseRecord = d.delimiter, d.padded, -1, true
 		// Databases write JSON between tabs without quoting it.
 		reader.LazyQuotes = d.delimiter == '\t'
 		for row := (Row{}); ; {
-			allowance.N = runawayRow * int64(rowBytes)
+			allowance.renew(rowBytes)
 			cells, err := reader.Read()
 			broken, isBroken := errors.AsType[*csv.ParseError](err)
 			switch {
-			case allowance.N == 0:
+			case allowance.usedUp():
 				yield(Row{}, fault.Unreadable.New("The row after row %d is far longer than the limit of %d bytes. Is a quotation mark left open?", row.Number, rowBytes))
 				return
 			case errors.Is(err, io.EOF):

@@ -50,17 +50,19 @@ func mayBeEscaped(cells []string) (may bool) {
 // end of a line, part of the cell. Unless tabs part them, cells may be in quotation marks too.
 func (d dialect) escapedRows(r io.Reader, rowBytes, columns int) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
-		s := escapedScanner{in: bufio.NewReader(r), delimiter: byte(d.delimiter), line: 1}
-		for {
-			row, err := Row{Number: s.line}, error(nil)
-			s.allowance = runawayRow * rowBytes
+		allowance := &rowAllowance{Reader: r, delimiter: byte(d.delimiter)}
+		s := escapedScanner{in: bufio.NewReader(allowance), delimiter: byte(d.delimiter), line: 1}
+		for row := (Row{}); ; {
+			var err error
+			row = Row{Number: s.line, Cells: row.Cells[:0]}
+			allowance.renew(rowBytes)
 			for more := true; more && err == nil; {
 				var cell string
 				cell, more, err = s.cell()
 				row.Cells = append(row.Cells, cell)
 			}
 			switch {
-			case s.allowance < 0:
+			case allowance.usedUp():
 				yield(Row{}, fault.Unreadable.New("Row %d is far longer than the limit of %d bytes.", row.Number, rowBytes))
 				return
 			case err != nil && !errors.Is(err, io.EOF):
@@ -78,17 +80,14 @@ func (d dialect) escapedRows(r io.Reader, rowBytes, columns int) iter.Seq2[Row, 
 }
 
 type escapedScanner struct {
-	in              *bufio.Reader
-	delimiter       byte
-	line, allowance int
-	text            []byte
-	misquoted       bool
+	in        *bufio.Reader
+	delimiter byte
+	line      int
+	text      []byte
+	misquoted bool
 }
 
 func (s *escapedScanner) next() (byte, error) {
-	if s.allowance--; s.allowance < 0 {
-		return 0, io.ErrShortBuffer
-	}
 	c, err := s.in.ReadByte()
 	if c == '\n' {
 		s.line++

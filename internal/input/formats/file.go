@@ -43,6 +43,8 @@ type Options struct {
 	Escapes string
 	// NoTable says that text is JSON, or else a value on each line.
 	NoTable bool
+	// Meter is nil for a file that may take any time.
+	Meter *Meter
 }
 
 // Decode turns text into UTF-8. It follows a byte-order mark, or else the options' encoding.
@@ -60,6 +62,7 @@ func Open(r io.Reader, name string, o Options) (File, error) {
 		}
 		in = bufio.NewReader(unpacked)
 	}
+	in = bufio.NewReader(meteredReader{in, o.Meter})
 	switch {
 	case startsWith(in, "PK\x03\x04"):
 		table, err := openWorkbook(in, o)
@@ -84,7 +87,7 @@ func Open(r io.Reader, name string, o Options) (File, error) {
 
 // OpenDelimited is [Open] for what is known to be CSV or TSV.
 func OpenDelimited(r io.Reader, o Options) (File, error) {
-	text, _, err := openText(r, o)
+	text, _, err := openText(meteredReader{r, o.Meter}, o)
 	if err != nil {
 		return File{}, err
 	}

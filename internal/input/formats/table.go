@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -11,6 +12,10 @@ const (
 	maxTitleRows = 20
 	// sampleRows is how many rows are read ahead, to find the header and show what the columns hold.
 	sampleRows = 200
+	// sampleBytes ends that early where rows are large.
+	sampleBytes = 8 << 20
+	// MaxColumns is as many as a spreadsheet has.
+	MaxColumns = 16_384
 )
 
 // A Table is the rows below a header.
@@ -42,6 +47,14 @@ func width(cells []string) int {
 	return n
 }
 
+// Size counts the bytes of some cells.
+func Size(cells []string) (bytes int) {
+	for _, cell := range cells {
+		bytes += len(cell)
+	}
+	return bytes
+}
+
 // A candidate is one way to read a file: with one delimiter, or from one sheet.
 type candidate struct {
 	header Row
@@ -57,13 +70,14 @@ func (c candidate) betterThan(other candidate) bool {
 // findHeader takes the first of the rows that name the most known columns, or else the fullest.
 func findHeader(rows iter.Seq2[Row, error], known func(string) bool) (best candidate) {
 	var head []Row
+	size := 0
 	for row, err := range rows {
-		if err != nil || len(head) == sampleRows {
+		if err != nil || len(head) == sampleRows || size > sampleBytes {
 			break
 		}
 		if !row.blank() {
 			row.Cells = slices.Clone(row.Cells)
-			head = append(head, row)
+			head, size = append(head, row), size+Size(row.Cells)
 		}
 	}
 	for i, row := range head[:min(len(head), maxTitleRows+1)] {
@@ -83,9 +97,11 @@ func findHeader(rows iter.Seq2[Row, error], known func(string) bool) (best candi
 	return best
 }
 
-func (c candidate) table(rows iter.Seq2[Row, error]) *Table {
+func (c candidate) table(rows iter.Seq2[Row, error], meter *Meter) *Table {
 	return &Table{Header: c.header, Sample: c.sample, Rows: func(yield func(Row, error) bool) {
 		for row, err := range rows {
+			_ = meter.Charge(PerRow, 1)
+			err = cmp.Or(meter.Charge(PerCell, len(row.Cells)), err)
 			skipped := err == nil && (row.Number <= c.header.Number || row.blank() || c.repeatsHeader(row))
 			if !skipped && !yield(row, err) {
 				return

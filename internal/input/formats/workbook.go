@@ -1,26 +1,23 @@
 package formats
 
 import (
+	"archive/zip"
 	"bytes"
 	"fmt"
 	"io"
-	"iter"
-	"math"
-	"regexp"
+	"path"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
-
-	"github.com/xuri/excelize/v2"
 
 	"github.com/samekey/samekey/internal/base/fault"
 )
 
-// A workbook cannot be streamed, so these bound the memory and time that one can take.
+// A workbook's archive and its shared strings are held in memory. Its sheets are streamed.
 const (
 	MaxWorkbookBytes = 256 << 20
 	MaxSheetRows     = 200_000
+	// maxParts bounds the files in the archive, and so the sheets.
+	maxParts = 10_000
 )
 
 // A SeveralSheetsError says that more than one sheet could be the one meant.
@@ -30,35 +27,45 @@ func (e *SeveralSheetsError) Error() string {
 	return fmt.Sprintf("The workbook has several sheets with records: %s.", strings.Join(e.Names, ", "))
 }
 
-var errNotAWorkbook = fault.Unreadable.New("This is a zip archive but not a sound xlsx workbook. Unpack it, or save it again as xlsx or CSV.")
+var (
+	errNotAWorkbook = fault.Unreadable.New(
+		"This is a zip archive but not a sound xlsx workbook. Unpack it, or save it again as xlsx or CSV.")
+	errLargeWorkbook = fault.TooLarge.New(
+		"The workbook unpacks to more than the limit (MaxWorkbookBytes) of %d bytes. Save it as CSV.", MaxWorkbookBytes)
+)
 
+// A workbook is read token by token. A spreadsheet library builds whole parts and rows before
+// anything can be counted, so that a few kilobytes can take it gigabytes.
 type workbook struct {
-	// Embedded, its hundreds of methods would be compiled again for each type here.
-	file     *excelize.File
+	Options
+	// parts is keyed by names in lower case.
+	parts    map[string]*zip.File
+	sheets   []sheet
+	shared   sharedStrings
+	styles   []numberStyle
 	from1904 bool
 }
 
+type sheet struct{ name, part string }
+
 func openWorkbook(r io.Reader, o Options) (table *Table, err error) {
-	book, err := loadWorkbook(r)
+	book := &workbook{Options: o}
+	if err := book.load(r); err != nil {
+		return nil, err
+	}
+	sheets, err := book.sheetsToTry()
 	if err != nil {
 		return nil, err
 	}
-	sheets := book.file.GetSheetList()
-	if o.Sheet != "" {
-		if !slices.Contains(sheets, o.Sheet) {
-			return nil, fault.Unreadable.New("The workbook has no sheet %q. It has: %s.", o.Sheet, strings.Join(sheets, ", "))
-		}
-		sheets = []string{o.Sheet}
-	}
 	var best candidate
 	var withRecords []string
-	for i, sheet := range sheets {
-		c := findHeader(book.rows(sheet), o.Known)
+	for i, s := range sheets {
+		c := findHeader(book.rows(s), o.Known)
 		if c.known >= 2 && len(c.sample) > 0 {
-			withRecords = append(withRecords, sheet)
+			withRecords = append(withRecords, s.name)
 		}
 		if i == 0 || c.betterThan(best) {
-			best, table = c, c.table(book.rows(sheet))
+			best, table = c, c.table(book.rows(s), o.Meter)
 		}
 	}
 	switch {
@@ -70,123 +77,125 @@ func openWorkbook(r io.Reader, o Options) (table *Table, err error) {
 	return table, nil
 }
 
-func loadWorkbook(r io.Reader) (book workbook, err error) {
+func (w *workbook) sheetsToTry() ([]sheet, error) {
+	if w.Sheet == "" {
+		return w.sheets, nil
+	}
+	var names []string
+	for _, s := range w.sheets {
+		if s.name == w.Sheet {
+			return []sheet{s}, nil
+		}
+		names = append(names, s.name)
+	}
+	return nil, fault.Unreadable.New("The workbook has no sheet %q. It has: %s.", w.Sheet, strings.Join(names, ", "))
+}
+
+func (w *workbook) load(r io.Reader) error {
+	if err := w.openArchive(r); err != nil {
+		return err
+	}
+	ofArchive, err := w.relationsOf("")
+	if err != nil {
+		return err
+	}
+	main := ofArchive.partOf("officeDocument", "xl/workbook.xml")
+	ofBook, err := w.relationsOf(main)
+	if err != nil {
+		return err
+	}
+	if err := w.readSheetList(main, ofBook); err != nil {
+		return err
+	}
+	if err := w.readStyles(ofBook.partOf("styles", "xl/styles.xml")); err != nil {
+		return err
+	}
+	return w.readSharedStrings(ofBook.partOf("sharedStrings", "xl/sharedStrings.xml"))
+}
+
+func (w *workbook) openArchive(r io.Reader) error {
+	const directoryEntry = "PK\x01\x02"
 	packed, err := io.ReadAll(io.LimitReader(r, MaxWorkbookBytes+1))
-	if err != nil {
-		return book, err
-	}
-	err = guarded(func() (err error) {
-		// With both limits equal nothing is unpacked to disk, where secrets would lie unredacted.
-		limits := excelize.Options{UnzipSizeLimit: MaxWorkbookBytes, UnzipXMLSizeLimit: MaxWorkbookBytes}
-		if book.file, err = excelize.OpenReader(bytes.NewReader(packed), limits); err != nil {
-			return err
-		}
-		properties, err := book.file.GetWorkbookProps()
-		book.from1904 = properties.Date1904 != nil && *properties.Date1904
-		return err
-	})
 	switch {
-	case len(packed) > MaxWorkbookBytes || err != nil && strings.Contains(err.Error(), "unzip size exceeds"):
-		return book, fault.TooLarge.New("The workbook unpacks to more than the limit (MaxWorkbookBytes) of %d bytes. Save it as CSV.", MaxWorkbookBytes)
 	case err != nil:
-		return book, errNotAWorkbook
-	}
-	return book, nil
-}
-
-// guarded turns the library's panic on a damaged workbook into an error.
-func guarded(read func() error) (err error) {
-	defer func() {
-		if recover() != nil {
-			err = errNotAWorkbook
-		}
-	}()
-	return read()
-}
-
-func (w workbook) rows(sheet string) iter.Seq2[Row, error] {
-	return func(yield func(Row, error) bool) {
-		cursor := sheetCursor{workbook: w, sheet: sheet}
-		for more := true; more; {
-			if guarded(cursor.next) != nil {
-				yield(Row{}, errNotAWorkbook)
-				return
-			}
-			if cursor.row.Number > MaxSheetRows && !cursor.row.blank() {
-				yield(Row{}, fault.TooLarge.New("The sheet has more than the limit (MaxSheetRows) of %d rows. Save it as CSV.", MaxSheetRows))
-				return
-			}
-			more = !cursor.done && yield(cursor.row, nil)
-		}
-	}
-}
-
-// A sheetCursor reads each cell both as stored and as shown. Only the two together tell a date
-// from a number, and 00123 from 123.
-type sheetCursor struct {
-	workbook
-	sheet         string
-	stored, shown *excelize.Rows
-	row           Row
-	done          bool
-}
-
-func (c *sheetCursor) next() (err error) {
-	if c.stored == nil {
-		if c.stored, err = c.file.Rows(c.sheet); err != nil {
-			return err
-		}
-		if c.shown, err = c.file.Rows(c.sheet); err != nil {
-			return err
-		}
-	}
-	if c.done = !c.stored.Next() || !c.shown.Next() || c.row.Number > excelize.TotalRows; c.done {
-		c.row = Row{}
-		return c.stored.Error()
-	}
-	cells, err := c.stored.Columns(excelize.Options{RawCellValue: true})
-	if err != nil {
 		return err
+	case len(packed) > MaxWorkbookBytes:
+		return errLargeWorkbook
+	case bytes.Count(packed, []byte(directoryEntry)) > maxParts:
+		return errNotAWorkbook
 	}
-	shown, err := c.shown.Columns()
-	for i := range min(len(cells), len(shown)) {
-		cells[i] = c.cellText(cells[i], shown[i])
+	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
+	if err != nil {
+		return errNotAWorkbook
 	}
-	c.row = Row{Cells: cells, Number: c.row.Number + 1}
-	return err
+	w.parts = map[string]*zip.File{}
+	room := uint64(MaxWorkbookBytes)
+	for _, file := range archive.File {
+		// The archive's reader holds each file to the size that it declares.
+		if file.UncompressedSize64 > room {
+			return errLargeWorkbook
+		}
+		room -= file.UncompressedSize64
+		w.parts[partName(file.Name)] = file
+	}
+	return nil
 }
 
-var (
-	zeroPadded  = regexp.MustCompile(`^0\d+$`)
-	shownAsDate = regexp.MustCompile(`(?i)\d:\d\d|\d[-/.]\d\d?[-/.]\d|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`)
-)
-
-// cellText is what the cell would be in a faithful CSV.
-func (w workbook) cellText(stored, shown string) string {
-	const exactBelow = 1e15 // a spreadsheet keeps 15 digits
-	number, err := strconv.ParseFloat(stored, 64)
-	switch {
-	case stored == shown || err != nil:
-		return stored
-	case shown == "TRUE" || shown == "FALSE" || zeroPadded.MatchString(shown):
-		return shown
-	case math.Abs(number) >= exactBelow:
-		return strconv.FormatFloat(number, 'E', -1, 64)
-	case shownAsDate.MatchString(shown) && number >= 1 && number < 100_000:
-		return w.dateText(number, strings.Contains(shown, ":"))
-	}
-	return strconv.FormatFloat(number, 'f', -1, 64)
+func partName(name string) string {
+	return strings.ToLower(path.Join("/", strings.ReplaceAll(name, `\`, "/")))
 }
 
-// dateText keeps the milliseconds, which the library's own conversion rounds away.
-func (w workbook) dateText(days float64, showsTime bool) string {
-	epoch := time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
-	if w.from1904 {
-		epoch = time.Date(1904, time.January, 1, 0, 0, 0, 0, time.UTC)
+// relations lead from one part to others, by id and by the last word of their type.
+type relations struct{ byID, byKind map[string]string }
+
+func (r relations) partOf(kind, usual string) string {
+	if name, found := r.byKind[kind]; found {
+		return name
 	}
-	t := epoch.Add(time.Duration(days * float64(24*time.Hour))).Round(time.Millisecond)
-	if !showsTime && days == math.Trunc(days) {
-		return t.Format(time.DateOnly)
+	return partName(usual)
+}
+
+func (w *workbook) relationsOf(name string) (relations, error) {
+	found := relations{byID: map[string]string{}, byKind: map[string]string{}}
+	folder, base := path.Split(name)
+	p := w.open(partName(folder + "_rels/" + base + ".rels"))
+	for p.next() {
+		if !p.opens("Relationship") {
+			continue
+		}
+		target := p.attribute("Target")
+		if !strings.HasPrefix(target, "/") {
+			target = folder + target
+		}
+		if len(found.byID)+len(found.byKind) > 2*maxParts || len(target) > maxLabelBytes {
+			return found, errNotAWorkbook
+		}
+		found.byID[p.attribute("Id")] = partName(target)
+		found.byKind[path.Base(p.attribute("Type"))] = partName(target)
 	}
-	return t.Format(time.DateTime + ".999")
+	return found, p.err
+}
+
+// maxLabelBytes is far more than the name of a part or of a sheet takes.
+const maxLabelBytes = 4 << 10
+
+func (w *workbook) readSheetList(name string, related relations) error {
+	p, taken := w.open(name), map[string]bool{}
+	for p.next() {
+		if p.opens("workbookPr") {
+			w.from1904 = slices.Contains([]string{"1", "true"}, p.attribute("date1904"))
+		}
+		if !p.opens("sheet") {
+			continue
+		}
+		s := sheet{name: p.attribute("name"), part: related.byID[p.attribute("id")]}
+		// A part that served many sheets would be read as often.
+		if taken[s.part] || len(s.name) > maxLabelBytes {
+			return errNotAWorkbook
+		}
+		if w.parts[s.part] != nil {
+			w.sheets, taken[s.part] = append(w.sheets, s), true
+		}
+	}
+	return p.err
 }

@@ -38,6 +38,10 @@ func (s Sender) Owns(token string) bool {
 	return owned == 1
 }
 
+// CannotSkip reports whether the sender is another's program, as that of every format is. Such a one
+// reads no answer, and takes any refusal for an outage: it sends the item again for ever, or halts.
+func (s Sender) CannotSkip() bool { return s.Mapping.Format != "" }
+
 // Sender finds a source by name. An unknown or disabled one has no credentials, so that it cannot
 // be told from a wrong token.
 func (a *App) Sender(ctx context.Context, name string) (Sender, error) {

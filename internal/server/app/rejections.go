@@ -23,13 +23,18 @@ const (
 	rejectionsKeptFor = 30 * 24 * time.Hour
 )
 
-// NoteRejected keeps the first of a request's bad records for an admin to see, and to read again.
-func (a *App) NoteRejected(ctx context.Context, source int32, rejected []ingest.Rejection) error {
-	kept, err := a.withoutErasedRejections(ctx, rejected[:min(len(rejected), rejectionsPerSource)])
+// NoteRejected keeps a request's bad records for an admin to see, and to read again. Those of a sender
+// that cannot skip are acknowledged and may have no other copy, so none of them makes room for another.
+func (a *App) NoteRejected(ctx context.Context, from Sender, rejected []ingest.Rejection) error {
+	perSource := store.AllRejections
+	if !from.CannotSkip() {
+		perSource, rejected = rejectionsPerSource, rejected[:min(len(rejected), rejectionsPerSource)]
+	}
+	kept, err := a.withoutErasedRejections(ctx, rejected)
 	if err != nil {
 		return err
 	}
-	return a.store.AddRejections(ctx, source, kept, rejectionsPerSource)
+	return a.store.AddRejections(ctx, from.ID, kept, perSource)
 }
 
 // NoteOnSource counts skipped items or refused requests for an admin to see.

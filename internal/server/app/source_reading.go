@@ -127,7 +127,7 @@ func (a *App) preview(ctx context.Context, name, content string, m ingest.Mappin
 	if err != nil {
 		return p, err
 	}
-	file, err := ingest.OpenFile(strings.NewReader(content), name, m, options)
+	file, err := ingest.OpenUpload(strings.NewReader(content), name, m, options)
 	if err == nil {
 		p, err = mapping.Try(file, options)
 	}

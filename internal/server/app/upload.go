@@ -66,7 +66,7 @@ func (a *App) ImportUpload(ctx context.Context, actor auth.Actor, id string, m i
 	if err != nil {
 		return Imported{}, err
 	}
-	file, err := ingest.OpenFile(strings.NewReader(content), name, m, options)
+	file, err := ingest.OpenUpload(strings.NewReader(content), name, m, options)
 	if err != nil {
 		return Imported{}, &FileError{err}
 	}

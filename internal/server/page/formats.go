@@ -52,9 +52,12 @@ var Feeds = []Feed{
 		Format: feeds.Twilio, Title: "Twilio’s callbacks", Name: "twilio",
 		Gives: "Which messages were delivered, and which failed.",
 		Steps: []string{
-			"Set this source’s address as the StatusCallback of your messages, or as the delivery status callback of their Messaging Service.",
+			"Set the address below as the StatusCallback of your messages, or as the delivery status callback of " +
+				"their Messaging Service. Keep its ending: without that, Twilio drops a callback that gets a 503 or times out.",
 			"Paste the account’s auth token here. Samekey only checks signatures with it.",
 		},
+		// Five retries is Twilio's most. All tries share 15 s, which one slow answer would otherwise use up.
+		Code: "{url}#rc=5&rp=ct,rt,5xx&rt=5000",
 	},
 	{
 		Format: "sendgrid-events", Title: "SendGrid’s events", Name: "sendgrid",
@@ -114,11 +117,20 @@ var Feeds = []Feed{
 	},
 	{
 		Format: "debezium", Title: "Debezium’s changes", Name: "outbox", Gives: "An outbox table’s rows, as they change.",
-		Steps: []string{"Post the table’s change events here as JSON, from an HTTP sink."}, Code: postLines,
+		Steps: []string{
+			"Point Debezium Server’s HTTP sink here. It sends no token, so give it this source’s signing secret.",
+			"Raise its retries as below. By default it halts after five tries, a second apart.",
+		},
+		Code: `debezium.sink.type=http
+debezium.sink.http.url={url}
+debezium.sink.http.authentication.type=standard-webhooks
+debezium.sink.http.authentication.webhook.secret=${SIGNING_SECRET}
+debezium.sink.http.retries=3600
+debezium.format.value=json`,
 	},
 	{
 		Format: "dynamodb", Title: "A DynamoDB table", Name: "outbox", Gives: "The items of an export, a scan or a stream.",
-		Steps: []string{"Upload an export in DynamoDB JSON, or post a stream’s records with their new images."}, Code: postLines,
+		Steps: []string{"Upload an export in DynamoDB JSON, or post a stream’s Records with their new images."}, Code: postLines,
 	},
 	{
 		Format: "mongo", Title: "A MongoDB collection", Name: "outbox", Gives: "The documents of mongoexport or a change stream.",

@@ -2,7 +2,9 @@ package webhook
 
 import (
 	"context"
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -22,7 +24,8 @@ const (
 // A committer stores the requests that wait together in one transaction, and so with one flush. A
 // lone request is written at once: only those that come while the writers are busy form a group.
 type committer struct {
-	app     *app.App
+	// receive is [app.App.Receive].
+	receive func(ctx context.Context, records []reconcile.Record, sources []int32) (duplicate []bool, err error)
 	storing func() (done func())
 
 	mutex   sync.Mutex
@@ -90,7 +93,14 @@ func (c *committer) next() []*submission {
 	return group
 }
 
-func (c *committer) store(ctx context.Context, group []*submission) error {
+// store turns a panic into an error. The engine runs in here, on a goroutine that net/http does not
+// guard, where a fault on one record would end the server, and again each time that it was resent.
+func (c *committer) store(ctx context.Context, group []*submission) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("storing records failed: %v\n%s", cause, debug.Stack())
+		}
+	}()
 	records, sources := slices.Clip(group[0].records), make([]int32, 0, len(group))
 	for i, s := range group {
 		if i > 0 {
@@ -102,7 +112,7 @@ func (c *committer) store(ctx context.Context, group []*submission) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
 	defer cancel()
-	duplicate, err := c.app.Receive(ctx, records, sources)
+	duplicate, err := c.receive(ctx, records, sources)
 	if err != nil {
 		return err
 	}

@@ -49,8 +49,9 @@ type Answer struct {
 // Mount adds the routes under /ingest. It calls storing whenever it starts to store records.
 func Mount(e *echo.Echo, application *app.App, storing func() (done func())) *Intake {
 	in := &Intake{
-		app: application, senders: senders{app: application}, committer: &committer{app: application, storing: storing},
-		byToken: newBudget(), bySignature: newBudget(), notes: &notes{app: application, unwritten: map[reason]int{}},
+		app: application, senders: senders{app: application},
+		committer: &committer{receive: application.Receive, storing: storing},
+		byToken:   newBudget(), bySignature: newBudget(), notes: &notes{app: application, unwritten: map[reason]int{}},
 		Count: func(string, Answer) {},
 	}
 	group := e.Group("/ingest", api.Problems(application))
@@ -62,11 +63,15 @@ func Mount(e *echo.Echo, application *app.App, storing func() (done func())) *In
 }
 
 func (in *Intake) post(c echo.Context) error {
-	answer, err := in.receive(c, func(*app.Sender) error { return nil })
+	var cannotSkip bool
+	answer, err := in.receive(c, func(s *app.Sender) error {
+		cannotSkip = s.CannotSkip()
+		return nil
+	})
 	if err != nil {
 		return err
 	}
-	if answer.Accepted+answer.Duplicates+answer.Skipped == 0 {
+	if answer.Accepted+answer.Duplicates+answer.Skipped == 0 && !cannotSkip {
 		return api.Reply(c, http.StatusUnprocessableEntity, answer)
 	}
 	return api.Reply(c, http.StatusOK, answer)
@@ -135,10 +140,10 @@ func (in *Intake) store(ctx context.Context, sender app.Sender, header http.Head
 		}
 		answer.Accepted = len(batch.Records) - answer.Duplicates
 	}
-	// The sender has them in its answer, so failing to keep a copy does not fail the request.
+	// Once answered, a sender may forget what was rejected. Sending the others again is harmless.
 	if len(batch.Rejected) > 0 {
-		if err := in.app.NoteRejected(ctx, sender.ID, batch.Rejected); err != nil {
-			in.app.Log().Warn("could not keep rejected records", "error", err)
+		if err := in.app.NoteRejected(ctx, sender, batch.Rejected); err != nil {
+			return answer, err
 		}
 	}
 	for _, items := range batch.Skipped {
@@ -154,6 +159,7 @@ func (in *Intake) read(ctx context.Context, sender app.Sender, header http.Heade
 	if err != nil {
 		return ingest.Batch{}, err
 	}
+	options.Header = header
 	if sender.Mapping.JQ != "" {
 		known, _ := in.programs.LoadOrStore(sender.ID, semaphore.NewWeighted(1))
 		turn := known.(*semaphore.Weighted)

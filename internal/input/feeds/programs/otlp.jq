@@ -4,8 +4,8 @@
 def header: if type == "array" then .[0] end;
 
 # after_scheme splits a URL into its host and its path.
-def after_scheme: (index("://") as $at | if $at then .[$at + 3:] end) | before("?") | before("#")
-  | (index("/") // length) as $at | {host: (.[:$at] | split("@")[-1]), path: (.[$at:] | if . == "" then "/" end)};
+def after_scheme: (after("://") // .) | before("?") | before("#")
+  | {host: (before("/") | after_last("@")), path: ("/" + after("/"))};
 
 if (.attributes | type) != "object" then error("it is not an OTLP export of traces") end
 | .attributes as $a | . as $span
