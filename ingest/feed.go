@@ -135,6 +135,7 @@ func (r *feedReader) read(batch *Batch, it item, meter *formats.Meter, yield fun
 		first = &flaw{err: err}
 	} else if skipped != "" {
 		batch.skip(skipped)
+		_ = meter.Charge(formats.PerSkip, 1)
 	}
 	for _, output := range outputs {
 		flaw := r.split(formats.Value{Text: output, TooLong: len(output) > MaxRecordBytes})

@@ -25,6 +25,8 @@ const (
 	PerValue Cost = 70
 	PerStep  Cost = 20
 	PerItem  Cost = 3000
+	// PerSkip is added for an item that gives nothing, of which no other limit bounds the number.
+	PerSkip Cost = 5000
 
 	// PerNewName is for matching a member's name to the fields.
 	PerNewName Cost = 700
