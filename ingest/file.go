@@ -72,7 +72,8 @@ func openFile(m Mapping, o Options, meter *formats.Meter, open opener) (*File, e
 	}
 	if mapper.converts {
 		receiver := cmp.Or(b.Binding.Receiver, fold(m.Defaults.Receiver))
-		converter, err := feeds.NewConverter(m.Format, m.JQ, feeds.Setting{Config: o.Config, Receiver: receiver, Meter: meter})
+		setting := feeds.Setting{Config: o.Config, Receiver: receiver, Meter: meter}
+		converter, err := feeds.NewConverter(m.Format, m.JQ, setting)
 		if err != nil {
 			return nil, err
 		}

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"compress/flate"
 	"encoding/base64"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"runtime"
@@ -47,8 +48,8 @@ func numbered(format string, size int) string {
 
 // inFields puts protobuf fields inside those with these numbers, from the outside in.
 func inFields(content string, numbers ...protowire.Number) string {
-	for i := len(numbers) - 1; i >= 0; i-- {
-		content = string(protowire.AppendString(protowire.AppendTag(nil, numbers[i], protowire.BytesType), content))
+	for _, number := range slices.Backward(numbers) {
+		content = string(protowire.AppendString(protowire.AppendTag(nil, number, protowire.BytesType), content))
 	}
 	return content
 }
@@ -107,6 +108,14 @@ func gzipBomb(before, repeated string) func() string {
 	return func() string { return gzipped(before) + filled(gzipped(filled(repeated, 4<<20)), 4<<20) }
 }
 
+// emptyBlocks is gzip in which each eleven bytes have the reader build its tables anew.
+func emptyBlocks() string {
+	four, _ := hex.DecodeString("04c081000000000090ff6b100007020000000040feaf41" +
+		"001c080000000000f9bf060170200000000000e4ff1a")
+	return gzipped("")[:10] + filled(string(four), nearMax) + "\x03\x00" + strings.Repeat("\x00", 8)
+}
+
+// book repeats what stands between two ellipses.
 func book(shared, styles, rows string) func() string {
 	const size = 60 << 20
 	fill := func(text string) string {
@@ -140,9 +149,12 @@ var hostileInputs = []hostileInput{
 	{"a long number", "stripe-events", asJSON, just(`{"created":`, "9", "}"), "a number longer than"},
 	{"a long number in a string", "nginx", asJSON, just(`{"request":"POST /","status":"`, "9", `"}`), "far too long"},
 	{"a request of spaces", "nginx", asJSON, just(`{"status":200,"request":"POST`, " ", `"}`), "is required"},
-	{"a host of dots", "envoy", asJSON, just(`{"method":"POST","response_code":0,"authority":"`, ".", `"}`), "far too long"},
+	{
+		"a host of dots", "envoy", asJSON,
+		just(`{"method":"POST","response_code":0,"authority":"`, ".", `"}`), "far too long",
+	},
 	{"hosts of dots", "envoy", asLines, func() string {
-		return filled(`{"method":"POST","response_code":0,"authority":"`+filled(".", 1000)+"\"}\n", nearMax)
+		return filled(`{"method":"POST","response_code":0,"authority":"`+filled(".", 250)+"\"}\n", nearMax)
 	}, tooMuch},
 	{"documents of small objects", "mongo", asLines, heavyLines(smallRecord+`,"material":`, `{"a":1}`, "}"), tooMuch},
 	{"sets of numbers", "dynamodb", asLines, func() string {
@@ -164,19 +176,28 @@ var hostileInputs = []hostileInput{
 
 	{"empty spans", "otlp", asProtobuf, func() string { return inFields(filled("\x12\x00", nearMax), 1, 2) }, tooMuch},
 	{"empty groups", "otlp", asProtobuf, just("", "\x0a\x00", ""), ""},
-	{"empty attributes", "otlp", asProtobuf, func() string { return inFields(filled("\x4a\x00", nearMax), 1, 2, 2) }, manyValues},
+	{
+		"empty attributes", "otlp", asProtobuf,
+		func() string { return inFields(filled("\x4a\x00", nearMax), 1, 2, 2) }, manyValues,
+	},
 	{"a large resource for each span", "otlp", asProtobuf, func() string {
 		return inFields(inFields(protobufPair(1, "service.name", filled("x", 8e6)), 1)+
 			inFields(filled(inFields("\x30\x03"+protobufPair(9, "http.method", "POST"), 2), 1e6), 2), 1)
 	}, tooMuch},
-	{"empty spans in JSON", "otlp", asJSON, just(`{"resourceSpans":[{"scopeSpans":[{"spans":[`, "{},", "{}]}]}]}"), tooMuch},
+	{
+		"empty spans in JSON", "otlp", asJSON,
+		just(`{"resourceSpans":[{"scopeSpans":[{"spans":[`, "{},", "{}]}]}]}"), tooMuch,
+	},
 	{"empty groups in JSON", "otlp", asJSON, just(`{"resourceSpans":[`, "{},", "{}]}"), tooMuch},
 
 	{"a row of commas", "", asCSV, just("key,time\n", ",", ""), "far longer than the limit"},
 	{"rows of commas", "", asCSV, just("key,time\n", filled(",", 900_000)+"\n", ""), "0 records"},
 	{"blank rows", "", asCSV, just("key,time\n", ",\n", ""), tooMuch},
 	{"a header of commas", "", asCSV, just("key,time"+filled(",", 200_000)+"\n", "k,1\n", ""), "(MaxColumns)"},
-	{"a long name for each row", "", asCSV, just("key,time,"+filled("x", 200_000)+"\n", "k,1796119200,1\n", ""), tooMuch},
+	{
+		"a long name for each row", "", asCSV,
+		just("key,time,"+filled("x", 200_000)+"\n", "k,1796119200,1\n", ""), tooMuch,
+	},
 	{"a name too long for any row", "", asCSV, just("key,time,"+filled("\x01", 200_000)+"\n", "k,1,1\n", ""), tooMuch},
 
 	{"packed blank lines", "", asUpload, gzipBomb("", "\n"), tooMuch},
@@ -184,12 +205,22 @@ var hostileInputs = []hostileInput{
 	{"packed empty records", "", asUpload, gzipBomb("", "{}\n"), tooMuch},
 	{"packed small records", "", asUpload, gzipBomb("", smallRecord+"}\n"), tooMuch},
 	{"packed small rows", "", asUpload, gzipBomb("key,time\n", "k,1796119200\n"), tooMuch},
-	{"packed small objects", "", asUpload, gzipBomb("", smallRecord+`,"material":`+listed(`{"a":1}`, 1e6)+"}\n"), tooMuch},
+	{
+		"packed small objects", "", asUpload,
+		gzipBomb("", smallRecord+`,"material":`+listed(`{"a":1}`, 1e6)+"}\n"), tooMuch,
+	},
 	{"packed unknown objects", "", asUpload, gzipBomb("", smallRecord+`,"x":`+listed(`{"a":1}`, 1e6)+"}\n"), tooMuch},
 	{"packed rejections", "", asUpload, gzipBomb("", `{"x":"`+filled(`\"ey`, 1e6)+"\"}\n"), tooMuch},
-	{"packed items", "nginx", asUpload, gzipBomb("", `{"msec":"1796119200","request":"POST /","status":"200"}`+"\n"), tooMuch},
-	{"packed members", "", asUpload, gzipBomb("", "{"+numbered(`"%x":1,`, 5e5)+filled(`"@timestamp":1,`, 4e5)+"\"\":1}\n"), tooMuch},
+	{
+		"packed items", "nginx", asUpload,
+		gzipBomb("", `{"msec":"1796119200","request":"POST /","status":"200"}`+"\n"), tooMuch,
+	},
+	{
+		"packed members", "", asUpload,
+		gzipBomb("", "{"+numbered(`"%x":1,`, 5e5)+filled(`"@timestamp":1,`, 4e5)+"\"\":1}\n"), tooMuch,
+	},
 	{"packed nothing", "", asUpload, just("", gzipped(""), ""), "0 records"},
+	{"empty blocks with codes of their own", "", asUpload, emptyBlocks, "0 records"},
 	{"many keys", "", asUpload, func() string { return "key,time\n" + numbered("%x,1796119200\n", 2e6) }, "records"},
 	{"many large bodies", "", asUpload, func() string {
 		return numbered(`{"time":1796119200,"key":"%d","material":`+listed(`{"a":1}`, 1e5)+"}\n", nearMax-2e5)
@@ -198,12 +229,18 @@ var hostileInputs = []hostileInput{
 	{"runs of one string", "", asUpload, book("<si>…<r><t>a</t></r>…</si>", "", ""), tooMuch},
 	{"one long string", "", asUpload, book("<si><t>…a…</t></si>", "", ""), "not a sound xlsx"},
 	{"styles", "", asUpload, book("", "<cellXfs>…<xf/>…</cellXfs>", ""), "not a sound xlsx"},
-	{"formats", "", asUpload, book("", `<numFmts>…<numFmt formatCode="`+filled("[", 1000)+`"/>…</numFmts>`, ""), tooMuch},
+	{
+		"formats", "", asUpload,
+		book("", `<numFmts>…<numFmt formatCode="`+filled("[", 1000)+`"/>…</numFmts>`, ""), tooMuch,
+	},
 	{"open tags", "", asUpload, book("", "", "…<a>…"), tooMuch},
-	{"attributes", "", asUpload, book("", "", "…<a "+filled(`a="" `, 3e6)+"/>…"), tooMuch},
+	{"attributes", "", asUpload, book("", "", "…<a "+filled(`a="" `, 1e6)+"/>…"), tooMuch},
 	{"cells far to the right", "", asUpload, book("", "", `…<row><c r="XFD1"><v>1</v></c></row>…`), tooMuch},
-	{"one string in every cell", "", asUpload,
-		book("<si><t>"+filled("a", 1e6)+"</t></si>", "", "…<row>"+filled(`<c t="s"><v>2</v></c>`, 1e5)+"</row>…"), tooMuch},
+	{
+		"one string in every cell", "", asUpload,
+		book("<si><t>"+filled("a", 1e6)+"</t></si>", "", "…<row>"+filled(`<c t="s"><v>2</v></c>`, 1e5)+"</row>…"),
+		tooMuch,
+	},
 }
 
 // read says what became of a body, as the webhook or the upload page would read it.
@@ -257,7 +294,8 @@ func TestAnItemPastALimitCostsItsEnvelopeNoOther(t *testing.T) {
 	const row = `{"key":{"S":"k"},"time":{"N":"1796119200"}}`
 	bound := options
 	bound.Binding.Receiver = "sms"
-	for _, bad := range []string{listed("{}", 1e6), strings.Repeat("[", 200) + strings.Repeat("]", 200), `{"a":1,"a":2}`, "\"\xff\""} {
+	deep := strings.Repeat("[", 200) + strings.Repeat("]", 200)
+	for _, bad := range []string{listed("{}", 1e6), deep, `{"a":1,"a":2}`, "\"\xff\""} {
 		body := `{"Items":[` + row + "," + bad + "," + row + "]}"
 		batch, err := ingest.Mapping{Format: "dynamodb"}.ReadRequest(strings.NewReader(body), asJSON, "", bound)
 		if err != nil || len(batch.Records) != 2 || len(batch.Rejected) != 1 || batch.Rejected[0].Index != 1 {

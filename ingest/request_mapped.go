@@ -87,8 +87,9 @@ func (m Mapping) readSpans(body []byte, o Options) (Batch, error) {
 // likelier wrong than all were sent without a key. Any other column may be missing from a request.
 func (m Mapping) readText(body []byte, mediaType string, o Options) (Batch, error) {
 	open := func(cut formats.Options) (formats.File, error) { return cutRequest(body, mediaType, cut) }
+	meter := formats.NewMeter(errLongRequest)
 	for keyMissing := false; ; keyMissing = true {
-		file, err := openFile(m, o, formats.NewMeter(errLongRequest), open)
+		file, err := openFile(m, o, meter, open)
 		if err != nil {
 			return Batch{}, err
 		}

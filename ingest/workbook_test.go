@@ -31,7 +31,8 @@ func TestAWorkbooksCellIsWhatAFaithfulCSVWouldHold(t *testing.T) {
 		`<c s="99"><v>46357</v></c>`:         "46357",
 		`<c r="A2" s="1"/>`:                  "",
 	} {
-		got, err := readFile("", packedBook(shared, styles, `<row>`+cell+`<c r="B2"><v>1796119200</v></c></row>`), toMessageHop)
+		row := `<row>` + cell + `<c r="B2"><v>1796119200</v></c></row>`
+		got, err := readFile("", packedBook(shared, styles, row), toMessageHop)
 		if err != nil || len(got.Records) != 1 || got.Records[0].Key != want {
 			t.Errorf("%s: got %s %v, want %q", cell, gist(got), err, want)
 		}
@@ -56,9 +57,11 @@ func TestADamagedSheetIsNamedAfterTheRowsBeforeIt(t *testing.T) {
 
 func TestARowThatRepeatsALongStringIsRejectedAlone(t *testing.T) {
 	t.Parallel()
-	rows := "<row>" + strings.Repeat(`<c t="s"><v>2</v></c>`, 16_000) + "</row><row><c><v>1</v></c><c><v>1796119200</v></c></row>"
+	rows := "<row>" + strings.Repeat(`<c t="s"><v>2</v></c>`, 16_000) + "</row>" +
+		"<row><c><v>1</v></c><c><v>1796119200</v></c></row>"
 	got, err := readFile("", packedBook("<si><t>"+filled("a", 1e6)+"</t></si>", "", rows), toMessageHop)
-	if want := "attempt caller messagehop 1; The record is longer than the limit of 1048576 bytes."; err != nil || gist(got) != want {
+	const want = "attempt caller messagehop 1; The record is longer than the limit of 1048576 bytes."
+	if err != nil || gist(got) != want {
 		t.Errorf("%.200s, %v", gist(got), err)
 	}
 }

@@ -175,9 +175,10 @@ func (r *protobufReader) addPairs(to map[string]any, message []byte, pairs tag) 
 func (r *protobufReader) addPair(to map[string]any, pair []byte) {
 	var key, value []byte
 	for t, field := range r.fields(pair) {
-		if t == pairKey {
+		switch t {
+		case pairKey:
 			key = field.bytes
-		} else if t == pairValue {
+		case pairValue:
 			value = field.bytes
 		}
 	}

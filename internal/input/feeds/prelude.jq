@@ -14,7 +14,8 @@ def short: if type == "string" and utf8bytelength > 1024 then error("a value in 
 # receiver_at is the receiver whose profile lists this host, or null.
 def receiver_at:
   def wildcard: after(".") | if . then $hosts["*." + .] // wildcard end;
-  if . then $hosts[.] // wildcard end;
+  # No name in the DNS is longer.
+  if . then $hosts[.] // if length <= 253 then wildcard else null end end;
 
 # to_host gives a request's record with its receiver: the source's, or else the host's. A request to
 # a host that is known to be another receiver's is skipped.

@@ -25,7 +25,8 @@ func TestEveryItemOfAdyensThatWouldBeReadIsSigned(t *testing.T) {
 		{"one on a line of its own", "application/x-ndjson", "[" + signed + "],\"x\":\n" + unsigned + "\n", false},
 		{"one too large", asJSON, "[" + signed[:1] + strings.Repeat(" ", maxAdyenItemBytes) + signed[1:] + "]", false},
 	} {
-		d := Delivery{Header: http.Header{"Content-Type": {c.contentType}}, Body: []byte(`{"notificationItems":` + c.members + "}")}
+		body := `{"notificationItems":` + c.members + "}"
+		d := Delivery{Header: http.Header{"Content-Type": {c.contentType}}, Body: []byte(body)}
 		if err := verifyAdyen("AB", d); (err == nil) != c.genuine {
 			t.Errorf("%s: %v", c.name, err)
 		}

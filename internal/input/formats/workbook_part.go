@@ -13,7 +13,7 @@ import (
 )
 
 // maxTokenBytes bounds one tag or one run of text. A spreadsheet's cell holds 32,767 characters.
-const maxTokenBytes = 4 << 20
+const maxTokenBytes = 1 << 20
 
 // A part is one XML file of a workbook, being read. One that is not in the archive is empty.
 type part struct {

@@ -53,7 +53,8 @@ var Feeds = []Feed{
 		Gives: "Which messages were delivered, and which failed.",
 		Steps: []string{
 			"Set the address below as the StatusCallback of your messages, or as the delivery status callback of " +
-				"their Messaging Service. Keep its ending: without that, Twilio drops a callback that gets a 503 or times out.",
+				"their Messaging Service. Keep its ending: " +
+				"without that, Twilio drops a callback that gets a 503 or times out.",
 			"Paste the account’s auth token here. Samekey only checks signatures with it.",
 		},
 		// Five retries is Twilio's most. All tries share 15 s, which one slow answer would otherwise use up.
@@ -130,7 +131,7 @@ debezium.format.value=json`,
 	},
 	{
 		Format: "dynamodb", Title: "A DynamoDB table", Name: "outbox", Gives: "The items of an export, a scan or a stream.",
-		Steps: []string{"Upload an export in DynamoDB JSON, or post a stream’s Records with their new images."}, Code: postLines,
+		Steps: []string{"Upload an export in DynamoDB JSON, or post a stream’s records with their new images."}, Code: postLines,
 	},
 	{
 		Format: "mongo", Title: "A MongoDB collection", Name: "outbox", Gives: "The documents of mongoexport or a change stream.",

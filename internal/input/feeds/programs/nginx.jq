@@ -13,10 +13,12 @@ def milliseconds: short | tonumber * 1000 | round;
     ("http_" + (key_header | split("-") | join("_"))) as $key | $line | {
       # nginx writes its line when the request ends.
       time: (if .msec then (.msec | milliseconds) - (.request_time | logged // 0 | milliseconds) else .time_iso8601 // .time_local end),
-      operation: (.request_uri // ($request | after(" ") | before(" ")) // .uri | if . then $method + " " + before("?") end),
+      operation: (.request_uri // ($request | after(" ") | before(" ")) // .uri
+        | if . then $method + " " + before("?") end),
       key: (.[$key] | logged | bare_key),
       # 444 and the numbers below 100 mean that no answer was sent.
-      status: (.status | short | (tonumber? // error("its status is not a number")) | if . < 100 or . == 444 then 0 end),
+      status: (.status | short | (tonumber? // error("its status is not a number"))
+        | if . < 100 or . == 444 then 0 end),
       material: (.request_body | logged), content_type: (.content_type // .http_content_type | logged),
       request_id: (.upstream_http_request_id | logged),
       replayed: (.upstream_http_idempotent_replayed // .sent_http_idempotent_replayed | logged),
