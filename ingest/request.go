@@ -73,24 +73,35 @@ func (r *request) release() {
 }
 
 // load takes in the whole body first, so that one past the limit costs no parsing.
-func (r *request) load(body io.Reader, encoding string) (err error) {
+func (r *request) load(body io.Reader, encoding string) error {
+	_, err := unpack(&r.body, body, encoding)
+	return err
+}
+
+// UnpackedSize measures a body with its Content-Encoding undone, and keeps none of it. It refuses a
+// body that is too long or damaged as [ReadRequest] does.
+func UnpackedSize(body []byte, contentEncoding string) (int64, error) {
+	return unpack(io.Discard, bytes.NewReader(body), contentEncoding)
+}
+
+func unpack(to io.Writer, body io.Reader, encoding string) (size int64, err error) {
 	switch fold(encoding) {
 	case "", "identity":
 	case "gzip", "x-gzip":
 		body, err = gzip.NewReader(http.MaxBytesReader(nil, io.NopCloser(body), MaxBodyBytes))
 	default:
-		return fault.Unsupported.New("Set Content-Encoding to gzip, or leave it out.")
+		return 0, fault.Unsupported.New("Set Content-Encoding to gzip, or leave it out.")
 	}
 	if err == nil {
-		_, err = r.body.ReadFrom(io.LimitReader(body, MaxBodyBytes+1))
+		size, err = io.Copy(to, io.LimitReader(body, MaxBodyBytes+1))
 	}
-	if _, over := errors.AsType[*http.MaxBytesError](err); over || r.body.Len() > MaxBodyBytes {
-		return fault.TooLarge.New("The body is longer than the limit (MaxBodyBytes) of %d bytes, counted after gzip is undone. Send smaller batches.", MaxBodyBytes)
+	if _, over := errors.AsType[*http.MaxBytesError](err); over || size > MaxBodyBytes {
+		return 0, fault.TooLarge.New("The body is longer than the limit (MaxBodyBytes) of %d bytes, counted after gzip is undone. Send smaller batches.", MaxBodyBytes)
 	}
 	if err != nil {
-		return fault.Unreadable.New("The body could not be read: %v.", err)
+		return 0, fault.Unreadable.New("The body could not be read: %v.", err)
 	}
-	return nil
+	return size, nil
 }
 
 func (r *request) startText() error {

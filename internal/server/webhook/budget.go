@@ -26,7 +26,13 @@ type budget struct {
 
 func newBudget() *budget { return &budget{all: semaphore.NewWeighted(2 * ingest.MaxBodyBytes)} }
 
-func (b *budget) reserve(request *http.Request, source int32) (release func(), err error) {
+// A share is what one request holds of a budget.
+type share struct {
+	own, all *semaphore.Weighted
+	size     int64
+}
+
+func (b *budget) reserve(request *http.Request, source int32) (*share, error) {
 	if request.ContentLength > ingest.MaxBodyBytes {
 		return nil, errTooLarge
 	}
@@ -34,28 +40,50 @@ func (b *budget) reserve(request *http.Request, source int32) (release func(), e
 	if !ok {
 		known, _ = b.bySource.LoadOrStore(source, semaphore.NewWeighted(ingest.MaxBodyBytes))
 	}
-	own, size := known.(*semaphore.Weighted), likelySize(request)
-	if !acquire(request.Context(), own, size) {
-		return nil, errBusy
-	}
-	if !acquire(request.Context(), b.all, size) {
-		own.Release(size)
-		return nil, errBusy
-	}
-	return func() {
-		b.all.Release(size)
-		own.Release(size)
-	}, nil
+	s := &share{own: known.(*semaphore.Weighted), all: b.all}
+	return s, s.growTo(request.Context(), likelySize(request))
 }
 
-// likelySize guesses high where a body's size is not known.
+func (s *share) growTo(ctx context.Context, size int64) error {
+	more := size - s.size
+	if !acquire(ctx, s.own, more) {
+		return errBusy
+	}
+	if !acquire(ctx, s.all, more) {
+		s.own.Release(more)
+		return errBusy
+	}
+	s.size = size
+	return nil
+}
+
+func (s *share) shrinkTo(size int64) {
+	s.all.Release(s.size - size)
+	s.own.Release(s.size - size)
+	s.size = size
+}
+
+func (s *share) release() { s.shrinkTo(0) }
+
+// coverUnpacked makes the share as large as a body will be once gzip is undone, which no header says.
+func (s *share) coverUnpacked(ctx context.Context, encoding string, body []byte) error {
+	size, err := ingest.UnpackedSize(body, encoding)
+	if err != nil || size <= s.size {
+		return err
+	}
+	// Requests that kept their guesses while they waited could leave no room for any of them to grow.
+	s.shrinkTo(min(s.size, int64(len(body))))
+	return s.growTo(ctx, size)
+}
+
+// likelySize is a first guess where a body's size is not known.
 func likelySize(request *http.Request) int64 {
-	const bestCompression = 100
+	const goodCompression = 100
 	switch {
 	case request.ContentLength < 0:
 		return ingest.MaxBodyBytes / 4
 	case request.Header.Get("Content-Encoding") != "":
-		return min(request.ContentLength*bestCompression, ingest.MaxBodyBytes)
+		return min(request.ContentLength*goodCompression, ingest.MaxBodyBytes)
 	}
 	return request.ContentLength
 }

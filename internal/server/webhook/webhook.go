@@ -89,11 +89,11 @@ func (in *Intake) receive(c echo.Context, adjust func(*app.Sender) error) (answe
 	} else if err != nil {
 		return answer, err
 	}
-	release, err := memory.reserve(request, sender.ID)
+	held, err := memory.reserve(request, sender.ID)
 	if err != nil {
 		return answer, err
 	}
-	defer release()
+	defer held.release()
 
 	body, err := readBody(c)
 	if err == nil && signed {
@@ -102,6 +102,9 @@ func (in *Intake) receive(c echo.Context, adjust func(*app.Sender) error) (answe
 	}
 	if err == nil {
 		err = adjust(&sender)
+	}
+	if encoding := request.Header.Get(echo.HeaderContentEncoding); err == nil && encoding != "" {
+		err = held.coverUnpacked(ctx, encoding, body)
 	}
 	if err != nil {
 		return answer, err
