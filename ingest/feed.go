@@ -40,11 +40,7 @@ func (f *File) items() iter.Seq2[item, error] {
 
 func (f *File) spanItems(yield func(item, error) bool) {
 	for span, flaw := range f.spans {
-		var err error
-		if errors.Is(flaw, feeds.ErrBrokenProtobuf) {
-			err = fault.Unreadable.New("The body %v.", flaw)
-		}
-		if !yield(item{value: span, flaw: flaw}, err) {
+		if !yield(item{value: span, flaw: flaw}, nil) {
 			return
 		}
 	}

@@ -57,7 +57,7 @@ func BenchmarkFullUploads(b *testing.B) {
 	for name, content := range map[string]string{
 		"JSON Lines": numbered(line, nearMax),
 		"CSV":        "key,time,status,message_id,payload\n" + numbered(row+"\n", nearMax),
-		"xlsx":       packedBook("", "", numbered(cells, 10e6)),
+		"xlsx":       packedBook("", "", numbered(cells, 5e6)),
 	} {
 		b.Run(name, func(b *testing.B) {
 			measure(b, func() {

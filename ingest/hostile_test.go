@@ -58,21 +58,43 @@ func protobufPair(in protowire.Number, key, value string) string {
 	return inFields(inFields(key, 1)+inFields(value, 2, 1), in)
 }
 
+const (
+	inSheetSpace   = ` xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"`
+	relationsSpace = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+)
+
+// relations gives the first of them the id r, and each further one another r.
+func relations(attributes ...string) string {
+	text := `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">`
+	for i, a := range attributes {
+		text += `<Relationship Id="r` + strings.Repeat("r", i) + `" ` + a + `/>`
+	}
+	return text + `</Relationships>`
+}
+
 // packedBook makes a workbook from the XML of its shared strings, its styles and its rows.
-func packedBook(shared, styles, rows string) string {
+func packedBook(shared, styles, rows string) string { return zipped(bookParts(shared, styles, rows)) }
+
+func bookParts(shared, styles, rows string) map[string]string {
+	return map[string]string{
+		"_rels/.rels":                relations(`Type="` + relationsSpace + `/officeDocument" Target="xl/workbook.xml"`),
+		"xl/_rels/workbook.xml.rels": relations(`Target="s.xml"`),
+		"xl/workbook.xml": `<workbook` + inSheetSpace + ` xmlns:r="` + relationsSpace + `">` +
+			`<sheets><sheet name="S" r:id="r"/></sheets></workbook>`,
+		"xl/sharedStrings.xml": `<sst` + inSheetSpace + `><si><t>key</t></si><si><t>time</t></si>` + shared + `</sst>`,
+		"xl/styles.xml":        `<styleSheet` + inSheetSpace + `>` + styles + `</styleSheet>`,
+		"xl/s.xml": `<worksheet><sheetData><row><c t="s"><v>0</v></c><c t="s"><v>1</v></c></row>` +
+			rows + `</sheetData></worksheet>`,
+	}
+}
+
+func zipped(parts map[string]string) string {
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
 	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
 		return flate.NewWriter(w, flate.BestSpeed)
 	})
-	for name, content := range map[string]string{
-		"xl/workbook.xml":            `<workbook><sheets><sheet name="S" r:id="r"/></sheets></workbook>`,
-		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="r" Target="s.xml"/></Relationships>`,
-		"xl/sharedStrings.xml":       `<sst><si><t>key</t></si><si><t>time</t></si>` + shared + `</sst>`,
-		"xl/styles.xml":              `<styleSheet>` + styles + `</styleSheet>`,
-		"xl/s.xml": `<worksheet><sheetData><row><c t="s"><v>0</v></c><c t="s"><v>1</v></c></row>` +
-			rows + `</sheetData></worksheet>`,
-	} {
+	for name, content := range parts {
 		part, _ := archive.Create(name) // nothing fails in memory
 		_, _ = io.WriteString(part, content)
 	}
@@ -126,6 +148,25 @@ func book(shared, styles, rows string) func() string {
 		return text
 	}
 	return func() string { return packedBook(fill(shared), fill(styles), fill(rows)) }
+}
+
+func styledCells(format, content string) func() string {
+	return func() string {
+		styles := `<numFmts><numFmt numFmtId="164" formatCode="` + format + `"/></numFmts>` +
+			`<cellXfs><xf/><xf numFmtId="164"/></cellXfs>`
+		return packedBook("", styles, filled(`<row><c s="1">`+content+`</c></row>`, 2e6))
+	}
+}
+
+// manySheets has a sheet for each relation, and at least two.
+func manySheets(related ...string) func() string {
+	return func() string {
+		parts := bookParts("", "", "")
+		second := `<sheet name="T" r:id="` + strings.Repeat("r", len(related)) + `"/></sheets>`
+		parts["xl/workbook.xml"] = strings.Replace(parts["xl/workbook.xml"], "</sheets>", second, 1)
+		parts["xl/_rels/workbook.xml.rels"] = relations(related...)
+		return zipped(parts)
+	}
 }
 
 var hostileInputs = []hostileInput{
@@ -228,7 +269,7 @@ var hostileInputs = []hostileInput{
 	{"shared strings", "", asUpload, book("…<si><t>a</t></si>…", "", ""), tooMuch},
 	{"runs of one string", "", asUpload, book("<si>…<r><t>a</t></r>…</si>", "", ""), tooMuch},
 	{"one long string", "", asUpload, book("<si><t>…a…</t></si>", "", ""), "not a sound xlsx"},
-	{"styles", "", asUpload, book("", "<cellXfs>…<xf/>…</cellXfs>", ""), "not a sound xlsx"},
+	{"styles", "", asUpload, book("", "<cellXfs>…<xf/>…</cellXfs>", ""), tooMuch},
 	{
 		"formats", "", asUpload,
 		book("", `<numFmts>…<numFmt formatCode="`+filled("[", 1000)+`"/>…</numFmts>`, ""), tooMuch,
@@ -241,6 +282,24 @@ var hostileInputs = []hostileInput{
 		book("<si><t>"+filled("a", 1e6)+"</t></si>", "", "…<row>"+filled(`<c t="s"><v>2</v></c>`, 1e5)+"</row>…"),
 		tooMuch,
 	},
+	{"one string in every row", "", asUpload, func() string {
+		return packedBook("<si><t>"+filled("a", 1e6)+"</t></si>", "", filled(`<row><c t="s"><v>2</v></c></row>`, 1e5))
+	}, tooMuch},
+	{"a string of escapes", "", asUpload, func() string {
+		return packedBook("<si><t>"+filled("_x0041_", 1e6)+"</t></si>", "", `<row><c t="s"><v>2</v></c></row>`)
+	}, tooMuch},
+	{"a long format for each cell", "", asUpload, styledCells(filled("d-", 1e5), "<v>1</v>"), tooMuch},
+	{
+		"a format that repeats its text", "", asUpload,
+		styledCells(filled("@ ", 200), "<v>"+filled("a", 1e4)+"</v>"), tooMuch,
+	},
+	{"dates", "", asUpload, styledCells("yyyy-mm-dd", "<v>46357</v>"), tooMuch},
+	{"numbers of many digits", "", asUpload, styledCells("0", "<v>1e308</v>"), tooMuch},
+	{"many sheets of one part", "", asUpload, manySheets(`Target="s.xml"`), "not a sound xlsx"},
+	{"two ways to one part", "", asUpload, manySheets(`Target="s.xml"`, `Target="/xl/./s.xml"`), "not a sound xlsx"},
+	{"encodings within encodings", "", asUpload, func() string {
+		return packedBook("", "", filled(`<?xml encoding="latin1"?>`, 1e4)+"é")
+	}, "not a sound xlsx"},
 }
 
 // read says what became of a body, as the webhook or the upload page would read it.
@@ -277,6 +336,8 @@ var oneForEachLimit = []string{
 	"objects in a string", "a form of ampersands", "empty spans", "empty groups in JSON", "empty attributes",
 	"a large resource for each span", "a row of commas", "blank rows", "a header of commas", "a long name for each row",
 	"packed spaces", "packed small rows", "shared strings", "one long string", "styles", "cells far to the right",
+	"one string in every row", "a string of escapes", "a long format for each cell", "a format that repeats its text",
+	"dates", "numbers of many digits", "many sheets of one part", "two ways to one part", "encodings within encodings",
 }
 
 func TestHostileInputMeetsALimit(t *testing.T) {

@@ -3,6 +3,7 @@ package ingest
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"strings"
@@ -79,7 +80,9 @@ func (m Mapping) readSpans(body []byte, o Options) (Batch, error) {
 	if err != nil {
 		return Batch{}, err
 	}
-	file.spans = feeds.ProtobufSpans(body, meter)
+	if file.spans, err = feeds.ProtobufSpans(body, meter); err != nil {
+		return Batch{}, cmp.Or(meter.Err(), error(fault.Unreadable.New("The body %v.", err)))
+	}
 	return file.readWhole()
 }
 

@@ -35,7 +35,10 @@ func encoded(t *testing.T, change func(*tracepb.Span)) []byte {
 	return body
 }
 
-func gather(items Items) (text string, err error) {
+func gather(items Items, refusal error) (text string, err error) {
+	if refusal != nil {
+		return "", refusal
+	}
 	for item, flaw := range items {
 		text, err = text+string(JSON(item)), errors.Join(err, flaw)
 	}
@@ -51,13 +54,13 @@ func TestSpansReadAsTheGeneratedTypesWroteThem(t *testing.T) {
 		t.Errorf("got  %s %v\nwant %s", got, err, want)
 	}
 	for length := 1; length < len(body); length++ {
-		if _, err := gather(ProtobufSpans(body[:length], nil)); !errors.Is(err, ErrBrokenProtobuf) {
+		if _, err := gather(ProtobufSpans(body[:length], nil)); !errors.Is(err, errBrokenProtobuf) {
 			t.Errorf("cut to %d bytes: %v", length, err)
 		}
 	}
 }
 
-func TestASpanThatNestsTooDeepIsRejected(t *testing.T) {
+func TestASpanThatNestsTooDeepIsRefused(t *testing.T) {
 	t.Parallel()
 	value := new(commonpb.AnyValue)
 	for range maxDepth {

@@ -18,9 +18,6 @@ const (
 	PerRow        Cost = 200
 	PerCell       Cost = 30
 
-	PerXMLByte  Cost = 12
-	PerXMLToken Cost = 130
-
 	// PerValue is for a value that is decoded for a jq program, and PerStep for a step of a built-in one.
 	PerValue Cost = 70
 	PerStep  Cost = 20

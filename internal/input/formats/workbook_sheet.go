@@ -1,11 +1,13 @@
 package formats
 
 import (
-	"cmp"
-	"fmt"
-	"iter"
+	"math"
+	"regexp"
 	"strconv"
 	"strings"
+	"time"
+
+	"github.com/xuri/excelize/v2"
 
 	"github.com/samekey/samekey/internal/base/fault"
 )
@@ -13,116 +15,118 @@ import (
 var errLongSheet = fault.TooLarge.New(
 	"The sheet has more than the limit (MaxSheetRows) of %d rows. Save it as CSV.", MaxSheetRows)
 
-// sharedStrings holds, end to end, the texts that cells refer to by number.
-type sharedStrings struct {
-	text strings.Builder
-	ends []uint32
+// A sheetCursor reads each cell both as stored and as shown. Only the two together tell a date
+// from a number, and 00123 from 123.
+type sheetCursor struct {
+	workbook
+	sheet         string
+	stored, shown *excelize.Rows
+	row           Row
+	done          bool
+	err           error
+	// ahead holds the rows among which the header was sought, so that no row is decoded twice.
+	ahead []Row
 }
 
-func (w *workbook) readSharedStrings(name string) error {
-	p := w.open(name)
-	for p.next() {
-		if p.opens("si") {
-			w.shared.text.WriteString(p.richText())
-			w.shared.ends = append(w.shared.ends, uint32(w.shared.text.Len()))
-		}
-	}
-	return p.err
-}
-
-func (s *sharedStrings) at(number string) (text string, found bool) {
-	i, err := strconv.Atoi(strings.TrimSpace(number))
-	if err != nil || i < 0 || i >= len(s.ends) {
-		return "", false
-	}
-	var start uint32
-	if i > 0 {
-		start = s.ends[i-1]
-	}
-	return s.text.String()[start:s.ends[i]], true
-}
-
-func (w *workbook) rows(s sheet) iter.Seq2[Row, error] {
-	return func(yield func(Row, error) bool) {
-		p := w.open(s.part)
-		for row := (Row{}); p.next(); {
-			if !p.opens("row") {
-				continue
-			}
-			row = Row{Number: p.number("r", row.Number+1), Cells: row.Cells[:0]}
-			if w.readCells(p, &row); row.Number > MaxSheetRows && !row.blank() {
-				p.err = errLongSheet
-			}
-			if p.err == nil && !yield(row, nil) {
-				return
-			}
-		}
-		if p.err != nil {
-			yield(Row{}, p.err)
-		}
-	}
-}
-
-// readCells fills the row that has just opened, up to its last cell that holds anything.
-func (w *workbook) readCells(p *part, row *Row) {
-	column, size := 0, 0
-	for depth := p.depth; p.nextWithin(depth); {
-		if !p.opens("c") {
+// lookAhead gives rows that [sheetCursor.rows] will give again.
+func (c *sheetCursor) lookAhead(yield func(Row, error) bool) {
+	for c.advance() {
+		if c.row.blank() {
 			continue
 		}
-		column = cmp.Or(columnOf(p.attribute("r")), column+1)
-		text := w.readCell(p)
-		if size += len(text); column > MaxColumns {
-			p.err = errNotAWorkbook
-		} else if text != "" && size <= w.RowBytes {
-			row.Cells = append(row.Cells, make([]string, max(0, column-len(row.Cells)))...)
-			row.Cells[column-1] = text
+		c.ahead = append(c.ahead, c.row)
+		if !yield(c.row, nil) {
+			return
 		}
 	}
-	if size > w.RowBytes {
-		row.Cells, row.Flaw = nil, fmt.Errorf("is longer than the limit of %d bytes", w.RowBytes)
-	}
-	// One cell far to the right makes a long row, and one string may be in every cell.
-	_ = w.Meter.Charge(PerCell, len(row.Cells))
-	_ = w.Meter.Charge(PerByte, min(size, w.RowBytes))
 }
 
-// columnOf reads the letters of a reference such as AB12. It is 0 where there are none.
-func columnOf(reference string) (column int) {
-	for _, letter := range strings.ToUpper(strings.TrimPrefix(reference, "$")) {
-		if letter < 'A' || letter > 'Z' || column > MaxColumns {
-			break
+func (c *sheetCursor) rows(yield func(Row, error) bool) {
+	for _, row := range c.ahead {
+		if !yield(row, nil) {
+			return
 		}
-		column = column*26 + int(letter-'A') + 1
 	}
-	return column
+	for c.advance() {
+		if !yield(c.row, nil) {
+			return
+		}
+	}
+	if c.err != nil {
+		yield(Row{}, c.err)
+	}
 }
 
-// readCell gives what the cell that has just opened would be in a faithful CSV.
-func (w *workbook) readCell(p *part) string {
-	kind, style := p.attribute("t"), p.number("s", 0)
-	var stored string
-	for depth := p.depth; p.nextWithin(depth); {
-		if p.opens("v") {
-			stored = string(p.appendText(nil))
-		} else if p.opens("is") {
-			stored = p.richText()
-		}
-	}
+// advance is false at the end, and after an error.
+func (c *sheetCursor) advance() bool {
 	switch {
-	case stored == "":
-	case kind == "s":
-		text, found := w.shared.at(stored)
-		if !found {
-			p.err = cmp.Or(p.err, error(errNotAWorkbook))
-		}
-		return text
-	case kind == "b" && stored == "1":
-		return "TRUE"
-	case kind == "b" && stored == "0":
-		return "FALSE"
-	case kind == "" || kind == "n":
-		return w.numberText(stored, style)
+	case c.done || c.err != nil:
+	case guarded(c.next) != nil, c.done && c.damaged:
+		c.err = errNotAWorkbook
+	case c.row.Number > MaxSheetRows && !c.row.blank():
+		c.err = errLongSheet
+	default:
+		c.err = c.meter.Charge(PerRow, 1) // the library also gives the rows that a sheet leaves out
 	}
-	return stored
+	return !c.done && c.err == nil
+}
+
+func (c *sheetCursor) next() (err error) {
+	if c.stored == nil {
+		if c.stored, err = c.file.Rows(c.sheet); err != nil {
+			return err
+		}
+		if c.shown, err = c.file.Rows(c.sheet); err != nil {
+			return err
+		}
+	}
+	if c.done = !c.stored.Next() || !c.shown.Next() || c.row.Number > excelize.TotalRows; c.done {
+		c.row = Row{}
+		return c.stored.Error()
+	}
+	cells, err := c.stored.Columns(excelize.Options{RawCellValue: true})
+	if err != nil {
+		return err
+	}
+	shown, err := c.shown.Columns()
+	for i := range min(len(cells), len(shown)) {
+		cells[i] = c.cellText(cells[i], shown[i])
+	}
+	c.row = Row{Cells: cells, Number: c.row.Number + 1}
+	return err
+}
+
+var (
+	zeroPadded  = regexp.MustCompile(`^0\d+$`)
+	shownAsDate = regexp.MustCompile(`(?i)\d:\d\d|\d[-/.]\d\d?[-/.]\d|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`)
+)
+
+// cellText is what the cell would be in a faithful CSV.
+func (w workbook) cellText(stored, shown string) string {
+	const exactBelow = 1e15 // a spreadsheet keeps 15 digits
+	number, err := strconv.ParseFloat(stored, 64)
+	switch {
+	case stored == shown || err != nil:
+		return stored
+	case shown == "TRUE" || shown == "FALSE" || zeroPadded.MatchString(shown):
+		return shown
+	case math.Abs(number) >= exactBelow:
+		return strconv.FormatFloat(number, 'E', -1, 64)
+	case shownAsDate.MatchString(shown) && number >= 1 && number < 100_000:
+		return w.dateText(number, strings.Contains(shown, ":"))
+	}
+	return strconv.FormatFloat(number, 'f', -1, 64)
+}
+
+// dateText keeps the milliseconds, which the library's own conversion rounds away.
+func (w workbook) dateText(days float64, showsTime bool) string {
+	epoch := time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
+	if w.from1904 {
+		epoch = time.Date(1904, time.January, 1, 0, 0, 0, 0, time.UTC)
+	}
+	t := epoch.Add(time.Duration(days * float64(24*time.Hour))).Round(time.Millisecond)
+	if !showsTime && days == math.Trunc(days) {
+		return t.Format(time.DateOnly)
+	}
+	return t.Format(time.DateTime + ".999")
 }
