@@ -96,7 +96,8 @@ func unpack(to io.Writer, body io.Reader, encoding string) (size int64, err erro
 		size, err = io.Copy(to, io.LimitReader(body, MaxBodyBytes+1))
 	}
 	if _, over := errors.AsType[*http.MaxBytesError](err); over || size > MaxBodyBytes {
-		return 0, fault.TooLarge.New("The body is longer than the limit (MaxBodyBytes) of %d bytes, counted after gzip is undone. Send smaller batches.", MaxBodyBytes)
+		return 0, fault.TooLarge.New("The body is longer than the limit (MaxBodyBytes) of %d bytes, "+
+			"counted after gzip is undone. Send smaller batches.", MaxBodyBytes)
 	}
 	if err != nil {
 		return 0, fault.Unreadable.New("The body could not be read: %v.", err)

@@ -98,7 +98,8 @@ func (c *sheetCursor) next() (err error) {
 
 var (
 	zeroPadded  = regexp.MustCompile(`^0\d+$`)
-	shownAsDate = regexp.MustCompile(`(?i)\d:\d\d|\d[-/.]\d\d?[-/.]\d|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`)
+	shownAsDate = regexp.MustCompile(
+		`(?i)\d:\d\d|\d[-/.]\d\d?[-/.]\d|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`)
 )
 
 // cellText is what the cell would be in a faithful CSV.
