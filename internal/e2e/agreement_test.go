@@ -21,6 +21,12 @@ func judgement(c object) string {
 	for own := range strings.FieldsSeq("id state version problem overcharge tickets attention opened_at updated_at live record_count decisions records context sends") {
 		delete(c, own)
 	}
+	// A server also offers a plan for the several results of a request whose case is no duplicate.
+	if c["kind"] != "duplicate" && c["kind"] != "possible_duplicate" {
+		for planned := range strings.FieldsSeq("keep reverse refund owed overpaid") {
+			delete(c, planned)
+		}
+	}
 	return string(must(json.Marshal(c)))
 }
 
@@ -125,6 +131,20 @@ func TestTheServerAgreesWithReconcileOnASimulatedWorld(t *testing.T) {
 	s := serve(t)
 	postShuffled(t, string(ledger), s)
 	s.agreesWithReconcile(string(ledger))
+}
+
+func TestTheServerAgreesWithReconcileOnOddLedgers(t *testing.T) {
+	t.Parallel()
+	var ledger []byte
+	for n := range uint64(scaled(60, 3000)) {
+		for _, r := range simulation.Odd(*seed<<32 + n) {
+			ledger = append(ingest.AppendJSON(ledger, &r), '\n')
+		}
+	}
+	s := serve(t)
+	postShuffled(t, string(ledger), s, s.twin())
+	s.agreesWithReconcile(string(ledger))
+	s.command(0, "check")
 }
 
 func TestACaseOpensWithTimeAndKeepsItsIDAsEvidenceArrives(t *testing.T) {
