@@ -264,7 +264,9 @@ func (b *builder) reject(index int, f *flaw, record []byte) Rejection {
 		rejection.Flags = f.flags()
 	}
 	if len(record) > 0 {
-		prepare(&b.forRejections, b.rules().ForAny())
+		redactor := b.rules().ForAny()
+		redactor.Keep = append(redactor.Keep, b.mapper.idsNamedLikeSecrets()...)
+		prepare(&b.forRejections, redactor)
 		rejection.Record = []byte(b.forRejections.Anywhere(b.withBytesDecoded(string(record))))
 	}
 	return rejection.withSendersReason()

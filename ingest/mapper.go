@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 
+	"github.com/samekey/samekey/internal/base/material"
 	"github.com/samekey/samekey/internal/input/feeds"
 	"github.com/samekey/samekey/internal/input/formats"
 )
@@ -202,4 +203,18 @@ func (m *mapper) withReached(columns []Column) []Column {
 		}
 	}
 	return columns
+}
+
+// idsNamedLikeSecrets lists the mapped places, such as /cart_token, without which a rejected record
+// could not be read again. A record's own ids are never redacted.
+func (m *mapper) idsNamedLikeSecrets() (paths []string) {
+	if m == nil {
+		return nil
+	}
+	for _, name := range []string{"key", "event_id", "subject", "result_id"} {
+		if column := m.reached[fieldNamed[name]]; column != nil && material.IsSecretPath(column.Name) {
+			paths = append(paths, "/"+strings.TrimPrefix(column.Name, "/"))
+		}
+	}
+	return paths
 }

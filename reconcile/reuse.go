@@ -48,7 +48,7 @@ func (g *gathered) finding(ns *namespace, kind Kind) *finding {
 // reuse says whether the receiver refused the record, or answered it with another request's result.
 func (r *reader) reuse(e *entry) Kind {
 	switch {
-	case !e.record.isAttempt():
+	case !e.record.isAttempt(), e.record.IsNotice() && r.ns.secondHand(e.record):
 		return ""
 	case e.is(OutcomeConflict):
 		return KindConflict

@@ -31,9 +31,9 @@ func TestMoneyAddsUpByMonthAndCurrencyEverywhere(t *testing.T) {
 	thrice := append(doubleCharge("thrice", "o6", 100, "eur", october), charge("thrice", "o6", "c", 100, "eur", october.Add(2*time.Second)))
 	s.open(refunded...)
 	s.open(thrice...)
-	payout := object{"operation": "POST /v1/payouts"}
+	payout := func(id string) object { return object{"operation": "POST /v1/payouts", "result_id": id} }
 	paid := doubleCharge("paid", "o7", 50, "eur", october)
-	s.open(with(paid[0], payout), with(paid[1], payout))
+	s.open(with(paid[0], payout("po_a")), with(paid[1], payout("po_b")))
 	s.post(refundOf(refunded[0]), refundOf(thrice[2]))
 	s.settle()
 

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -72,8 +73,9 @@ func TestEachProvidersOwnSignatureIsTakenAndNoOther(t *testing.T) {
 		// One of two copies came to nothing, which the provider's event shows.
 		twice := duplicate(format)
 		c := s.open(with(twice[0], object{"receiver": format, "result_id": "MESSAGE"}), with(twice[1], object{"receiver": format}))
-		equal(t, format+": accepted", decode[receipt](s.expect(200, good.sendTo(url))).Accepted, 1)
-		equal(t, format+": sent again", decode[receipt](s.expect(200, good.sendTo(url))).Duplicates, 1)
+		records := cmp.Or(map[string]int{"stripe-events": 2}[format], 1) // Stripe's tells of the payment too.
+		equal(t, format+": accepted", decode[receipt](s.expect(200, good.sendTo(url))).Accepted, records)
+		equal(t, format+": sent again", decode[receipt](s.expect(200, good.sendTo(url))).Duplicates, records)
 		s.awaitState(c.ID, "cleared")
 
 		if shown := string(s.admin(200, "GET /sources", nil).body) + string(s.admin(200, "GET /audit?limit=500", nil).body); strings.Contains(shown, good.Secret) {

@@ -18,7 +18,7 @@ import (
 
 // ownShape is a try as a team logs it, with nothing under a field's name.
 func ownShape(key, order string, code int) object {
-	return object{"at": ago(time.Hour), "headers": object{"token": key}, "order": order, "code": code}
+	return object{"at": ago(time.Hour), "headers": object{"token": key, "once": key}, "order": order, "code": code}
 }
 
 func TestASourceKeepsItsSettingsAndItsRejectedRecordsAreReadAgain(t *testing.T) {
@@ -190,13 +190,13 @@ func TestAMappingIsTriedOnARejectedRecordAsItIsTyped(t *testing.T) {
 	previews := func(text string) {
 		eventually(t, "the preview shows "+text, func() bool { return strings.Contains(b.Text(), text) })
 	}
-	b.Fill("Where the fields are", "time=at\nkey=/headers/tokn")
+	b.Fill("Where the fields are", "time=at\nkey=/headers/onc3")
 	previews("The column named for the key is not")
-	b.Fill("Where the fields are", "time=at\nkey=/headers/token")
+	b.Fill("Where the fields are", "time=at\nkey=/headers/once")
 	previews("No column holds the answer")
-	b.Fill("Where the fields are", "time=at\nkey=/headers/token\nstatus=code\nevent_id=order")
+	b.Fill("Where the fields are", "time=at\nkey=/headers/once\nstatus=code\nevent_id=order")
 	eventually(t, "the warning goes", func() bool {
-		return !strings.Contains(b.Text(), "No column holds") && strings.Contains(b.Text(), "/headers/token")
+		return !strings.Contains(b.Text(), "No column holds") && strings.Contains(b.Text(), "/headers/once")
 	})
 	inspect(b, "source-reading")
 	equal(t, "records before saving", s.settle().Records, 0)

@@ -328,3 +328,13 @@ func TestAPaymentThatWasCancelledIsNotTakenToHaveHadItsMoney(t *testing.T) {
 		t.Errorf("got %+v", send)
 	}
 }
+
+func TestANoticeIsNoRequestThatCouldBeSwallowed(t *testing.T) {
+	const asked = `"key":"k","operation":"POST /v1/charges","material":{"currency":"eur","amount":900}`
+	report := judged(t, "stripe", "",
+		`0 "side":"receiver","event_id":"order-2","result_id":"pi_a","amount":"9.00","currency":"EUR"`,
+		`13 "event_id":"order-1","status":200,"result_id":"pi_a",`+asked, `15 "event_id":"order-2",`+asked)
+	if len(report.Cases) == 0 || slices.ContainsFunc(report.Cases, func(c reconcile.Case) bool { return c.Attempts == 0 }) {
+		t.Errorf("got %s", verdicts(report))
+	}
+}

@@ -25,7 +25,8 @@ var (
 	// A token of these sorts names a request, a place in a list, a recipient or a means of payment.
 	// It opens nothing, and a case may turn on it.
 	plainTokens = []string{
-		"client", "idempotency", "request", "page", "next", "continuation", "pagination", "sync", "device", "push",
+		"client", "idempotency", "dedupe", "dedup", "deduplication", "request",
+		"page", "next", "continuation", "pagination", "sync", "device", "push",
 		"registration", "payment", "method", "card", "source", "customer", "transaction",
 	}
 	// qualifiers may follow a secret's name, as in password_confirmation.
