@@ -136,8 +136,10 @@ func (ns *namespace) makers(groups [][]*Record) map[string]maker {
 	// A notice that names no key is dated by its result. One under a later key is of a later call.
 	born := map[string]time.Time{}
 	for _, group := range groups {
-		if r := group[0]; r.Key == "" && r.NoticesMoney() && born[r.ResultID].IsZero() {
-			born[r.ResultID] = r.Time
+		for _, r := range group {
+			if r.Key == "" && r.NoticesMoney() && born[r.ResultID].IsZero() {
+				born[r.ResultID] = r.Time
+			}
 		}
 	}
 	ofLaterCall := func(r *Record) bool {

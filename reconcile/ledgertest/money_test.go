@@ -174,6 +174,10 @@ func TestThePlanReturnsExactlyWhatIsOwed(t *testing.T) {
 		"made without a key, and captured two days later": {
 			[]string{a, strings.Replace(b, `"key":"k-pi_b",`, "", 1), noticed(200_000, "pi_b", "")}, whole,
 		},
+		"the same, and named by the books": {
+			[]string{a, strings.Replace(b, `"key":"k-pi_b",`, "", 1), noticed(200_000, "pi_b", ""), row("pi_b")},
+			"duplicate compensate owed 49.00 keep pi_b reverse pi_a",
+		},
 		"one authorised first, and one not": {
 			[]string{paid(0, "pi_a", "&capture_method=manual"), paid(2, "pi_b", "")}, whole,
 		},

@@ -14,12 +14,14 @@ func (c *Case) PlanOf(keep string) reconcile.Plan { return c.PlanKeeping(cmp.Or(
 // stayWithKept never recommends keeping what the caller was told to reverse, while the result that it
 // was told to keep will do. The caller might carry out both instructions.
 func (c *Case) stayWithKept() {
-	d := c.latest(Compensate)
-	if d == nil || d.Instruction == nil || !d.Instruction.MayHaveArrived() || !slices.Contains(d.Targets(), c.Keep) {
-		return
-	}
-	if plan := c.PlanKeeping(d.Keep); len(plan.Targets()) > 0 {
-		c.Plan = plan
+	for _, d := range slices.Backward(c.Decisions) {
+		if d.Instruction == nil || !d.Instruction.MayHaveArrived() || !slices.Contains(d.Targets(), c.Keep) {
+			continue
+		}
+		if plan := c.PlanKeeping(d.Keep); len(plan.Targets()) > 0 {
+			c.Plan = plan
+			return
+		}
 	}
 }
 
@@ -59,6 +61,10 @@ func (c *Case) leftOf(d *Decision) reconcile.Plan {
 func (c *Case) overshoots(d *Decision) bool {
 	return d.Action == Compensate && c.Returns(c.leftOf(d)).Minus(c.OutstandingKeeping(d.Keep)).Positive()
 }
+
+// partSeemsDone is true once a partial refund that was ordered has gone back, by whoever's hand. The
+// instruction would have it made a second time.
+func (c *Case) partSeemsDone(d *Decision) bool { return len(c.leftOf(d).Refund) < len(d.Refund) }
 
 // overdone reports whether a result has given back more than the part that was ordered.
 func (c *Case) overdone(d *Decision) bool {

@@ -34,3 +34,12 @@ func TestADisputeIsNotTakenForTheCallersObeying(t *testing.T) {
 	d.post(dispute + `"dispute_won"`)
 	d.want("once won", d.status()+" "+d.advice()+": "+d.options(d.first()), "open withdrawn compensate: compensate")
 }
+
+func TestAnInstructionIsWithdrawnOnceItsPartWasRefundedByHand(t *testing.T) {
+	d := chargedTwice(t)
+	d.post(`59.98 "key":"k3","result_id":"p3","event_id":"a","material":{"for":"a"},` +
+		`"amount":49,"currency":"USD","status":200`)
+	d.want("the plan", fmt.Sprint(d.decide(Compensate, "p1").Plan), "{p1 [p2] [{p3 29.00 USD}]}")
+	d.post(partOf(0, "r2", "p3", 29))
+	d.want("status", d.status(), "open withdrawn")
+}

@@ -124,7 +124,9 @@ func (c *Case) stillMatters(obstacle reconcile.Obstacle, d *Decision, sent bool)
 
 // holdsBack reports whether a decision's instruction must not go out. Telling the caller to stop
 // is still right when its case has returned.
-func (c *Case) holdsBack(d *Decision) bool { return d.Action != Cancel && c.undermined(d) != "" }
+func (c *Case) holdsBack(d *Decision) bool {
+	return d.Action != Cancel && (c.undermined(d) != "" || c.partSeemsDone(d))
+}
 
 // standsBy reports whether a key that the case issued is still the one to send.
 func (c *Case) standsBy(key string) bool {
