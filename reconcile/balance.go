@@ -137,10 +137,10 @@ func (rs results) heldWith(live results) Money {
 // keep chooses the live result that should stay. One that has its money comes before one that may
 // yet fail. Then comes the one that the caller's books name, or that it was told of; then the one that
 // holds most, and then the earliest.
-func (rs results) keep() (kept Send, found bool) {
+func (rs results) keep() Send {
 	live, counted := rs.live().priced()
 	if len(live) == 0 {
-		return kept, false
+		return Send{}
 	}
 	rank := func(s Send) int {
 		claims := []bool{s.Booked, s.CallerOutcome.Success(), true}
@@ -149,7 +149,7 @@ func (rs results) keep() (kept Send, found bool) {
 		}
 		return slices.Index(claims, true)
 	}
-	return slices.MinFunc(live, func(a, b Send) int { return cmp.Or(rank(a)-rank(b), b.Holds().compare(a.Holds())) }), true
+	return slices.MinFunc(live, func(a, b Send) int { return cmp.Or(rank(a)-rank(b), b.Holds().compare(a.Holds())) })
 }
 
 // balance takes one payment to be for as much as the result that is kept.
@@ -233,7 +233,7 @@ func (rs results) putRight() bool {
 	if len(live) < 2 {
 		return true
 	}
-	kept, _ := live.keep()
+	kept := live.keep()
 	underway := slices.ContainsFunc(live, func(s Send) bool { return s.Underway })
 	return counted && !underway && rs.heldWith(live).compare(kept.Money) <= 0
 }
@@ -243,14 +243,14 @@ func (rs results) bestPlan() Plan {
 	if len(rs.live()) < 2 {
 		return Plan{}
 	}
-	kept, _ := rs.keep()
+	kept := rs.keep()
 	return rs.plan(kept.Name())
 }
 
 // account gives a case the plan and the money of its results.
 func (c *Case) account(rs results) {
 	c.Plan, c.Owed, c.Overpaid = rs.bestPlan(), Money{}, Money{}
-	kept, _ := rs.keep()
+	kept := rs.keep()
 	switch balance := rs.balance(kept.Name()); balance.Direction {
 	case DirectionIn:
 		c.Owed = balance.Outstanding

@@ -65,7 +65,7 @@ func (d *directory) account(s *Standing) {
 			return again
 		})
 	}
-	kept, _ := all.keep()
+	kept := all.keep()
 	if !kept.Test && !s.Test {
 		s.Share = all.balance(kept.Name())
 	}

@@ -314,10 +314,10 @@ func (l *ledgerOfReturns) anyFailed() bool {
 }
 
 // firstEmptied is when a result came to hold nothing for good, which later statements only repeat.
-func (l *ledgerOfReturns) firstEmptied(latest time.Time, failed []FailedRefund) time.Time {
+func (l *ledgerOfReturns) firstEmptied(latest time.Time, sum *returns) time.Time {
 	for _, at := range l.emptied {
 		failedSince := func(refund FailedRefund) bool { return !refund.Failed.Before(at) }
-		if at.Before(latest) && !slices.ContainsFunc(failed, failedSince) {
+		if at.Before(latest) && !sum.overdrawn && !slices.ContainsFunc(sum.failed, failedSince) {
 			latest = at
 		}
 	}
@@ -381,10 +381,7 @@ func (l *ledgerOfReturns) sum() *returns {
 	sum.money = l.atMostPaid(larger(itemised, stated)).Plus(l.atMostPaid(disputed))
 	if whole || sum.money.sign() > 0 && sum.money.compare(l.paid) >= 0 {
 		sum.overdrawn = l.paid.known() && sum.money.compare(l.paid) > 0
-		sum.state, sum.at, sum.inDoubt = last.state, last.at, false
-		if !sum.overdrawn {
-			sum.at = l.firstEmptied(sum.at, sum.failed)
-		}
+		sum.state, sum.at, sum.inDoubt = last.state, l.firstEmptied(last.at, sum), false
 	}
 	sum.pending = smaller(sum.pending, sum.money)
 	return sum

@@ -208,7 +208,7 @@ func (s *Standing) ToKeep() Result {
 	if len(live) == 0 {
 		return Result{}
 	}
-	kept, _ := s.results().keep()
+	kept := s.results().keep()
 	name := kept.Name()
 	if s.Cause != CauseRepeatedEffect {
 		name = cmp.Or(s.Keep, name)
