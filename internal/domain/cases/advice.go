@@ -9,7 +9,7 @@ func (c *Case) Advised() (reconcile.Recommendation, string) {
 		return c.Recommended, c.Advice
 	}
 	live, d := len(c.Live()), c.InForce()
-	reversal := c.latest(Compensate)
+	reversal := c.lastCompensation()
 	keptIsGone := reversal != nil && !c.isLive(reversal.Keep)
 	switch {
 	case keptIsGone && d == reversal && c.StopsReversal():

@@ -75,7 +75,7 @@ func (c *Case) repeated() bool {
 	switch {
 	case c.Voided:
 		return false
-	case c.latest(Compensate) != nil:
+	case c.lastCompensation() != nil:
 		return true
 	case c.Kind == reconcile.KindDuplicate:
 		return c.Raised || c.PutRight
@@ -91,7 +91,7 @@ func (c *Case) repeated() bool {
 func (c *Case) Counted() reconcile.Balance {
 	share := c.Share
 	switch {
-	case !c.repeated(), c.ClosedBy() == Dismiss, c.MayBeSeparate && c.latest(Compensate) == nil:
+	case !c.repeated(), c.ClosedBy() == Dismiss, c.MayBeSeparate && c.lastCompensation() == nil:
 		return reconcile.Balance{}
 	case c.ClosedBy() == Handled:
 		share.Outstanding = share.Outstanding.Minus(share.Outstanding)

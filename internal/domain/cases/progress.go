@@ -69,10 +69,10 @@ func (c *Case) unconfirmed(d *Decision) bool {
 	return d.Action.AwaitsLedger() && d.Instruction != nil && d.Instruction.MayHaveArrived() && c.progress(d) == unanswered
 }
 
-// latest returns the last decision of this action that came into force, or nil.
-func (c *Case) latest(action Action) *Decision {
+// lastCompensation is the last one that came into force, or nil.
+func (c *Case) lastCompensation() *Decision {
 	for i := range slices.Backward(c.Decisions) {
-		if d := &c.Decisions[i]; d.Action == action && (d.Status == InForce || d.Status == Replaced) {
+		if d := &c.Decisions[i]; d.Action == Compensate && (d.Status == InForce || d.Status == Replaced) {
 			return d
 		}
 	}

@@ -40,7 +40,7 @@ func (c *Case) resultsAgainst(d *Decision) string {
 	}
 	unforeseen := slices.DeleteFunc(slices.Clone(live), func(r reconcile.Result) bool { return known[r.ID] || d.NewKey != "" && r.Key == d.NewKey })
 	dismissedAsSuch := d.Action == Dismiss && len(d.Basis.Live) >= 2
-	reversed := c.latest(Compensate) != nil || d.Action == Handled && len(d.Basis.Live) >= 2
+	reversed := c.lastCompensation() != nil || d.Action == Handled && len(d.Basis.Live) >= 2
 	switch {
 	case len(live) == 0 && len(d.Basis.Live) > 0 && reversed:
 		return "Since the decision, every result has been undone. The customer is left with nothing."

@@ -16,6 +16,7 @@ import (
 	"github.com/samekey/samekey/internal/domain/auth"
 	"github.com/samekey/samekey/internal/domain/cases"
 	"github.com/samekey/samekey/internal/domain/export"
+	"github.com/samekey/samekey/internal/server/app"
 	"github.com/samekey/samekey/internal/server/store"
 )
 
@@ -65,7 +66,7 @@ func (l *ledger) store(batch ingest.Batch) (added int) {
 	duplicate, err := l.Receive(l.t.Context(), batch.Records, sources)
 	l.ok(err)
 	if len(batch.Rejected) > 0 {
-		l.ok(l.NoteRejected(l.t.Context(), store.SourceImport, batch.Rejected))
+		l.ok(l.NoteRejected(l.t.Context(), app.Sender{ID: store.SourceImport}, batch.Rejected))
 	}
 	return len(slices.DeleteFunc(duplicate, func(again bool) bool { return again }))
 }
