@@ -46,12 +46,12 @@ func TestMoneyAddsUpByMonthAndCurrencyEverywhere(t *testing.T) {
 	equal(t, "its cases", fmt.Sprint(len(s.cases("to=2025-09-30")), len(s.cases("from=2025-10-01"))), "1 6")
 	s.refused("invalid", s.as(adminToken, "GET /cases?from=soon", nil))
 	workbook := must(excelize.OpenReader(bytes.NewReader(s.admin(200, "GET /export?format=xlsx", nil).body)))
-	equal(t, "the workbook", fmt.Sprint(must(workbook.GetRows("Money"))[1:]), "[[2025-10 EUR 147.5 26.5 121] [2025-10 JPY 5000 0 5000] [2025-09 EUR 10 10 0]]")
+	equal(t, "the workbook", fmt.Sprint(must(workbook.GetRows("Money"))[1:]), "[[2025-10 EUR 147.5 26.5 121 0.5 0] [2025-10 JPY 5000 0 5000 0 0] [2025-09 EUR 10 10 0 0 0]]")
 
 	b.Visit("/queue")
 	b.Shows("owed was charged €120.00 twice", "thrice was charged €1.00 3 times", "paid was paid €0.50 twice")
 	equal(t, "euros before fewer yen", strings.Index(b.Text(), "€120.00") < strings.Index(b.Text(), "¥5,000"), true)
-	for total, want := range map[string]string{"€147.50": "€120.00 €25.50 €2.00", "€26.50": "€25.50 €1.00", "€121.00": "€120.00 €1.00"} {
+	for total, want := range map[string]string{"€147.50": "€120.00 €2.00 €25.50", "€26.50": "€1.00 €25.50", "€121.00": "€120.00 €1.00"} {
 		b.Visit("/")
 		b.Follow(total)
 		equal(t, "the cases behind "+total, browsertest.Evaluate[string](b, `[...document.querySelectorAll("td.number.wide-only")].map((c) => c.innerText).join(" ")`), want)

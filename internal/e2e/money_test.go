@@ -212,3 +212,16 @@ func TestRefundsInBulkFollowEachCasesOwnPlan(t *testing.T) {
 	equal(t, "the export has the refund", strings.Contains(export, "pi_2a:20.00:USD"), true)
 	s.command(0, "check")
 }
+
+func TestPaymentsThatAreDescribedDifferentlyAreShownSoAndInNoTotal(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	paid := paidTwice("pi_", "1", time.Now().Add(-5*time.Second))
+	c := s.open(with(paid[0], object{"result_description": "Deposit"}), with(paid[1], object{"result_description": "Balance <b>"}))
+	equal(t, "totals", s.totals(), "")
+
+	b := s.firstAdmin()
+	b.Visit("/cases/" + c.ID)
+	b.Shows("Deposit", "Balance <b>", "$49.00 too much, if it was meant only once")
+	inspect(b, "money-described")
+}
