@@ -67,29 +67,42 @@ func (s Send) Took() Money {
 }
 
 // results are the sends by which one request took effect, one for each result, oldest first.
+// A send is large and a heartbeat has thousands, so they are shared and never changed.
 type results []Send
 
 // sideBySide cuts the sends whose results were ever live into the stretches in which one always was.
 // A request that was sent again only after its result was undone starts a new one. The results that
 // are live now are all in the last.
 func sideBySide(sends []Send) (stretches []results) {
-	sends = slices.DeleteFunc(slices.Clone(sends), func(s Send) bool { return !s.stands() && s.StoodUntil.IsZero() })
-	slices.SortStableFunc(sends, func(a, b Send) int { return a.First.Compare(b.First) })
-	seen, until, stillLive := map[string]bool{}, time.Time{}, false
-	for _, s := range sends {
-		if seen[s.Name()] {
-			continue
-		}
-		if len(stretches) == 0 || !stillLive && !until.After(s.First) {
-			stretches = append(stretches, nil)
-		}
-		seen[s.Name()], stillLive = true, stillLive || s.stands()
-		if s.StoodUntil.After(until) {
+	sends = without(sends, func(s Send) bool { return !s.stands() && s.StoodUntil.IsZero() })
+	if byFirst := func(a, b Send) int { return a.First.Compare(b.First) }; !slices.IsSortedFunc(sends, byFirst) {
+		sends = slices.SortedStableFunc(slices.Values(sends), byFirst)
+	}
+	sends = firstOfEachResult(sends)
+	start, until, stillLive := 0, time.Time{}, false
+	for i, s := range sends {
+		if stillLive = stillLive || s.stands(); s.StoodUntil.After(until) {
 			until = s.StoodUntil
 		}
-		stretches[len(stretches)-1] = append(stretches[len(stretches)-1], s)
+		if next := i + 1; next == len(sends) || !stillLive && !until.After(sends[next].First) {
+			stretches, start = append(stretches, sends[start:next:next]), next
+		}
 	}
 	return stretches
+}
+
+func firstOfEachResult(sends []Send) []Send {
+	seen := make(map[string]bool, len(sends))
+	repeated := func(s Send) bool {
+		was := seen[s.Name()]
+		seen[s.Name()] = true
+		return was
+	}
+	if !slices.ContainsFunc(sends, repeated) {
+		return sends
+	}
+	clear(seen)
+	return slices.DeleteFunc(slices.Clone(sends), repeated)
 }
 
 func lastSideBySide(sends []Send) results {
@@ -101,7 +114,7 @@ func lastSideBySide(sends []Send) results {
 }
 
 func (rs results) live() results {
-	return slices.DeleteFunc(slices.Clone(rs), func(s Send) bool { return !s.stands() })
+	return without(rs, func(s Send) bool { return !s.stands() })
 }
 
 // priced takes a result whose money was not told to be for as much as the others. It reports whether
@@ -113,9 +126,11 @@ func (rs results) priced() (results, bool) {
 			return rs, false
 		}
 	}
-	rs = slices.Clone(rs)
-	for i := range rs {
-		rs[i].Money = cmp.Or(rs[i].Money, each)
+	if each.known() && slices.ContainsFunc(rs, func(s Send) bool { return !s.Money.known() }) {
+		rs = slices.Clone(rs)
+		for i := range rs {
+			rs[i].Money = cmp.Or(rs[i].Money, each)
+		}
 	}
 	return rs, each.Positive()
 }
@@ -131,6 +146,9 @@ func (rs results) held() Money {
 
 // heldWith is held, given the live results with their prices.
 func (rs results) heldWith(live results) Money {
+	if len(live) == len(rs) {
+		return live.held()
+	}
 	return slices.Concat(live, slices.DeleteFunc(slices.Clone(rs), Send.stands)).held()
 }
 
@@ -182,9 +200,14 @@ func (rs results) plan(keep string) Plan {
 	case counted && held.Positive() && (kept.Underway || held.compare(kept.Money) < 0):
 		return plan
 	}
-	others, outstanding := slices.Delete(live, at, at+1), held.Minus(kept.Money)
+	others, outstanding := make([]*Send, 0, len(live)), held.Minus(kept.Money)
+	for i := range live {
+		if i != at {
+			others = append(others, &live[i])
+		}
+	}
 	// The smallest go first, so that at most one result is left with a part.
-	slices.SortStableFunc(others, func(a, b Send) int { return a.Holds().compare(b.Holds()) })
+	slices.SortStableFunc(others, func(a, b *Send) int { return a.Holds().compare(b.Holds()) })
 	for _, s := range others {
 		switch holds := s.Holds(); {
 		case !counted || holds.compare(outstanding) <= 0:

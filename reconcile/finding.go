@@ -191,7 +191,7 @@ func (ns *namespace) describeOnce(s *send) Send {
 }
 
 func (ns *namespace) describeSends(sends []*send) []Send {
-	var described []Send
+	described := slices.Grow([]Send(nil), len(sends))
 	for _, s := range sends {
 		described = append(described, ns.describeOnce(s))
 	}

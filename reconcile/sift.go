@@ -7,11 +7,11 @@ import (
 )
 
 // without returns the list itself if it has nothing to drop, and never changes it.
-func without(records []*Record, drop func(*Record) bool) []*Record {
-	if !slices.ContainsFunc(records, drop) {
-		return records
+func without[List ~[]Item, Item any](list List, drop func(Item) bool) List {
+	if !slices.ContainsFunc(list, drop) {
+		return list
 	}
-	return slices.DeleteFunc(slices.Clone(records), drop)
+	return slices.DeleteFunc(slices.Clone(list), drop)
 }
 
 // withoutReads also drops the other side's record of a read, which may not name the operation.
