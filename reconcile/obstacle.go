@@ -113,6 +113,8 @@ func (f *facts) nothingStands() bool {
 		return false
 	case f.warned || f.Raised && f.Cause == CauseLedgersDisagree:
 		return true
+	case f.Raised && f.Cause == CauseSerialization && f.Recommended == RecommendReview:
+		return true
 	}
 	if f.Cause == CauseUnexplained && (f.Original.Request.EventID == "" || f.Incoming.EventID == "") {
 		return true

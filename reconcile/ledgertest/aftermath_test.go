@@ -123,3 +123,18 @@ func TestOrdinaryTrafficOfRealReceiversRaisesOnlyWhatItShould(t *testing.T) {
 		}
 	}
 }
+
+func TestARefusalOfEqualContentIsNotSettledByFindingItsKey(t *testing.T) {
+	const (
+		asked = `"key":"k","event_id":"surcharge","material":{"for":"surcharge"}`
+		found = `900 "type":"verification","key":"k","outcome":"accepted","result_id":"r"`
+	)
+	for finding, want := range map[string]reconcile.Recommendation{
+		found: reconcile.RecommendReview, found + `,"material":{"for":"surcharge"}`: reconcile.RecommendPreserve,
+	} {
+		report := judged(t, "generic", "", "0 "+asked, `1 "status":409,`+asked, finding)
+		if len(report.Cases) != 1 || report.Cases[0].Recommended != want {
+			t.Errorf("after %s: got %s, want %s", finding, verdicts(report), want)
+		}
+	}
+}

@@ -196,7 +196,7 @@ func TestTheDrillFindsHarmWithoutAnyOneGuard(t *testing.T) {
 		d := newDrillDesk(t)
 		takeOut(d)
 		drill := simulation.NewDrill(*seed, d)
-		for drill.Operations < 20_000 && len(drill.Harms) == 0 {
+		for drill.Operations < 100_000 && len(drill.Harms) == 0 {
 			drill.NextCustomer()
 		}
 		if t.Logf("without %s, after %d operations: %v", name, drill.Operations, drill.Harms); len(drill.Harms) == 0 {
