@@ -97,6 +97,18 @@ func (ns *namespace) findOtherSends(f *finding) {
 	ns.findPerhapsSends(f)
 }
 
+// takenBackElsewhere reports whether a request went through under another key, and was then refunded or the like.
+func (ns *namespace) takenBackElsewhere(r *request) bool {
+	if r.EventID == "" {
+		return false
+	}
+	if ns.takenBack == nil {
+		ns.takenBack = new(newPool(ns, func(s *send) bool { return s.undoing != nil && s.undoing.tookBack }))
+	}
+	i := ns.takenBack.first(ofSameEvent(r).query)
+	return i >= 0 && ns.takenBack.sends[i].Key != r.Key
+}
+
 // callerHasItsResult is true of a mere repeat of a request that the caller saw succeed.
 func (ns *namespace) callerHasItsResult(f *finding) bool {
 	return f.original.live && f.original.Material != "" && ns.describeOnce(f.original).CallerOutcome.Success() &&

@@ -35,7 +35,7 @@ func (r *Reading) Standing(c Case, raised bool, reissues []Reissue) Standing {
 		d.noteUnfinished(&s, original.history)
 	}
 	d.account(&s)
-	d.weigh(&s, original)
+	d.weigh(&s, original, &incoming)
 	return s
 }
 

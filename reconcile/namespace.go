@@ -38,6 +38,8 @@ type work struct {
 	lookedUp map[string]*Record
 	// overwritten has the latest time at which each PUT or DELETE is known to have been done.
 	overwritten map[string]time.Time
+	// takenBack has the sends that took effect and were undone, once it is needed.
+	takenBack *pool
 	// standing are the live and unknown sends. ofCustomer has their positions, once it is needed.
 	standing   pool
 	ofCustomer map[string][]int32

@@ -52,6 +52,8 @@ type facts struct {
 	inDoubt bool
 	// keyed is set when the request had a key, at a receiver that takes one.
 	keyed bool
+	// takenBack is set when the request went through under another key, and was undone.
+	takenBack bool
 	// mistaken is set when a look-up gave the request a result that the records give another customer.
 	mistaken bool
 }
@@ -86,7 +88,7 @@ var obstacleRules = []struct {
 		return f.Original.stands() && !f.SameContent && original.EventID != "" && f.Incoming.EventID != "" && !original.contradicts(&f.Incoming)
 	}},
 	{ObstacleUnwanted, []Recommendation{RecommendReissue, RecommendRetry}, func(f *facts) bool {
-		return f.unwanted() || f.Kind == KindUnconfirmed && f.SameContent && f.Fate == FateUndone
+		return f.unwanted() || f.takenBack || f.Kind == KindUnconfirmed && f.SameContent && f.Fate == FateUndone
 	}},
 	{ObstacleNoKey, []Recommendation{RecommendRetry}, func(f *facts) bool { return !f.keyed && f.Fate != FateFailed }},
 	{ObstacleNothingStands, []Recommendation{RecommendPreserve}, (*facts).nothingStands},
@@ -141,9 +143,10 @@ func (f *facts) mayBeMeant() bool {
 }
 
 // weigh gives a standing its obstacles.
-func (d *directory) weigh(s *Standing, original *send) {
+func (d *directory) weigh(s *Standing, original *send, incoming *request) {
 	f := facts{Standing: s, live: s.Live(), inDoubt: original != nil && original.inDoubt}
 	f.keyed = s.Incoming.Key != "" && !d.profile.Key.None
+	f.takenBack = (s.Kind == KindConflict || s.Kind == KindSwallowed) && d.takenBackElsewhere(incoming)
 	f.mistaken = slices.ContainsFunc(s.OwnSends(), d.foundAnothersResult)
 	reissued := func(other Send) bool {
 		return slices.ContainsFunc(s.Reissued, func(own Send) bool { return own.Record == other.Record })

@@ -182,4 +182,11 @@ var reuseOverrides = []rule[*finding]{
 		when:   func(f *finding) bool { return f.cancelled },
 		advise: always(RecommendCancel, "The sender has cancelled this request, so it should not be sent."),
 	},
+	{
+		when: func(f *finding) bool {
+			return f.recommended == RecommendReissue && f.ns.takenBackElsewhere(&f.incoming)
+		},
+		advise: always(RecommendReview,
+			"The request went through under another key, and that was undone since. Reissue only if the customer still wants it."),
+	},
 }

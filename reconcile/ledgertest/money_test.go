@@ -342,3 +342,17 @@ func TestANoticeIsNoRequestThatCouldBeSwallowed(t *testing.T) {
 		t.Errorf("got %s", verdicts(report))
 	}
 }
+
+func TestARefusedRequestThatWentThroughAndWasRefundedIsNotReissued(t *testing.T) {
+	const extra = `"event_id":"extra","material":{"for":"extra"}`
+	for state, want := range map[string]reconcile.Recommendation{
+		"succeeded": reconcile.RecommendPreserve, "refunded": reconcile.RecommendReview, "failed": reconcile.RecommendReissue,
+	} {
+		report := judged(t, "generic", "",
+			`0 "key":"k","event_id":"order","material":{"for":"order"},"status":201,"result_id":"a"`,
+			`60 "key":"k","status":409,`+extra, `70 "key":"m","status":201,"result_id":"b",`+extra, became(900, "b", state, ""))
+		if len(report.Cases) != 1 || report.Cases[0].Recommended != want {
+			t.Errorf("%s: got %s, want %s", state, verdicts(report), want)
+		}
+	}
+}
