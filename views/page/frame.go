@@ -20,8 +20,8 @@ type Frame struct {
 	Once string
 	// Search is the text in the search box.
 	Search string
-	// Flash says what the form that led here has done.
-	Flash string
+	// Flash says what the form that led here has done, and Warning what it has not.
+	Flash, Warning string
 	// Refusal says why the form on this page was not accepted, and Field names the input at fault.
 	Refusal string
 	Field   string

@@ -31,7 +31,7 @@ func (h handlers) draftBulk(c call) error {
 	}
 	id, err := h.app.Bulk.DraftBulk(c.ctx(), c.actor, selected, filter)
 	if fault.Invalid.Is(err) {
-		return c.redirect(localPath(form.Get("back"), "/queue"), err.Error())
+		return c.warn(localPath(form.Get("back"), "/queue"), err.Error())
 	} else if err != nil {
 		return err
 	}

@@ -56,8 +56,14 @@ func (c call) refuse(err error, view templ.Component) error {
 // redirect ends a form that was accepted. The next page shows the message, if there is one.
 func (c call) redirect(path, message string) error {
 	if message != "" {
-		c.setFlash(message)
+		c.setFlash(flashCookie, message)
 	}
+	return c.Redirect(http.StatusSeeOther, path)
+}
+
+// warn is redirect for a form that did nothing, or that leaves something for the person to see to.
+func (c call) warn(path, message string) error {
+	c.setFlash(warningCookie, message)
 	return c.Redirect(http.StatusSeeOther, path)
 }
 
@@ -85,7 +91,8 @@ func (c call) pager(next string) page.Pager {
 }
 
 func (c call) frame() page.Frame {
-	frame := page.Frame{Actor: c.actor, Path: c.Request().URL.Path, Now: c.app.Now(), Flash: c.takeFlash()}
+	frame := page.Frame{Actor: c.actor, Path: c.Request().URL.Path, Now: c.app.Now()}
+	frame.Flash, frame.Warning = c.takeFlash(flashCookie), c.takeFlash(warningCookie)
 	if frame.Path == "/search" {
 		frame.Search = c.QueryParam("q")
 	}

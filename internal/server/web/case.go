@@ -29,7 +29,7 @@ func (h handlers) visit(c call) (page.Visit, error) {
 
 func (h handlers) showCase(c call, v page.Visit) error {
 	if v.Detail.ID != c.Param("id") {
-		return c.redirect(v.URL(""), "That case turned out to be part of this one.")
+		return c.warn(v.URL(""), "That case turned out to be part of this one.")
 	}
 	colleagues, err := h.app.Identity.Colleagues(c.ctx(), c.actor)
 	if err != nil {
@@ -57,7 +57,7 @@ func (h handlers) nextCase(c call, v page.Visit) error {
 		return err
 	}
 	if next == "" {
-		return c.redirect(v.Place.URL("/queue"), "There is no other case in this queue.")
+		return c.warn(v.Place.URL("/queue"), "There is no other case in this queue.")
 	}
 	return c.redirect(v.Place.URL("/cases/"+next), "")
 }

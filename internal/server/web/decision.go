@@ -41,13 +41,17 @@ func (h handlers) decide(c call, v page.Visit) error {
 		}
 	}
 	outcome := v.Outcome(&decision)
+	tell := c.redirect
+	if decision.Status == cases.Proposed || decision.BySamekey() && v.Detail.Asking.Paused {
+		tell = c.warn
+	}
 	switch {
 	case decision.Status == cases.InForce && v.Untold(&decision):
-		return c.redirect(v.URL(""), outcome)
+		return c.warn(v.URL(""), outcome)
 	case next == "":
-		return c.redirect(v.Place.URL("/queue"), outcome)
+		return tell(v.Place.URL("/queue"), outcome)
 	}
-	return c.redirect(v.Onward(next), outcome+" Here is the next case.")
+	return tell(v.Onward(next), outcome+" Here is the next case.")
 }
 
 func (c call) choice() cases.Choice {

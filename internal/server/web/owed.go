@@ -22,7 +22,7 @@ func (h handlers) draftRefunds(c call) error {
 	}
 	ready := owed.Ready.IDs
 	if len(ready) == 0 {
-		return c.redirect(page.OwedURL(owed.Connection.Name), "No case is waiting to be refunded any more.")
+		return c.warn(page.OwedURL(owed.Connection.Name), "No case is waiting to be refunded any more.")
 	}
 	id, err := h.app.Bulk.DraftBulk(c.ctx(), c.actor, ready[:min(len(ready), cases.MaxBulkCases)], cases.Filter{})
 	if err != nil {

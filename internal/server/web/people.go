@@ -59,7 +59,7 @@ func (h handlers) correctPerson(c call) error {
 	}
 	message := person.Name + " signs in as " + person.Email + "."
 	if person.Email != before.Email && person.Status() == auth.Invited {
-		return c.redirect(peoplePath+"/"+person.ID, message+" The earlier link no longer works, so make a new one.")
+		return c.warn(peoplePath+"/"+person.ID, message+" The earlier link no longer works, so make a new one.")
 	}
 	return c.redirect(peoplePath, message)
 }

@@ -57,7 +57,7 @@ func (h handlers) assignSelected(c call) error {
 	selected, assignee := c.Request().PostForm["case"], c.FormValue("assignee")
 	back := localPath(c.FormValue("back"), "/queue")
 	if len(selected) == 0 {
-		return c.redirect(back, "Nothing was selected. Tick the cases first.")
+		return c.warn(back, "Nothing was selected. Tick the cases first.")
 	}
 	if err := h.app.Desk.Assign(c.ctx(), c.actor, selected, assignee); err != nil {
 		return err
