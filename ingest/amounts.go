@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bojanz/currency"
+	"golang.org/x/text/width"
 )
 
 var (
@@ -38,7 +39,7 @@ type amountReader struct {
 
 // plain gives back as it is what is no amount. The currency's code may be empty.
 func (a *amountReader) plain(text, code string) (string, error) {
-	parts := writtenAmount.FindStringSubmatch(plainSpaces.Replace(strings.TrimSpace(text)))
+	parts := writtenAmount.FindStringSubmatch(plainSpaces.Replace(strings.TrimSpace(width.Fold.String(text))))
 	if parts == nil {
 		return text, nil
 	}

@@ -20,6 +20,7 @@ func TestAmountsAsPeopleWriteThem(t *testing.T) {
 		{text: "12,34,567.00", want: "1234567.00"},
 		{text: "1\u202f234,56\u00a0€", want: "1234.56"},
 		{text: "CHF 1’234.50", want: "1234.50"},
+		{text: "＄４９．９０", want: "49.90"},
 		{text: "-$5", want: "-5"},
 		{text: "($5.00)", want: "-5.00"},
 		{text: "5.00-", want: "-5.00"},

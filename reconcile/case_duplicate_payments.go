@@ -18,10 +18,12 @@ func (t *twinGroups) joinPayments(onePayment func(a, b *send) bool) {
 		if s.told == nil && !t.ns.profile.findsAmounts() || s.idle || s.harmless || s.habitual {
 			continue
 		}
-		for _, event := range slices.Compact([]string{s.EventID, s.noticed().event}) {
-			if event != "" {
-				ofEvent[event] = append(ofEvent[event], int32(i))
-			}
+		events := s.noticed().events
+		for _, event := range events {
+			ofEvent[event] = append(ofEvent[event], int32(i))
+		}
+		if s.EventID != "" && !slices.Contains(events, s.EventID) {
+			ofEvent[s.EventID] = append(ofEvent[s.EventID], int32(i))
 		}
 	}
 	for _, positions := range ofEvent {
@@ -84,11 +86,15 @@ func (t *twinGroups) joinRepriced() {
 	latest := map[purchase]int32{}
 	for i, s := range t.sends {
 		told := s.noticed()
-		if !told.takesIn || told.event == "" || !s.live || s.harmless || s.habitual {
+		if !told.takesIn || !s.live || s.harmless || s.habitual {
 			continue
 		}
-		of := purchase{told.event, material.FoldSubject(told.subject)}
-		if j, known := latest[of]; known {
+		for _, event := range told.events {
+			of := purchase{event, material.FoldSubject(told.subject)}
+			j, known := latest[of]
+			if latest[of] = int32(i); !known {
+				continue
+			}
 			first := t.sends[j]
 			soon := s.resultAt().Sub(first.resultAt()).Abs() <= repricedWithin
 			if soon && repriced(t.ns.money(&first.request), t.ns.money(&s.request)) &&
@@ -96,7 +102,6 @@ func (t *twinGroups) joinRepriced() {
 				t.unite(int32(i), j)
 			}
 		}
-		latest[of] = int32(i)
 	}
 }
 
@@ -137,7 +142,7 @@ func (ns *namespace) surelyOnePayment(a, b *send) bool {
 // They may be one person, or splitting the bill.
 func perhapsOnePayment(a, b *send) bool {
 	one, other := a.noticed(), b.noticed()
-	return a.sameCustomer(b) || one.takesIn && other.takesIn && one.event != "" && one.event == other.event
+	return a.sameCustomer(b) || one.takesIn && other.takesIn && one.sharesEvent(other)
 }
 
 func (s *send) noticed() notice {

@@ -40,7 +40,7 @@ func (c *blindCensus) add(ns *namespace) {
 		switch {
 		case !s.live || s.harmless || s.seenBefore:
 		case s.noticed().takesIn:
-			if b.payments++; s.EventID == "" && s.noticed().event == "" {
+			if b.payments++; s.EventID == "" && s.noticed().events == nil {
 				b.orderless++
 			}
 		case s.EventID == "" && !s.facets().comparable():

@@ -243,8 +243,17 @@ func (r *request) takeNames(other *request) {
 
 // A notice is what the receiver itself says of a payment.
 type notice struct {
-	event, subject, email, description string
-	takesIn                            bool
+	subject, email, description string
+	takesIn                     bool
+	// events are its names for the order, which an export and an event may each take from another field.
+	events []string
+}
+
+// mostOrderNames bounds the work on a payment whose notices all name another order.
+const mostOrderNames = 4
+
+func (n notice) sharesEvent(other notice) bool {
+	return slices.ContainsFunc(n.events, func(event string) bool { return slices.Contains(other.events, event) })
 }
 
 // noteReports keeps what a send's records say of its result, beside the request.
@@ -260,7 +269,10 @@ func (ns *namespace) noteReports(s *send, entries []*entry) {
 		}
 		s.notice = cmp.Or(s.notice, new(notice))
 		n := s.notice
-		n.event, n.subject = cmp.Or(n.event, r.EventID), cmp.Or(n.subject, r.Subject)
+		if r.EventID != "" && len(n.events) < mostOrderNames && !slices.Contains(n.events, r.EventID) {
+			n.events = append(n.events, r.EventID)
+		}
+		n.subject = cmp.Or(n.subject, r.Subject)
 		n.email, n.description = cmp.Or(n.email, r.Email), cmp.Or(n.description, r.Description)
 	}
 	// A cancellation is answered with the very result that it ends.

@@ -45,6 +45,8 @@ type giving struct {
 	// failedAt is zero while it counts.
 	failedAt time.Time
 	pending  bool
+	// statedOnly is set for a refund that only a state of its payment tells of.
+	statedOnly bool
 }
 
 func (g *giving) of(paid Money) Money {
@@ -108,6 +110,8 @@ func (ns *namespace) returnsOf(s *send, echoes []*Record) *returns {
 	for _, r := range told {
 		ns.enterState(l, r)
 	}
+	l.joinUnnamedDisputes()
+	l.joinUnnamedRefunds(func(id string) bool { return ns.profile.kindOf(id, "").Name == "refund" })
 	sum := l.sum()
 	sum.inDoubt = sum.inDoubt || partly && sum.money.sign() == 0
 	return sum
@@ -286,7 +290,7 @@ func (ns *namespace) enterState(l *ledgerOfReturns, r *Record) {
 		l.refunds[r.ID].money, l.refunds[r.ID].pending = cmp.Or(g.money, l.refunds[r.ID].money), false
 		l.refunds[r.ID].merge(g)
 	default:
-		g.id = r.ID
+		g.id, g.statedOnly = r.ID, true
 		l.refunds[cmp.Or(r.ID, r.Digest.String())] = g
 	}
 }

@@ -1,0 +1,46 @@
+package ledgertest
+
+import (
+	"fmt"
+	"testing"
+)
+
+func noticeOf(seconds int, payment, order string) string {
+	return fmt.Sprintf(`%d "side":"receiver","outcome":"accepted","result_id":%q,"event_id":%q,"subject":"cus_1",`+
+		`"amount":"90.00","currency":"EUR","material_hash":"payment_intent 9000 eur"`, seconds, payment, order)
+}
+
+func TestAnOrderThatTwoReportsSpellDifferentlyIsFoundByEither(t *testing.T) {
+	for _, second := range []string{"1041", "Order 1041"} {
+		report := judged(t, "stripe", "",
+			noticeOf(0, "pi_1", "1041"), noticeOf(1, "pi_1", "Order 1041"), noticeOf(30, "pi_2", second))
+		if len(report.Cases) != 1 || report.Cases[0].Owed.Amount != "90.00" {
+			t.Errorf("paid again as %q: got %q", second, verdicts(report))
+		}
+	}
+}
+
+func TestWhatWentBackCountsOnceThoughAnExportLeavesItsIDOut(t *testing.T) {
+	state := func(seconds int, id, state string) string {
+		return fmt.Sprintf(`%d "side":"receiver","type":"state","result_id":"pi_2","id":%q,"state":%q,`+
+			`"amount":"20.00","currency":"EUR"`, seconds, id, state)
+	}
+	const refund = `500 "side":"receiver","outcome":"accepted","result_id":"re_1","reverses_result_id":"pi_2",` +
+		`"amount":"20.00","currency":"EUR"`
+	for name, test := range map[string]struct {
+		returns []string
+		owed    string
+	}{
+		"a dispute":              {[]string{state(500, "du_1", "disputed"), state(480, "dispute", "disputed")}, "70.00"},
+		"one that the row ends":  {[]string{state(500, "du_1", "disputed"), state(480, "dispute", "dispute_won")}, "90.00"},
+		"an outdated row":        {[]string{state(500, "du_1", "dispute_won"), state(900, "dispute", "disputed")}, "90.00"},
+		"a refund":               {[]string{refund, state(530, "txn_1", "refunded")}, "70.00"},
+		"two in the export":      {[]string{refund, state(510, "txn_1", "refunded"), state(520, "txn_2", "refunded")}, "50.00"},
+		"another, an hour later": {[]string{refund, state(4100, "txn_1", "refunded")}, "50.00"},
+	} {
+		report := judged(t, "stripe", "", append(test.returns, noticeOf(0, "pi_1", "1041"), noticeOf(30, "pi_2", "1041"))...)
+		if got := report.Cases[0].Owed.Amount; got != test.owed {
+			t.Errorf("%s: %s is owed, want %s", name, got, test.owed)
+		}
+	}
+}
