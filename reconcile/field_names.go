@@ -60,6 +60,7 @@ func (p *Profile) paysWith(pointer, name string) bool {
 var (
 	routeThatPolls = regexp.MustCompile(`(?i)\b(poll|heartbeat|beat|ping|keep-?alive|lease|health|status|search|query|` +
 		`metric|telemetry|lookup|validate)s?\b`)
+	routeOfAsset   = regexp.MustCompile(`(?i)\.(m?js|css|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|html?|pdf)$`)
 	routeThatSends = regexp.MustCompile(`(?i)(\b|_)(re)?(send|submit|create|add|pay|charge|capture|refund|transfer|` +
 		`withdraw|confirm|approve|accept|redeem|trigger|notify|publish|cancel|delete|unsubscribe|run|execute)` +
 		`(sms|mail|message|msg)?(\b|_)`)

@@ -195,6 +195,19 @@ func (p *Profile) isRead(r *Record) bool {
 // Reads reports whether an operation is said to change nothing, whatever its method.
 func (p *Profile) Reads(operation string) bool { return p.saidOfReads(operation).Reads }
 
+// GetMaySend is true of a GET that is said to change something, or that looks as if it did while nothing is said.
+// A log's other reads are not worth keeping.
+func GetMaySend(said []Operation, path string, status int) bool {
+	operation := "GET " + path
+	rule := (&Profile{Operations: said}).saidOfReads(operation)
+	return rule.Writes || !rule.Reads && looksLikeSending(operation, status)
+}
+
+func looksLikeSending(route string, status int) bool {
+	return status == statusCreated || status == statusAccepted ||
+		!routeOfAsset.MatchString(route) && routeThatSends.MatchString(route)
+}
+
 func (p *Profile) saidOfReads(operation string) *Operation {
 	return p.operation(operation, func(o *Operation) bool { return o.Reads || o.Writes })
 }

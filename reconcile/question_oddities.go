@@ -96,12 +96,11 @@ func (ns *namespace) answeredOtherwise(s *send) (again *Record, path string) {
 
 func (c *oddityCensus) addRead(ns *namespace, r *Record, routeOf func(string) route, ref RecordRef) {
 	on := routeOf(r.Operation)
-	acts := r.Material != "" && !routeThatPolls.MatchString(on.name) || routeThatSends.MatchString(on.name) ||
-		r.Status == statusCreated || r.Status == statusAccepted
-	if !acts || !r.hasMethod("GET") || ns.profile.saidOfReads(r.Operation).Reads {
+	hasBody := r.Material != "" && !routeThatPolls.MatchString(on.name)
+	if !r.hasMethod("GET") || ns.profile.saidOfReads(r.Operation).Reads || !hasBody && !looksLikeSending(on.name, r.Status) {
 		return
 	}
-	what := [...]string{ns.account, string(r.side()), r.Operation, r.Subject, r.EventID, string(r.Material)}
+	what := [...]string{ns.account, string(r.side()), r.Operation, r.Subject, r.EventID, string(r.Material), r.MaterialHash}
 	c.of(on).reads.add(&sighting{ref: ref, at: r.Time.UnixMicro(), to: maphash.Comparable(termSeed, what)})
 }
 

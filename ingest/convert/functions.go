@@ -1,11 +1,14 @@
 package convert
 
 import (
+	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -22,6 +25,8 @@ var functions = []gojq.CompilerOption{
 	gojq.WithFunction("bare_key", 0, 0, bareKey),
 	gojq.WithFunction("major_units_by", 3, 3, majorUnits),
 	gojq.WithFunction("minor_units_by", 3, 3, minorUnits),
+	gojq.WithFunction("get_may_send", 2, 2, getMaySend),
+	gojq.WithFunction("sha256_hex", 0, 0, sha256Hex),
 	gojq.WithFunction("before", 1, 1, cutting(func(before, _ string, _ bool) any { return before })),
 	gojq.WithFunction("after", 1, 1, cutting(afterOrNull)),
 	gojq.WithFunction("after_last", 1, 1, afterLast),
@@ -125,6 +130,29 @@ func bareKey(value any, _ []any) any {
 	return value
 }
 
+// getMaySend takes a path, and then its status and $gets.
+func getMaySend(value any, arguments []any) any {
+	path, _ := value.(string)
+	status, _ := strconv.Atoi(fmt.Sprint(arguments[0]))
+	rules, _ := arguments[1].([]any)
+	said := make([]reconcile.Operation, len(rules))
+	for i, rule := range rules {
+		said[i].Match, _ = memberOf(rule, "match").(string)
+		said[i].Writes = memberOf(rule, "writes") == true
+		said[i].Reads = !said[i].Writes
+	}
+	const longestPath = 1024
+	return len(path) <= longestPath && reconcile.GetMaySend(said, path, status)
+}
+
+func sha256Hex(value any, _ []any) any {
+	text, isText := value.(string)
+	if !isText {
+		return errNotText
+	}
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(text)))
+}
+
 // countingOf takes a currency, the receiver that counts in it and $decimals.
 func countingOf(arguments []any) (counting reconcile.Profile, currency string) {
 	currency, _ = arguments[0].(string)
@@ -167,10 +195,10 @@ type Setting struct {
 	Meter *formats.Meter
 }
 
-var variableNames = gojq.WithVariables([]string{"$receiver", "$hosts", "$key_headers", "$decimals"})
+var variableNames = gojq.WithVariables([]string{"$receiver", "$hosts", "$key_headers", "$decimals", "$gets"})
 
-// variables has the source's receiver, the receiver at each known host, each receiver's header, and
-// the currencies that each counts in its own way.
+// variables has the source's receiver, the receiver at each known host, each receiver's header,
+// the currencies that each counts in its own way, and the routes that are said to read or to write.
 func (s Setting) variables() []any {
 	var receiver any
 	if s.Receiver != "" {
@@ -203,5 +231,22 @@ func (s Setting) variables() []any {
 		// A provider's program knows the source's receiver only by the name of its profile.
 		decimals[s.Config.Profile(s.Receiver).Name] = decimals[s.Receiver]
 	}
-	return []any{receiver, hosts, headers, decimals}
+	return []any{receiver, hosts, headers, decimals, s.gets()}
+}
+
+// gets has those that write first: where the receiver is not known yet, a line is kept for the engine to judge.
+func (s Setting) gets() []any {
+	var writes, reads []any
+	for _, name := range slices.Sorted(maps.Keys(s.Config.Receivers)) {
+		for _, o := range s.Config.Profile(name).Operations {
+			switch rule := (map[string]any{"match": o.Match, "writes": o.Writes}); {
+			case s.Receiver != "" && s.Receiver != name:
+			case o.Writes:
+				writes = append(writes, rule)
+			case o.Reads:
+				reads = append(reads, rule)
+			}
+		}
+	}
+	return append(writes, reads...)
 }

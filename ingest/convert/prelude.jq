@@ -23,6 +23,13 @@ def zoned($zone): if . and $zone then . + " " + $zone end;
 
 def is_read: . == "GET" or . == "HEAD" or . == "OPTIONS" or . == "TRACE" or . == "CONNECT";
 
+# only_reads takes a method. It is false of a GET that may send something, which the engine asks about.
+def only_reads(target; status):
+  is_read and (. != "GET" or (target | if type == "string" then before("?") end | get_may_send(status; $gets) | not));
+
+# query_hash takes a target. A GET's query is its content, and may hold secrets of any name.
+def query_hash($method): if $method == "GET" and type == "string" then after("?") | if . then sha256_hex end else null end;
+
 # short refuses a text that is too long for a number or a name, before anything slow is done with it.
 def short: if type == "string" and utf8bytelength > 1024 then error("a value in it is far too long") end;
 

@@ -42,6 +42,14 @@ func TestGeneralFeeds(t *testing.T) {
 				Body: `{"request_method":"GET"}`,
 				Want: `skipped: a read`,
 			},
+			"a GET that sends": {
+				Body: `{"request":"GET /sms/send?to=1 HTTP/1.1","status":"200","host":"sms"}`,
+				Want: `row: material_hash=cf6fad30031273a2d958bb0503a57509674e19061da31dd56d187484bfd8054e operation=GET /sms/send receiver=sms status=200`,
+			},
+			"a script that is only called so": {
+				Body: `{"request":"GET /js/send.js?v=1 HTTP/1.1","status":"200","host":"sms"}`,
+				Want: `skipped: a read`,
+			},
 			"the default log": {
 				Body: `127.0.0.1 - - "POST /"`,
 				Want: `rejected: is not valid JSON; nginx needs a log_format in JSON, with escape=json`,

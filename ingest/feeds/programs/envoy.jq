@@ -3,11 +3,12 @@
 . as $line | (.method | logged) as $method
 | if has("method") | not then error("it has no method")
   elif $method == null then skip("not an HTTP request")
-  elif $method | is_read then skip("a read")
+  elif $method | only_reads($line.path; $line.response_code) then skip("a read")
   elif has("response_code") | not then error("it has no response_code")
   else to_host(.authority | logged; key_header as $key | $line | {
     time: .start_time,
     operation: (.path | logged | if . then $method + " " + before("?") end),
+    material_hash: (.path | query_hash($method)),
     key: (.[$key | split("-") | join("_")] // .[$key] | logged | bare_key),
     status: (.response_code | logged),
     replayed: (.idempotent_replayed | logged),

@@ -12,22 +12,23 @@ if (.attributes | type) != "object" then error("it is not an OTLP export of trac
 | ($a["http.request.method"] // $a["http.method"]) as $method
 | (if .kind == 3 or .kind == "SPAN_KIND_CLIENT" then "caller" elif .kind == 2 or .kind == "SPAN_KIND_SERVER" then "receiver" else null end) as $side
 | if $method == null or $side == null then skip("not an HTTP request")
-  elif $method | is_read then skip("a read")
   else
     ($a["url.full"] // $a["http.url"] | if . then after_scheme end) as $url
     | ($a["url.path"] // $url.path // ($a["http.target"] | if . then before("?") end)) as $path
-    | .resource["service.name"] as $service
-    | to_host($a["server.address"] // $url.host // $a["net.peer.name"] // $a["net.host.name"] // $a["http.host"]
+    | ($a["http.response.status_code"] // $a["http.status_code"]) as $status | .resource["service.name"] as $service
+    | if $method | only_reads($path; $status) then skip("a read") else to_host($a["server.address"] // $url.host // $a["net.peer.name"] // $a["net.host.name"] // $a["http.host"]
         // (if $side == "receiver" then $service else null end); {
         time: $span.startTimeUnixNano, side: $side, id: $span.spanId, trace_id: $span.traceId,
         operation: (if $path then $method + " " + $path else null end),
         key: ("http.request.header." + key_header | $a[.] // $a[split("-") | join("_")] | header | bare_key),
-        status: ($a["http.response.status_code"] // $a["http.status_code"]),
+        $status,
+        material_hash: ($a["url.full"] // $a["http.url"] // $a["http.target"] // ($a["url.query"] | if . then "?" + . end)
+          | query_hash($method)),
         request_id: ($a["http.response.header.request-id"] | header),
         replayed: ($a["http.response.header.idempotent-replayed"] | header),
         # How it failed is shown, but is not the receiver's error code.
         span_error: $a["error.type"]
       } + if $side == "caller" then $span.resource | {
         caller: $service, build: .["service.version"], instance: (.["service.instance.id"] // .["host.name"])
-      } else {} end)
+      } else {} end) end
   end
