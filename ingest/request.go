@@ -60,38 +60,56 @@ func (r *request) release() {
 func (m Mapping) ReadRequest(body io.Reader, contentType, contentEncoding string, o Options) (Batch, error) {
 	r := requests.Get().(*request)
 	defer r.release()
-	// The whole body is taken in first, so that one past the limit costs no parsing.
-	if _, err := unpack(&r.body, body, contentEncoding); err != nil {
+	if err := r.start(m, body, contentType, contentEncoding, o); err != nil {
 		return Batch{}, err
-	}
-	if err := r.start(m, contentType, o); err != nil {
-		return Batch{}, err
-	}
-	if m.IsZero() && r.mediaType != asCSV {
-		r.json.configure(o)
-		r.text.Reset(r.body.Bytes())
-		r.in.Reset(&r.text)
-		return r.read(&File{json: &r.json, source: cutJSON(r.in, r.mediaType == asJSON, MaxRecordBytes)})
 	}
 	// If none of a request's attempts has the key's column, they are read again to be rejected: the mapping
 	// is then likelier wrong than all were sent without a key. Any other column may be missing from a request.
 	meter := formats.NewMeter(errLongRequest)
 	for keyMissing := false; ; keyMissing = true {
-		file, err := openFile(m, o, meter, r.cut)
+		file, err := r.open(m, o, meter)
 		if err != nil {
 			return Batch{}, err
 		}
-		file.json.mapper.keyMissing = keyMissing
+		mapper := file.json.mapper
+		if mapper == nil {
+			return r.read(file)
+		}
+		mapper.keyMissing = keyMissing
 		batch, err := r.read(file)
-		lacksKey := file.spans == nil && file.json.mapper.misses(keyField) && len(batch.Records) > 0
+		lacksKey := file.spans == nil && mapper.misses(keyField) && len(batch.Records) > 0
 		if err != nil || keyMissing || !lacksKey {
 			return batch, err
 		}
 	}
 }
 
+// open gives a file with no mapper for plain records.
+func (r *request) open(m Mapping, o Options, meter *formats.Meter) (f *File, err error) {
+	isDocument := r.mediaType == asJSON
+	if m.IsZero() && r.mediaType != asCSV {
+		r.json.configure(o)
+		r.text.Reset(r.body.Bytes())
+		r.in.Reset(&r.text)
+		return &File{json: &r.json, source: cutJSON(r.in, isDocument, MaxRecordBytes), oneDocument: isDocument}, nil
+	}
+	if f, err = openFile(m, o, meter, r.cut); err != nil {
+		return nil, err
+	}
+	if f.oneDocument = isDocument; r.mediaType == asProtobuf {
+		if f.spans, err = convert.ProtobufSpans(r.body.Bytes(), meter); err != nil {
+			return nil, cmp.Or(meter.Err(), error(fault.Unreadable.New("The body %v.", err)))
+		}
+	}
+	return f, nil
+}
+
 // start settles the media type, and leaves the body at its first byte that counts.
-func (r *request) start(m Mapping, contentType string, o Options) error {
+func (r *request) start(m Mapping, body io.Reader, contentType, contentEncoding string, o Options) error {
+	// The whole body is taken in first, so that one past the limit costs no parsing.
+	if _, err := unpack(&r.body, body, contentEncoding); err != nil {
+		return err
+	}
 	mediaType, _, _ := strings.Cut(contentType, ";")
 	if r.mediaType = fold(mediaType); !m.IsZero() && strings.HasSuffix(r.mediaType, "+json") {
 		r.mediaType = asJSON
@@ -159,11 +177,6 @@ const maxKeptBytes = 3 * MaxBodyBytes
 
 // read gives the whole body in one batch.
 func (r *request) read(f *File) (batch Batch, err error) {
-	if f.oneDocument = r.mediaType == asJSON; r.mediaType == asProtobuf {
-		if f.spans, err = convert.ProtobufSpans(r.body.Bytes(), f.meter); err != nil {
-			return Batch{}, cmp.Or(f.meter.Err(), error(fault.Unreadable.New("The body %v.", err)))
-		}
-	}
 	for err := range f.rowsInto(&batch) {
 		if mapping, ok := errors.AsType[*MappingError](err); ok {
 			return Batch{}, fault.Unreadable.New("%s Name the columns after the record's fields, or change how the source is read.", mapping.Message).

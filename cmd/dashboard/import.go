@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/samekey/samekey/ingest"
 	"github.com/samekey/samekey/internal/domain/auth"
 	"github.com/samekey/samekey/internal/server/app"
+	"github.com/samekey/samekey/internal/server/app/intake"
 	"github.com/samekey/samekey/internal/tools/terminal"
 	"github.com/samekey/samekey/views/page"
 )
@@ -36,7 +38,9 @@ func (c *importCommand) Run(ctx context.Context) error {
 		options, err := application.Intake.ReadingOptions(ctx, ingest.Binding{})
 		var rejected rejections
 		for i := 0; i < len(c.Files) && err == nil; i++ {
-			err = withLedger(c.Files[i], mapping, options, func(l ledgerFile) error { return importLedger(ctx, application, l, &rejected) })
+			err = withLedger(c.Files[i], mapping, options, func(l ledgerFile) error {
+				return importLedger(ctx, application, l, options, &rejected)
+			})
 		}
 		var text terminal.Text
 		rejected.writeTo(&text)
@@ -51,11 +55,17 @@ func (c *importCommand) Run(ctx context.Context) error {
 	})
 }
 
-func importLedger(ctx context.Context, application *app.App, l ledgerFile, rejected *rejections) error {
+func importLedger(ctx context.Context, application *app.App, l ledgerFile, o ingest.Options, rejected *rejections) error {
 	bar := progressbar.NewOptions64(cmp.Or(l.in.size, -1),
 		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))),
 		progressbar.OptionShowBytes(true), progressbar.OptionClearOnFinish())
-	sum, err := application.Intake.Import(ctx, auth.CommandLine, filepath.Base(inputName(l.path)), l.File, func(batch ingest.Batch) {
+	in := intake.Input{Name: filepath.Base(inputName(l.path)), File: l.File, Mapping: l.survey.Mapping}
+	if file, isFile := l.in.ReadCloser.(io.ReaderAt); isFile && l.in.size > 0 {
+		in.Reopen = func(m ingest.Mapping) (*ingest.File, error) {
+			return ingest.OpenFile(io.NewSectionReader(file, 0, l.in.size), l.path, m, o)
+		}
+	}
+	sum, err := application.Intake.Import(ctx, auth.CommandLine, in, func(batch ingest.Batch) {
 		l.tally.Add(batch)
 		rejected.add(l.path, batch)
 		_ = bar.Set64(l.in.position)
@@ -65,6 +75,9 @@ func importLedger(ctx context.Context, application *app.App, l ledgerFile, rejec
 	if err == nil || sum.Accepted > 0 {
 		fmt.Printf("%s: %s stored, %s already there, %s rejected\n",
 			inputName(l.path), page.Count(sum.Accepted, "record"), page.Number(sum.Duplicates), page.Number(sum.Rejected))
+	}
+	if sum.Replaced > 0 {
+		fmt.Printf("Voided %s that another mapping had made of the same lines.\n", page.Count(sum.Replaced, "record"))
 	}
 	return err
 }

@@ -132,13 +132,24 @@ func readBody(c echo.Context) ([]byte, error) {
 }
 
 func (in *Intake) store(ctx context.Context, sender intake.Sender, header http.Header, body []byte) (answer Answer, err error) {
-	batch, err := in.read(ctx, sender, header, body)
+	options, err := in.app.Intake.ReadingOptions(ctx, sender.Binding)
+	if err != nil {
+		return answer, err
+	}
+	options.Header = header
+	batch, err := in.read(ctx, sender, options, body)
 	if err != nil {
 		return answer, err
 	}
 	answer.Rejected = batch.Rejected
 	if len(batch.Records) > 0 {
-		if answer.Duplicates, err = in.committer.commit(ctx, sender.ID, batch.Records); err != nil {
+		replacer := in.app.Intake.RequestReplacer(sender, body, options, batch.Records)
+		defer replacer.Stop()
+		_, err := replacer.Around(ctx, batch.Records, func() (_ int64, err error) {
+			answer.Duplicates, err = in.committer.commit(ctx, sender.ID, batch.Records)
+			return 0, err
+		})
+		if err != nil {
 			return answer, err
 		}
 		answer.Accepted = len(batch.Records) - answer.Duplicates
@@ -157,12 +168,7 @@ func (in *Intake) store(ctx context.Context, sender intake.Sender, header http.H
 }
 
 // read runs a source's own program for one request at a time, so that a bad one takes a single core.
-func (in *Intake) read(ctx context.Context, sender intake.Sender, header http.Header, body []byte) (ingest.Batch, error) {
-	options, err := in.app.Intake.ReadingOptions(ctx, sender.Binding)
-	if err != nil {
-		return ingest.Batch{}, err
-	}
-	options.Header = header
+func (in *Intake) read(ctx context.Context, sender intake.Sender, o ingest.Options, body []byte) (ingest.Batch, error) {
 	if sender.Mapping.JQ != "" {
 		known, _ := in.programs.LoadOrStore(sender.ID, semaphore.NewWeighted(1))
 		turn := known.(*semaphore.Weighted)
@@ -171,7 +177,8 @@ func (in *Intake) read(ctx context.Context, sender intake.Sender, header http.He
 		}
 		defer turn.Release(1)
 	}
-	return sender.Mapping.ReadRequest(bytes.NewReader(body), header.Get(echo.HeaderContentType), header.Get(echo.HeaderContentEncoding), options)
+	contentType, encoding := o.Header.Get(echo.HeaderContentType), o.Header.Get(echo.HeaderContentEncoding)
+	return sender.Mapping.ReadRequest(bytes.NewReader(body), contentType, encoding, o)
 }
 
 func (in *Intake) bearer(c echo.Context) (intake.Sender, error) {

@@ -78,7 +78,7 @@ func (l *ledger) importLines(lines []string) {
 	l.OK(err)
 	file, err := ingest.OpenFile(strings.NewReader(strings.Join(lines, "\n")), "f.jsonl", ingest.Mapping{}, options)
 	l.OK(err)
-	_, err = l.Intake.Import(l.T.Context(), auth.CommandLine, "f.jsonl", file, func(ingest.Batch) {})
+	_, err = l.Intake.Import(l.T.Context(), auth.CommandLine, intake.Input{Name: "f.jsonl", File: file}, func(ingest.Batch) {})
 	l.OK(err)
 	l.CatchUp()
 }

@@ -26,6 +26,8 @@ type Imported struct {
 	// Submission is what an admin voids to take the import back. It is zero if nothing was valid.
 	Submission int64 `json:"submission,omitzero"`
 	setup.Counts
+	// Replaced counts the records that were voided, since the same lines were imported before under another mapping.
+	Replaced int `json:"-"`
 }
 
 func (sum *Imported) count(duplicate []bool) {
@@ -38,19 +40,41 @@ func (sum *Imported) count(duplicate []bool) {
 	}
 }
 
+// An Input is a file to import.
+type Input struct {
+	Name    string
+	File    *ingest.File
+	Mapping ingest.Mapping
+	// Reopen is nil for one that can be read only once.
+	Reopen Opener
+}
+
 // Import stores a file's records a batch at a time, and shows each batch to progress.
 // What was stored before an error stays, and importing the file again adds only the rest.
-func (s *Service) Import(ctx context.Context, actor auth.Actor, name string, file *ingest.File, progress func(ingest.Batch)) (Imported, error) {
+func (s *Service) Import(ctx context.Context, actor auth.Actor, in Input, progress func(ingest.Batch)) (Imported, error) {
 	var sum Imported
 	if err := actor.Require(auth.Manage); err != nil {
 		return sum, err
 	}
-	for batch, err := range file.Batches(importBatch) {
+	past, err := s.store.OtherReadings(ctx, store.SourceImport, in.Mapping)
+	if err != nil {
+		return sum, err
+	}
+	var replacer *Replacer
+	if in.Reopen != nil {
+		replacer = s.replacer(store.SourceImport, "imported files", in.Reopen, in.Mapping, past)
+	}
+	defer replacer.Stop()
+	for batch, err := range in.File.Batches(importBatch) {
 		if err != nil {
 			return sum, &core.FileError{Cause: err}
 		}
 		if len(batch.Records) > 0 {
-			if err := s.importBatch(ctx, actor, name, batch, &sum); err != nil {
+			replaced, err := replacer.Around(ctx, batch.Records, func() (int64, error) {
+				err := s.importBatch(ctx, actor, in, batch, &sum)
+				return sum.Submission, err
+			})
+			if sum.Replaced += replaced; err != nil {
 				return sum, err
 			}
 		}
@@ -66,12 +90,15 @@ func (s *Service) Import(ctx context.Context, actor auth.Actor, name string, fil
 	return sum, nil
 }
 
-func (s *Service) importBatch(ctx context.Context, actor auth.Actor, name string, batch ingest.Batch, sum *Imported) error {
+func (s *Service) importBatch(ctx context.Context, actor auth.Actor, in Input, batch ingest.Batch, sum *Imported) error {
 	if sum.Submission == 0 {
-		name = strings.ToValidUTF8(strings.ReplaceAll(name, "\x00", ""), "?")
+		name := strings.ToValidUTF8(strings.ReplaceAll(in.Name, "\x00", ""), "?")
 		err := s.core.Manage(ctx, actor, audit.Event{Action: "imported", Target: name}, func(tx *store.Tx) (err error) {
 			sum.Submission, err = tx.AddSubmission(ctx, setup.Submission{Kind: store.KindImport, Name: name, SubmittedBy: actor.Name, SubmittedAt: s.core.Now()})
-			return err
+			if err != nil {
+				return err
+			}
+			return tx.NoteReading(ctx, store.SourceImport, store.PastReading{Mapping: in.Mapping, Until: s.core.Now()})
 		})
 		if err != nil {
 			return err
@@ -167,11 +194,14 @@ func (s *Service) ImportUpload(ctx context.Context, actor auth.Actor, id string,
 	if survey.Doubt != nil {
 		return Imported{}, &core.FileError{Cause: survey.Doubt}
 	}
-	file, err := ingest.OpenUpload(strings.NewReader(content), name, survey.Mapping, options)
+	open := func(m ingest.Mapping) (*ingest.File, error) {
+		return ingest.OpenUpload(strings.NewReader(content), name, m, options)
+	}
+	file, err := open(survey.Mapping)
 	if err != nil {
 		return Imported{}, &core.FileError{Cause: err}
 	}
-	sum, err := s.Import(ctx, actor, name, file, func(ingest.Batch) {})
+	sum, err := s.Import(ctx, actor, Input{name, file, survey.Mapping, open}, func(ingest.Batch) {})
 	if err != nil {
 		return sum, err
 	}

@@ -41,6 +41,9 @@ type Sender struct {
 	// Secrets are the signing secrets in force.
 	Secrets     []string
 	tokenHashes [][]byte
+	name        string
+	// past are the mappings that it had before.
+	past []store.PastReading
 }
 
 // Owns reports whether a token is one of the source's.
@@ -73,12 +76,15 @@ func (s *Service) Sender(ctx context.Context, name string) (Sender, error) {
 	} else if err != nil {
 		return Sender{}, err
 	}
-	sender := Sender{ID: keys.ID, Binding: keys.Binding(), Disabled: keys.Disabled}
+	sender := Sender{ID: keys.ID, Binding: keys.Binding(), Disabled: keys.Disabled, name: name}
 	if sender.Disabled {
 		return sender, nil
 	}
 	sender.Mapping = keys.Reading.Mapping
 	if err := sender.Mapping.Check(providers.Feeds); err != nil {
+		return Sender{}, err
+	}
+	if sender.past, err = s.store.OtherReadings(ctx, keys.ID, sender.Mapping); err != nil {
 		return Sender{}, err
 	}
 	format, _ := providers.Feeds.Named(sender.Mapping.Format)

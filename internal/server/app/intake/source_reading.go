@@ -41,6 +41,12 @@ func (s *Service) ChangeSource(ctx context.Context, actor auth.Actor, name strin
 		if err != nil {
 			return err
 		}
+		if change.Reading != nil {
+			past := store.PastReading{Mapping: keys.Reading.Mapping, Until: s.core.Now()}
+			if err := tx.NoteReading(ctx, keys.ID, past); err != nil {
+				return err
+			}
+		}
 		if err := s.applyChange(&keys, change, event.Facts); err != nil {
 			return err
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/samekey/samekey/ingest"
 	"github.com/samekey/samekey/internal/domain/audit"
 	"github.com/samekey/samekey/internal/domain/auth"
+	"github.com/samekey/samekey/internal/server/app/intake"
 	"github.com/samekey/samekey/internal/server/store"
 	"github.com/samekey/samekey/reconcile"
 )
@@ -176,7 +177,7 @@ func TestAfterAVoidCheckFindsNoDifference(t *testing.T) {
 	m.OK(err)
 	file, err := ingest.OpenFile(strings.NewReader(mistake.String()), "mistake.jsonl", ingest.Mapping{}, options)
 	m.OK(err)
-	imported, err := m.Intake.Import(t.Context(), auth.AdminToken, "mistake.jsonl", file, func(ingest.Batch) {})
+	imported, err := m.Intake.Import(t.Context(), auth.AdminToken, intake.Input{Name: "mistake.jsonl", File: file}, func(ingest.Batch) {})
 	m.OK(err)
 	m.reportOld(live[:len(live)/2]...)
 	m.OK(m.Intake.Void(t.Context(), auth.AdminToken, imported.Submission, "The wrong file."))
