@@ -1,5 +1,5 @@
-# Untested: it has never been run. Set POSTGRES_PASSWORD and SAMEKEY_SECRET_KEY, each to the output
-# of "openssl rand -hex 32", and keep the second with your backups.
+# An untested example, for an unpacked Linux archive. Set POSTGRES_PASSWORD and SAMEKEY_SECRET_KEY, each to
+# the output of "openssl rand -hex 32", and keep the second with your backups.
 services:
   postgres:
     image: postgres:17

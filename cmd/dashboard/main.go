@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -93,15 +92,4 @@ func run(ctx context.Context, args []string) int {
 		fmt.Fprintf(os.Stderr, "dashboard: %v\n", err)
 		return exitTrouble
 	}
-}
-
-func version() string {
-	info, ok := debug.ReadBuildInfo()
-	if !ok {
-		return "(unknown version)"
-	}
-	if info.Main.Version == "" || info.Main.Version == "(devel)" {
-		return "development build, " + info.GoVersion
-	}
-	return info.Main.Version + ", " + info.GoVersion
 }

@@ -175,7 +175,7 @@ func TestAFullDiskRefusesRecordsAndLosesNone(t *testing.T) {
 	t.Parallel()
 	dir := dataFolder(t)
 	if printed, err := privileged("mount", "-t", "tmpfs", "-o", "size=160m,mode=777", "tmpfs", dir).CombinedOutput(); err != nil {
-		skiptest.OutsideCI(t, "this user may not mount a small disk: "+string(printed))
+		skiptest.OutsideCI(t, "it mounts a small disk, which needs root on Linux: "+string(printed))
 	}
 	t.Cleanup(func() { succeed(t, privileged("umount", "--lazy", dir)) })
 	database := newCluster(t, dir)

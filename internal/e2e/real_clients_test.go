@@ -3,7 +3,6 @@ package e2e
 import (
 	"encoding/json"
 	"net/http"
-	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -15,9 +14,7 @@ import (
 
 // nodeScript runs a script of testdata that imports an npm package.
 func nodeScript(t testing.TB, npmPackage, script string, args ...string) *exec.Cmd {
-	if _, err := os.Stat("../../node_modules/" + npmPackage); err != nil {
-		skiptest.OutsideCI(t, `"npm ci" has not installed `+npmPackage)
-	}
+	skiptest.NPMPackage(t, npmPackage)
 	return exec.Command(skiptest.Program(t, "node"), append([]string{"testdata/" + script}, args...)...)
 }
 

@@ -27,9 +27,7 @@ import (
 // sender is a script that sends with another project's own libraries.
 func sender(t *testing.T, script string, args ...string) *exec.Cmd {
 	t.Helper()
-	if _, err := os.Stat("../../node_modules/@opentelemetry"); err != nil {
-		skiptest.OutsideCI(t, "the senders' libraries are missing; run npm ci")
-	}
+	skiptest.NPMPackage(t, "@opentelemetry/api")
 	return exec.Command(skiptest.Program(t, "node"), append([]string{filepath.Join("testdata", script)}, args...)...)
 }
 

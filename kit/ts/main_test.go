@@ -69,9 +69,7 @@ func run(dir, program string, args ...string) error {
 func fileIn(t *testing.T, build func() (string, error), name string) string {
 	t.Helper()
 	skiptest.Program(t, "npm")
-	if _, err := os.Stat(filepath.Join(packages, "miniflare")); err != nil {
-		skiptest.OutsideCI(t, `"npm ci" has not been run`)
-	}
+	skiptest.NPMPackage(t, "miniflare")
 	dir, err := build()
 	Equal(t, "building", err, nil)
 	return filepath.Join(dir, name)

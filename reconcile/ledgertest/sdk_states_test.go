@@ -103,10 +103,7 @@ var sdks = []sdk{
 func TestEveryStateInAProvidersSDKIsPlaced(t *testing.T) {
 	for _, s := range sdks {
 		t.Run(s.receiver, func(t *testing.T) {
-			folder := filepath.Join("../../node_modules", s.npmPackage)
-			if _, err := os.Stat(folder); err != nil {
-				skiptest.OutsideCI(t, `"npm ci" has not installed `+s.npmPackage)
-			}
+			folder := skiptest.NPMPackage(t, s.npmPackage)
 			objects, placed := s.read(folder), 0
 			for object := range s.results {
 				if len(objects[object]) == 0 {

@@ -13,10 +13,7 @@ import (
 )
 
 func TestTheLookupsAreThoseOfIncreasesOwnSDK(t *testing.T) {
-	resources, _ := filepath.Glob("../../../node_modules/increase/src/resources/*.ts")
-	if resources == nil {
-		skiptest.OutsideCI(t, `"npm ci" has not installed increase`)
-	}
+	resources, _ := filepath.Glob(filepath.Join(skiptest.NPMPackage(t, "increase"), "src/resources/*.ts"))
 	var got, want []string
 	for _, resource := range resources {
 		source, err := os.ReadFile(resource)

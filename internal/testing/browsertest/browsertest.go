@@ -71,7 +71,7 @@ func findChromium(t testing.TB) string {
 			return path
 		}
 	}
-	skiptest.OutsideCI(t, "Chromium is not installed")
+	skiptest.Missing(t, "chromium")
 	return ""
 }
 

@@ -3,7 +3,6 @@ package browsertest
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
@@ -67,10 +66,9 @@ func (b *Browser) CheckLayout() {
 // with every fold open, in light and in dark. It needs JavaScript on.
 func (b *Browser) CheckAccessibility() {
 	b.t.Helper()
-	_, thisFile, _, _ := runtime.Caller(0)
-	axe, err := os.ReadFile(filepath.Join(thisFile, "../../../../node_modules/axe-core/axe.min.js"))
+	axe, err := os.ReadFile(filepath.Join(skiptest.NPMPackage(b.t, "axe-core"), "axe.min.js"))
 	if err != nil {
-		skiptest.OutsideCI(b.t, "axe-core is not installed (npm ci installs it)")
+		b.t.Fatal(err)
 	}
 	Evaluate[chromedp.Void](b, string(axe))
 	b.onEachScreen([]Screen{WideDark, Wide}, "violations")

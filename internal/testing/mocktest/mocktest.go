@@ -22,7 +22,7 @@ func Stripe(t testing.TB) string {
 	build.Dir, build.Stderr = inProject("."), os.Stderr
 	program, err := build.Output()
 	if err != nil {
-		skiptest.OutsideCI(t, "stripe-mock could not be built")
+		skiptest.OutsideCI(t, "stripe-mock could not be built, which needs the Go module proxy")
 	}
 	// Without an address for HTTPS, it would serve that on every interface.
 	return serve(t, strings.TrimSpace(string(program)), "-http-addr", "127.0.0.1:0", "-https-addr", "127.0.0.1:0")
@@ -36,9 +36,7 @@ func Twilio(t testing.TB) string { return fromNPM(t, "emulate") }
 
 func fromNPM(t testing.TB, name string) string {
 	t.Helper()
-	if _, err := os.Stat(inProject("node_modules/" + name)); err != nil {
-		skiptest.OutsideCI(t, `"npm ci" has not installed `+name)
-	}
+	skiptest.NPMPackage(t, name)
 	return serve(t, skiptest.Program(t, "node"), inProject("internal/testing/mocktest/testdata/"+name+".mjs"))
 }
 

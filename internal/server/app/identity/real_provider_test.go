@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
-	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -20,11 +19,9 @@ type claims = map[string]any
 
 // startProvider runs testdata/provider.mjs until the test ends, and returns its issuer.
 func (m *team) startProvider() string {
-	if _, err := os.Stat("../../../../node_modules/oidc-provider"); err != nil {
-		skiptest.OutsideCI(m.T, "oidc-provider is not installed; run npm ci")
-	}
+	skiptest.NPMPackage(m.T, "oidc-provider")
 	var complaints strings.Builder
-	node := exec.CommandContext(m.T.Context(), "node", "testdata/provider.mjs")
+	node := exec.CommandContext(m.T.Context(), skiptest.Program(m.T, "node"), "testdata/provider.mjs")
 	node.Stderr = &complaints
 	_, err := node.StdinPipe()
 	m.OK(err)
