@@ -106,7 +106,7 @@ var causeFacts = map[Cause]CauseFacts{
 	CauseCachedFailure:      {Title: "An old failure is being replayed"},
 	CauseStuckInFlight:      {Title: "Stuck in progress"},
 	CauseNoResponse:         {Title: "No answer came"},
-	CauseGaveUp:             {Title: "The caller gave up"},
+	CauseGaveUp:             {Title: "The sender gave up"},
 	CauseMissingEffect:      {Title: "Expected step never followed"},
 	CauseSharedKey:          {Title: "Several requests share the key", anotherRequest: true},
 }

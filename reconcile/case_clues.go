@@ -28,7 +28,7 @@ type clueRule struct {
 // clueRules go from the most telling to the least. The first that applies leads the repair.
 var clueRules = []clueRule{
 	{
-		"two_callers", fromSeveral("callers", func(r *Record) string { return r.Caller }),
+		"two_callers", fromSeveral("services", func(r *Record) string { return r.Caller }),
 		"Two code paths do this work. Leave it to one, or have both derive the same key from the event.",
 	},
 	{
@@ -166,7 +166,7 @@ func (f *finding) afterNoAnswer() string {
 	if first := f.ns.describeOnce(f.sends[0]).CallerOutcome; first != OutcomeUnknown && first != OutcomeInFlight {
 		return ""
 	}
-	return fmt.Sprintf("The caller had no answer to the first request, and sent the next %s later.", spell(f.sends[1].began.Sub(f.sends[0].began)))
+	return fmt.Sprintf("The sender had no answer to the first request, and sent the next %s later.", spell(f.sends[1].began.Sub(f.sends[0].began)))
 }
 
 func (f *finding) atOnce() string {

@@ -122,11 +122,11 @@ func (f *finding) whatWouldSettleIt() string {
 	case f.incoming.EventID != "" && f.ns.intentOf(f.sends) == mayBeSeparate:
 		return "They are far apart, or are described differently, as instalments are."
 	case f.differs(ClassMaterial):
-		return "They differ in $fields, so one may be a deliberate correction; an event_version in the ledger would settle it."
+		return "They differ in $fields, so one may be a deliberate correction. Records that gave the event's version would settle it."
 	case slices.ContainsFunc(f.sends, func(s *send) bool { return s.Material == "" }):
-		return "The records do not show whether they had the same content and recipient; a subject or a material_hash in the ledger would settle it."
+		return "The records do not show whether they had the same content and recipient. Records that gave those would settle it."
 	}
-	return "They may also be separate requests that look the same; an event_id in the ledger would settle it."
+	return "They may also be separate requests that look the same. Records that named the order or event would settle it."
 }
 
 var repeatedEffect = rule[[]Effect]{

@@ -146,6 +146,7 @@ func (f *finding) context() []*Record {
 		context = append(context, ends(s.records)...)
 		context = append(context, ends(s.history.troubled().verifications)...)
 		context = append(context, ends(f.ns.aftermath[s.result])...)
+		context = append(context, ends(f.ns.refundsOf(s.result))...)
 	}
 	slices.SortFunc(context, byTime)
 	return slices.DeleteFunc(slices.Compact(context), func(r *Record) bool {

@@ -50,7 +50,7 @@ var reuseCauses = []rule[*finding]{
 	{
 		when: func(f *finding) bool { return f.original.fate == FateUndone },
 		advise: always(RecommendReview,
-			"Find out why the first result was undone. Reissue only if the customer still wants it."),
+			"Find out why the first result was undone. Issue a new event only if the customer still wants it."),
 		wording: wording{
 			cause:    CauseOriginalUndone,
 			headline: "A request was $lost because its key was tied to a result that is now $state.",
@@ -64,18 +64,18 @@ var reuseCauses = []rule[*finding]{
 				f.ns.agree(&f.original.request, &f.incoming)
 		},
 		advise: always(RecommendReview,
-			"Ask the sender whether it meant a new request. Reissue if it did, and preserve if it was only repeating itself."),
+			"Ask the sender whether it meant a new request. Issue a new event if it did, and preserve the original if not."),
 		wording: wording{
 			cause:    CauseAskedAgain,
 			headline: "A request that may have been meant anew was $lost because its key had already succeeded.",
-			summary:  "It has the same content as the first, but came from another caller or well after the first was answered.",
+			summary:  "It has the same content as the first, but came from another service or well after the first was answered.",
 			repair:   "Derive the key from the business event, not from the content, and give a redrive a key of its own.",
 		},
 	},
 	{
 		when: func(f *finding) bool { return f.original.Material == "" || f.incoming.Material == "" },
 		advise: onceFateIsKnown(RecommendReview,
-			"Compare the two requests in the sender's own records. Preserve if they ask for the same thing, and reissue if not."),
+			"Compare the two requests in the sender's own records. Preserve the original if they ask for the same thing, and issue a new event if not."),
 		wording: wording{
 			cause:    CauseUnexplained,
 			headline: "A request was $lost, and the records do not show how it differed from the first.",
@@ -133,7 +133,7 @@ var reuseCauses = []rule[*finding]{
 	{
 		when: func(f *finding) bool { return f.original.timed && f.first.Sub(f.original.began).Abs() <= window },
 		advise: onceFateIsKnown(RecommendReview,
-			"Chance decided which version got through. Preserve if it is the right one, and reissue if the customer needs the other."),
+			"Chance decided which version got through. Preserve it if it is the right one, and issue a new event if the customer needs the other."),
 		wording: wording{
 			cause:    CauseConcurrentMutation,
 			headline: "Two versions of a request were sent at the same moment, and one was $lost.",
@@ -144,7 +144,7 @@ var reuseCauses = []rule[*finding]{
 	{
 		when: otherwise[*finding],
 		advise: onceFateIsKnown(RecommendReview,
-			"The customer has the first version. Preserve if that will do, and reissue if they need the change as well."),
+			"The customer has the first version. Preserve it if that will do, and issue a new event if they need the change as well."),
 		wording: wording{
 			cause:    CauseContentChanged,
 			headline: "A request was $lost because its content had changed since the first try.",
@@ -200,6 +200,6 @@ var reuseOverrides = []rule[*finding]{
 			return f.recommended == RecommendReissue && f.ns.takenBackElsewhere(&f.incoming)
 		},
 		advise: always(RecommendReview,
-			"The request went through under another key, and that was undone since. Reissue only if the customer still wants it."),
+			"The request went through under another key, and that was undone since. Issue a new event only if the customer still wants it."),
 	},
 }

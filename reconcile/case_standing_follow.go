@@ -124,6 +124,7 @@ func (d *directory) witness(s *Standing, l *history) {
 	records := slices.Clone(latest(l.records))
 	for _, sent := range ends(d.sendsOf[l]) {
 		records = append(records, latest(d.aftermath[sent.result])...)
+		records = append(records, latest(d.refundsOf(sent.result))...)
 	}
 	for _, r := range records {
 		if !slices.Contains(s.Context, r.Digest) && !slices.Contains(s.Records, r.Digest) {

@@ -41,6 +41,15 @@ func (ns *namespace) collectAftermath() {
 	}
 }
 
+// refundsOf lists the calls to reverse a result, whatever their answer, and what became of each.
+func (ns *namespace) refundsOf(result string) (records []*Record) {
+	for _, call := range ends(ns.reversals[result]) {
+		records = append(append(records, call), ends(ns.aftermath[call.ResultID])...)
+	}
+	slices.SortFunc(records, byTime)
+	return slices.Compact(records)
+}
+
 // takenBack are the undone states of a result that had taken effect. In any other it never did.
 var takenBack = []string{stateCancelled, "canceled", "voided", "void", "returned", "deleted", "terminated", "shutting-down"}
 

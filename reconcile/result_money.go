@@ -41,12 +41,17 @@ var decimal = regexp.MustCompile(`^-?\d{1,30}(\.\d{1,30})?$`)
 // money completes what a record said outright. A refund that names no currency is in that of its payment.
 func (p *Profile) money(said Money, operation string, content material.Value, otherwise string) Money {
 	amounts, code := p.moneyIn(operation, content)
-	code = strings.ToUpper(cmp.Or(said.Currency, code, otherwise, p.Currency))
-	_, known := currency.GetDigits(code)
-	scale := "1"
 	if said.Amount != "" {
 		amounts = []string{said.Amount}
-	} else if p.MinorUnits {
+	}
+	return p.sumOf(amounts, cmp.Or(said.Currency, code, otherwise, p.Currency), said.Amount == "" && p.MinorUnits)
+}
+
+func (p *Profile) sumOf(amounts []string, code string, inMinorUnits bool) Money {
+	code = strings.ToUpper(code)
+	_, known := currency.GetDigits(code)
+	scale := "1"
+	if inMinorUnits {
 		scale = minorUnit(p.decimals(code))
 	}
 	if !known || len(amounts) == 0 {

@@ -74,7 +74,7 @@ func OverviewPage(p page.Overview) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = heading(p.Verdict(), "From "+page.Count(p.Records, "record")+" of what callers sent and receivers answered.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = heading(p.Verdict(), "From "+page.Count(p.Records, "record")+" of what your services sent, and what came of it.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -855,7 +855,7 @@ func underWay(p page.Overview) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = fact(p.Connections.StateOfMany(state).Text).Render(templ.WithChildren(ctx, templ_7745c5c3_Var34), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = fact(page.State(state).Text).Render(templ.WithChildren(ctx, templ_7745c5c3_Var34), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -49,7 +49,7 @@ func TestABulkPreviewCountsWhatWillBeDecidedAsTicked(t *testing.T) {
 
 	b.Visit("/bulk/" + run.ID + "?action=reissue")
 	b.Toggle("2 cases: a risk is not ticked")
-	b.Shows("4 of 6 cases", "customer-of-old-1", "Caller not told", "Start on 4 cases")
+	b.Shows("4 of 6 cases", "customer-of-old-1", "will have to be passed on", "Start on 4 cases")
 	b.Lacks("against the advice")
 	b.Toggle("Accept on 2 cases")
 	awaitText(t, b, "Start on 6 cases")

@@ -99,12 +99,12 @@ func TestAPartlyRefundedDoubleChargeEndsAtExactlyTheOrdersPrice(t *testing.T) {
 		b.Visit("/cases/" + open[0].ID)
 		b.Shows("$98.00 paid in all", "$20.00 gone back", "$29.00 still owed")
 		inspect(b, "money-case-"+order)
-		b.Follow("Keep one, reverse the rest…")
+		b.Follow("Refund $29.00…")
 		b.Shows(goesBack)
 		b.Lacks("Tick each risk")
 		inspect(b, "money-decision-"+order)
 		b.Fill("Reason", "The customer ordered once.")
-		b.Follow("Keep one, reverse the rest")
+		b.Follow("Refund $29.00")
 
 		s.AwaitState(open[0].ID, "resolved")
 		held := 0

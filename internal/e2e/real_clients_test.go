@@ -93,11 +93,11 @@ func TestADoubleChargeByStripesSDKIsFoundDecidedAndResolvedByARefund(t *testing.
 	b.Lacks("cus_patient", "cus_declined", "payout-of-monday")
 	b.Visit("/cases/" + c.ID)
 	inspect(b, "stripe-double-charge")
-	b.Follow("Keep one, reverse the rest…")
+	b.Follow("Refund €120.00…")
 	inspect(b, "stripe-keep-one")
 	b.Toggle("may be separate requests")
 	b.Fill("Reason", "The customer ordered once.")
-	b.Follow("Keep one, reverse the rest")
+	b.Follow("Refund €120.00")
 
 	decided := Decode[struct {
 		Decisions []struct {

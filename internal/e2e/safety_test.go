@@ -56,11 +56,11 @@ func TestThePagesPutNoRiskForwardAndKeepWhatTheCallerKnows(t *testing.T) {
 	pair, paid := Duplicate("a"), Object{"amount": "120.00", "currency": "EUR"}
 	orphaned := s.Open(With(pair[0], paid, Object{"side": "receiver"}), With(pair[1], paid))
 	b.Visit("/cases/" + orphaned.ID)
-	b.Follow("Keep one, reverse the rest…")
+	b.Follow("Refund €120.00…")
 	b.Shows("Suggested: the earliest that shop knows of", "€120.00")
 	inspect(b, "keep-one")
 	b.Fill("Reason", "Charged twice.")
-	b.Follow("Keep one, reverse the rest")
+	b.Follow("Refund €120.00")
 	b.Follow("Mark as handed over")
 	b.Shows("Keep second-a")
 
@@ -76,10 +76,8 @@ func TestThePagesPutNoRiskForwardAndKeepWhatTheCallerKnows(t *testing.T) {
 
 	pair = Duplicate("b")
 	b.Visit("/cases/" + s.Open(With(pair[0], Object{"time": Ago(10 * 24 * time.Hour)}), pair[1]).ID)
-	b.Lacks("Keep one, reverse the rest…")
-	b.Toggle("Other choices")
 	b.Follow("Keep one, reverse the rest…")
-	b.Shows("the customer customer-of-b loses one that was meant")
+	b.Shows("If so, customer-of-b loses one that was meant")
 
 	nonce := Object{"material": Object{"template": "delayed", "nonce": 2}}
 	resent := s.Open(append(Conflict("c"), Text("c", "delayed", 49*time.Minute, Under("its-own"), nonce))...)

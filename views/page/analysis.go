@@ -68,7 +68,11 @@ func (p Problems) Tabs() []Link {
 	return []Link{{"To repair", "/problems", !repaired}, {"Repaired", "/problems?status=repaired", repaired}}
 }
 
-type Problem struct{ analysis.Diagnosis }
+type Problem struct {
+	analysis.Diagnosis
+	// Emails are those of the latest cases' customers, by the case's id.
+	Emails map[string]string
+}
 
 func ProblemStatus(status analysis.Status) Label {
 	return map[analysis.Status]Label{
@@ -79,7 +83,7 @@ func ProblemStatus(status analysis.Status) Label {
 }
 
 func Between(caller, receiver string) string {
-	return Clip(cmp.Or(caller, "unnamed caller"), 40) + " → " + Clip(receiver, 40)
+	return Clip(cmp.Or(caller, "unnamed service"), 40) + " → " + Clip(receiver, 40)
 }
 
 type Scorecard struct {

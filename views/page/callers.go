@@ -28,8 +28,10 @@ type CallerSecret struct {
 // CallerURL is the address of the form for a caller's endpoint.
 func CallerURL(name string) string { return "/settings/callers?name=" + url.QueryEscape(name) }
 
-// CallerNotTold marks a decision that waits with nothing taking it to the caller.
-var CallerNotTold = Label{Text: "Caller not told", Tone: Warning, Meaning: "The case says how to hand it over"}
+// NotTold marks a decision that waits with nothing taking it to the caller.
+func NotTold(c *cases.Case) Label {
+	return Label{"Not passed on to " + serviceName(c.Caller, 24), Warning, "The case says how to hand it over"}
+}
 
 // CallerStatus says whether instructions are reaching a caller, and as its meaning why not.
 func CallerStatus(caller setup.Caller, now time.Time) Label {
@@ -55,7 +57,7 @@ func (v Visit) Posting(i *cases.Instruction) bool {
 func (v Visit) WhyUntold(i *cases.Instruction) string {
 	switch {
 	case v.Posting(i):
-		return "The endpoint of " + v.CallerName() + " is failing. Samekey keeps trying, and one of its tries may have arrived all the same."
+		return "Samekey cannot get through to " + v.CallerName() + ". It keeps trying, and one of its tries may have arrived all the same."
 	case !i.Held:
 		return "An admin released this, so it goes out as soon as Samekey can reach " + v.CallerName() + "."
 	case v.Detail.Channel != cases.ByHand:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/samekey/samekey/internal/domain/cases"
@@ -37,8 +36,33 @@ func (v Visit) urlWith(id, step, name, value string) string {
 	return (&url.URL{Path: "/cases/" + id + step, RawQuery: query.Encode()}).String()
 }
 
+// Names are those by which the page speaks of the customer and the caller.
+func (v Visit) Names() cases.Names {
+	return cases.Names{Customer: Clip(Customer(v.Detail.Subject, v.Email()), 60), Service: Clip(v.Detail.Caller, 60)}
+}
+
+// Email is the customer's, where the records give it beside another id.
+func (v Visit) Email() string {
+	if email := cases.EmailIn(&v.Detail.Case, v.Detail.Records); !strings.EqualFold(email, v.Detail.Subject) {
+		return email
+	}
+	return ""
+}
+
+// Customer prefers an email to an id, unless that id is itself an email or a phone number.
+func Customer(subject, email string) string {
+	if strings.Contains(subject, "@") || strings.HasPrefix(subject, "+") {
+		return subject
+	}
+	return cmp.Or(email, subject)
+}
+
 // CallerName names the caller in a sentence.
-func (v Visit) CallerName() string { return Clip(cmp.Or(v.Detail.Caller, "the caller"), 60) }
+func (v Visit) CallerName() string { return serviceName(v.Detail.Caller, 60) }
+
+func serviceName(caller string, limit int) string {
+	return cases.Names{Service: Clip(caller, limit)}.Fill("$service")
+}
 
 // ReceiverName names the receiver in a sentence.
 func (v Visit) ReceiverName() string { return Clip(v.Detail.Receiver, 60) }
@@ -61,111 +85,8 @@ type Case struct {
 	JustDecided string
 }
 
-// A Step is something that an operator can do next.
-type Step struct {
-	Label
-	URL string
-	// Blocked says why it cannot be done now.
-	Blocked     string
-	Recommended bool
-}
-
-// Steps gives the few that deserve a button, the recommended one first, and the rest.
-func (v Visit) Steps() (main, more []Step) {
-	advised, _ := v.Detail.Advised()
-	place := func(step Step, prominent bool) {
-		switch {
-		case step.Blocked == "" && step.Recommended:
-			main = slices.Insert(main, 0, step)
-		case step.Blocked == "" && prominent:
-			main = append(main, step)
-		default:
-			more = append(more, step)
-		}
-	}
-	if v.Verifiable() {
-		label := Label{Text: "Record what you found", Meaning: "Look the request up at the receiver, and say whether it is there."}
-		place(Step{Label: label, URL: v.URL("/verify"), Recommended: advised == reconcile.RecommendVerify}, false)
-	}
-	for _, option := range v.Detail.Options {
-		step := Step{Label: v.Action(option.Action), URL: v.urlWith(v.Detail.ID, "/decide/"+string(option.Action), SeenParameter, strconv.Itoa(v.Detail.Version))}
-		step.Recommended = string(option.Action) == string(advised)
-		if option.Refusal != nil {
-			step.Blocked = option.Refusal.Message
-		}
-		// While the outcome is unknown, nothing but finding out is put forward. Nor is a risk, but for
-		// those that the advice itself leaves to the operator.
-		risky := slices.ContainsFunc(option.Risks, func(risk cases.Risk) bool {
-			return risk != cases.Stale && risk != cases.SameEvent && (risk != cases.MayBeMeant || v.Detail.Kind != reconcile.KindPossibleDuplicate)
-		})
-		place(step, advised != reconcile.RecommendVerify && !risky && v.isUsual(option.Action, advised))
-	}
-	return main, more
-}
-
-var stopReversal = Label{Text: "Stop the reversal", Meaning: "The caller is told not to reverse anything more."}
-
-// Action labels a decision as the button that makes it on this case.
-func (v Visit) Action(action cases.Action) Label {
-	switch {
-	case v.WouldRefund(action):
-		return v.refundLabel()
-	case action == cases.Cancel && v.Detail.StopsReversal():
-		return stopping(&v.Detail.Case)
-	}
-	return Action(action)
-}
-
-func stopping(c *cases.Case) Label {
-	if samekeyRefunds(c) {
-		return stopRefunding
-	}
-	return stopReversal
-}
-
-// Recommendation is [RecommendationOn], with what the case's connection adds.
-func (v Visit) Recommendation(advised reconcile.Recommendation) string {
-	if v.WouldRefund(cases.Action(advised)) {
-		return v.refundLabel().Text
-	}
-	return RecommendationOn(&v.Detail.Case, advised)
-}
-
-// RecommendationOn words a recommendation as the button that follows it on this case.
-func RecommendationOn(c *cases.Case, advised reconcile.Recommendation) string {
-	if advised == reconcile.RecommendCancel && c.StopsReversal() {
-		return stopping(c).Text
-	}
-	return Recommendation(advised)
-}
-
 // Warning says what a risk means for this case's customer.
-func (v Visit) Warning(risk cases.Risk) string {
-	warning := RiskWarning(risk, v.Detail.Asking.Refunds)
-	if v.Detail.Subject == "" {
-		return warning
-	}
-	return strings.Replace(warning, "he customer", "he customer "+Clip(v.Detail.Subject, 60), 1)
-}
-
-// isUsual reports whether an action is among those that a case of this kind mostly comes down to.
-func (v Visit) isUsual(action cases.Action, advised reconcile.Recommendation) bool {
-	if v.Detail.Attention != "" && advised == reconcile.RecommendReview && action == cases.Handled {
-		return true
-	}
-	switch v.Detail.Kind {
-	case reconcile.KindConflict, reconcile.KindSwallowed:
-		return action == cases.Preserve || action == cases.Reissue
-	case reconcile.KindDuplicate:
-		return action == cases.Compensate || action == cases.Handled || action == cases.Dismiss && v.Detail.MayBeMeant
-	case reconcile.KindPossibleDuplicate:
-		return action == cases.Compensate || action == cases.Dismiss
-	case cases.KindInquiry:
-		return action == cases.Reissue || action == cases.Dismiss
-	default:
-		return action == cases.Retry || action == cases.Preserve
-	}
-}
+func (v Visit) Warning(risk cases.Risk) string { return risk.WarningTo(v.Names()) }
 
 // Verifiable reports whether a look at the receiver could tell anything about the case.
 func (v Visit) Verifiable() bool {
@@ -183,6 +104,9 @@ func (v Visit) Untold(d *cases.Decision) bool {
 func phraseOf(d *cases.Decision) string {
 	if d.BySamekey() {
 		return "refund " + d.Basis.Returns.String()
+	}
+	if d.Basis.Returns.Positive() {
+		return "have " + d.Basis.Returns.String() + " returned"
 	}
 	if d.Action == cases.Cancel && (d.Basis.Kind == reconcile.KindDuplicate || d.Basis.Kind == reconcile.KindPossibleDuplicate) {
 		return "stop the reversal"

@@ -2,40 +2,11 @@ package page
 
 import (
 	"cmp"
-	"encoding/json"
-	"strings"
 	"time"
 
 	"github.com/samekey/samekey/reconcile"
 	"github.com/samekey/samekey/reconcile/material"
 )
-
-const (
-	// mostFields and mostCharacters keep a huge body readable; its raw form is always there in full.
-	mostFields     = 100
-	mostCharacters = 400
-)
-
-// A Value is one side's content at one place.
-type Value struct {
-	Text string
-	// Literal is set where Text is JSON, and Absent where the side has nothing there.
-	Literal, Absent bool
-}
-
-// A Field is a place in a request, with its value.
-type Field struct {
-	Name  string
-	Value Value
-}
-
-// Fields are the first fields of a body, and the count of the rest.
-type Fields struct {
-	Shown []Field
-	More  int
-}
-
-func (f Fields) Len() int { return len(f.Shown) + f.More }
 
 type Change struct {
 	Name             string
@@ -69,33 +40,45 @@ func (v Visit) Comparison() Comparison {
 	stored, incoming := v.Detail.Original.Request, v.Detail.Incoming
 	c := Comparison{
 		Stored:   Side{"Original", Progress(v.Detail.Original), v.Detail.Original.ResultID, cmp.Or(stored.Time, v.Detail.Original.First), time.Time{}, stored},
-		Incoming: Side{"Incoming", v.incomingStatus(), "", v.Detail.First, v.Detail.Last, incoming},
+		Incoming: Side{"This request", v.incomingStatus(), "", v.Detail.First, v.Detail.Last, incoming},
 		Changes:  identityChanges(stored, incoming),
 	}
-	for _, class := range []reconcile.Class{reconcile.ClassMaterial, reconcile.ClassCosmetic, reconcile.ClassVolatile} {
+	for _, class := range []reconcile.Class{reconcile.ClassMaterial, reconcile.ClassCosmetic, classFresh, reconcile.ClassVolatile} {
 		for _, difference := range v.Detail.Differences {
-			if difference.Class == class {
-				c.add(difference)
+			switch {
+			case v.classOf(difference) != class:
+			case len(c.Changes) == mostFields:
+				c.More++
+			default:
+				c.Changes = append(c.Changes, v.changeOf(difference))
 			}
 		}
 	}
 	if stored.Material != "" {
-		c.Equal = fieldsOutside(incoming, v.Detail.Differences)
+		c.Equal = v.fieldsOutside(incoming, v.Detail.Differences)
 	}
 	return c
 }
 
-func (c *Comparison) add(difference reconcile.Difference) {
-	if len(c.Changes) == mostFields {
-		c.More++
-		return
-	}
-	stored, incoming := valueOf(difference.Stored), valueOf(difference.Incoming)
+func (v Visit) changeOf(d reconcile.Difference) Change {
+	stored, incoming := v.valueAt(v.Detail.Original.Request, d.Path, d.Stored), v.valueAt(v.Detail.Incoming, d.Path, d.Incoming)
 	// Without their quotes, 5 and "5" would look the same.
-	if difference.Class == reconcile.ClassCosmetic {
-		stored, incoming = literal(difference.Stored), literal(difference.Incoming)
+	if d.Class == reconcile.ClassCosmetic {
+		stored, incoming = literal(d.Stored), literal(d.Incoming)
 	}
-	c.Changes = append(c.Changes, Change{fieldName(difference.Path), stored, incoming, difference.Class})
+	stored, incoming = contrasted(stored, incoming)
+	return Change{fieldName(d.Path), stored, incoming, v.classOf(d)}
+}
+
+// classFresh is that of a field in which the team has declared that the sends of one thing may differ.
+const classFresh reconcile.Class = "fresh"
+
+func (v Visit) classOf(d reconcile.Difference) reconcile.Class {
+	repeat := v.Detail.Kind == reconcile.KindDuplicate || v.Detail.Kind == reconcile.KindPossibleDuplicate
+	if repeat && d.Class == reconcile.ClassMaterial && v.Detail.Profile.IsFresh(v.Detail.Original, d.Path) {
+		return classFresh
+	}
+	return d.Class
 }
 
 func (v Visit) incomingStatus() Label {
@@ -124,8 +107,8 @@ func Progress(send reconcile.Send) Label {
 	case send.Underway && send.Money.Positive():
 		label = Label{Text: "Under way", Tone: Warning}
 	}
-	if send.State != "" {
-		label.Text += ": " + Clip(send.State, 40)
+	if send.State != "" && send.State != string(send.Fate) {
+		label.Text += ": " + inWords(send.State)
 	}
 	return label
 }
@@ -139,40 +122,11 @@ func identityChanges(stored, incoming reconcile.Request) []Change {
 		{"Customer", material.FoldSubject(stored.Subject), material.FoldSubject(incoming.Subject)},
 	} {
 		if name, a, b := part[0], part[1], part[2]; a != "" && b != "" && a != b {
-			changes = append(changes, Change{name, Value{Text: Clip(a, mostCharacters)}, Value{Text: Clip(b, mostCharacters)}, reconcile.ClassMaterial})
+			first, second := contrasted(Value{Text: a}, Value{Text: b})
+			changes = append(changes, Change{name, first, second, reconcile.ClassMaterial})
 		}
 	}
 	return changes
-}
-
-func Content(request reconcile.Request) Fields { return fieldsOutside(request, nil) }
-
-func fieldsOutside(request reconcile.Request, differences []reconcile.Difference) Fields {
-	var fields Fields
-	if request.Material == "" {
-		return fields
-	}
-	differs := map[string]bool{}
-	for _, difference := range differences {
-		differs[difference.Path] = true
-	}
-	for pointer, value := range material.Parse(string(request.Material), request.ContentType).Leaves() {
-		switch {
-		case atOrBelow(differs, pointer):
-		case len(fields.Shown) == mostFields:
-			fields.More++
-		default:
-			fields.Shown = append(fields.Shown, Field{fieldName(pointer), valueOf(value.Canonical())})
-		}
-	}
-	return fields
-}
-
-func atOrBelow(paths map[string]bool, pointer string) bool {
-	for !paths[pointer] && pointer != "" {
-		pointer = pointer[:strings.LastIndexByte(pointer, '/')]
-	}
-	return paths[pointer]
 }
 
 // Canonical is a request's content in the form that is compared.
@@ -180,32 +134,10 @@ func Canonical(request reconcile.Request) string {
 	return string(material.Parse(string(request.Material), request.ContentType).Canonical())
 }
 
-var pointerToName = strings.NewReplacer("/", ".", "~1", "/", "~0", "~")
-
-// fieldName writes the pointer /variables/eta as variables.eta.
-func fieldName(pointer string) string {
-	if pointer == "" {
-		return "Whole body"
-	}
-	return Clip(pointerToName.Replace(pointer[1:]), 120)
-}
-
-// valueOf shows text without its quotes, unless they are needed to see where it starts and ends.
-func valueOf(canonical []byte) Value {
-	var text string
-	if json.Unmarshal(canonical, &text) != nil || text == "" || text != strings.TrimSpace(text) {
-		return literal(canonical)
-	}
-	return Value{Text: Clip(text, mostCharacters)}
-}
-
-func literal(canonical []byte) Value {
-	return Value{Text: Clip(string(canonical), mostCharacters), Literal: true, Absent: len(canonical) == 0}
-}
-
 var classes = map[reconcile.Class]Label{
 	reconcile.ClassMaterial: {"Matters", Warning, "This changes what the request asks for"},
 	reconcile.ClassCosmetic: {"Cosmetic", Neutral, "The same value, written another way"},
+	classFresh:              {"Expected", Neutral, "Your team has said that this differs each time that one thing is sent"},
 	reconcile.ClassVolatile: {"Ignored", Neutral, "This changes from try to try, and means nothing to the customer"},
 }
 

@@ -44,28 +44,31 @@ func (c Confirmation) Consequence() string {
 		tells = "You tell the team of " + c.CallerName()
 	}
 	if c.WouldRefund(c.Choice.Action) {
-		return "Samekey reads the payments at " + receiver + " once more, and refunds what was taken beyond one of them. " +
+		return c.Action(cases.Compensate).Meaning + " It first reads the payments once more. " +
 			"Do not refund by hand as well. The case is resolved once the refund is complete."
 	}
 	switch c.Choice.Action {
 	case cases.Reissue:
-		return tells + " to send this request to " + receiver + " as a new event, under a new key. " +
+		return c.ifReissued() + " " + tells + " to send this request to " + receiver + " as a new event, under a new key. " +
 			"The case is resolved once the records show that it went through."
 	case cases.Retry:
 		return tells + c.retryConsequence()
 	case cases.Compensate:
+		customer := c.Names().Fill("$customer")
 		if sum := c.Detail.Returns(c.Detail.Plan); sum.Positive() && c.Detail.PaysOut() {
-			return tells + " to take back what was paid out beyond one payment. The case is resolved once the records show that."
+			return tells + " to take " + whatGoesBack(&c.Detail.Case) + " back from " + customer +
+				". The case is resolved once the records show that."
 		} else if sum.Positive() {
-			return tells + " to refund what was taken beyond one payment, and no more. The case is resolved once the records show the refund."
+			return tells + " to refund " + whatGoesBack(&c.Detail.Case) + " to " + customer +
+				", and no more. The case is resolved once the records show the refund."
 		}
 		return tells + " to reverse all but the one that you keep. " +
 			"The case is resolved once the records show them undone."
 	case cases.Preserve:
-		return "Nothing new goes to the customer. " + tells + " what became of the original, and to stop trying."
+		return c.ifPreserved() + " " + tells + " what became of the original, and to stop trying."
 	case cases.Cancel:
 		if c.Detail.StopsReversal() && samekeyRefunds(&c.Detail.Case) {
-			return stopRefunding.Meaning
+			return c.Action(cases.Cancel).Meaning
 		} else if c.Detail.StopsReversal() {
 			return tells + " not to carry out the reversal. What it has reversed already stays reversed."
 		}
@@ -95,7 +98,7 @@ func (c Confirmation) Against() string {
 	if !c.Choice.Action.Contradicts(advised) {
 		return ""
 	}
-	return c.Recommendation(advised) + ". " + why
+	return NextStep(&c.Detail.Case) + ". " + why
 }
 
 // Keeping is the result that the form has chosen to stay, and why that one is put forward.

@@ -84,7 +84,14 @@ func Words[S ~string](name S) string {
 	return strings.ToUpper(text[:1]) + text[1:]
 }
 
+// inWords turns a receiver's code such as "card_declined" into "card declined".
+func inWords(code string) string { return strings.ReplaceAll(Clip(code, 60), "_", " ") }
+
 // Amount writes money with its currency or, where that is not known, the number as the request had it.
+// A whole number is left out, since it may count cents.
 func Amount(money reconcile.Money, written string) string {
+	if !strings.Contains(written, ".") {
+		written = ""
+	}
 	return Clip(cmp.Or(money.String(), written), 40)
 }

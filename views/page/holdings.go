@@ -83,7 +83,7 @@ func (c Confirmation) Keepables() []Keepable {
 			if len(plan.Targets()) == 0 {
 				continue
 			}
-			keepable.Then = c.inWords(plan)
+			keepable.Then = c.ifKept(plan)
 			if i := slices.IndexFunc(sends, func(send reconcile.Send) bool { return send.Name() == result.ID }); i >= 0 {
 				keepable.News = MoneyNews(sends[i])
 			}
@@ -93,7 +93,7 @@ func (c Confirmation) Keepables() []Keepable {
 	return keepables
 }
 
-func (c Confirmation) inWords(plan reconcile.Plan) string {
+func (c Confirmation) ifKept(plan reconcile.Plan) string {
 	sum := c.Detail.Returns(plan)
 	if sum == (reconcile.Money{}) {
 		return ""
@@ -131,14 +131,26 @@ func WithAny(totals []cases.Total, parts []string) []cases.Total {
 	return slices.DeleteFunc(slices.Clone(totals), func(total cases.Total) bool { return !total.Has(parts) })
 }
 
-func PutRight(c *cases.Case) string {
+// WhyCleared says why a cleared case needs no decision. It is good news only where nothing is left to watch.
+func WhyCleared(c *cases.Case) Label {
+	label := Label{Text: "Nothing to do", Tone: Good}
 	switch {
+	case c.Voided:
+		label.Tone = Neutral
+		label.Meaning = "Records that this case rested on were voided. The account above is how it looked with them."
+	case !c.PutRight:
+		label.Meaning = "Records that came later showed that nothing was wrong. The account above is how it looked before them."
 	case slices.ContainsFunc(c.Sends, func(send reconcile.Send) bool { return send.Disputed }):
-		return "A dispute has taken the extra payment back. Refund nothing: if you win it, this case returns to the queue."
+		label.Tone = Warning
+		label.Meaning = "A dispute has taken the extra payment back. Refund nothing: if you win it, this case returns to the queue."
 	case slices.ContainsFunc(c.Sends, func(send reconcile.Send) bool { return send.Pending.Positive() }):
-		return "The extra payment is being refunded. If the refund fails, this case returns to the queue."
+		label.Tone = Info
+		label.Meaning = "The extra payment is being refunded. If the refund fails, this case returns to the queue."
 	case len(c.Live()) == 0:
-		return "It did happen more than once, but none of the results stands now."
+		label.Tone = Warning
+		label.Meaning = "It did happen more than once, but none of the results stands now."
+	default:
+		label.Meaning = "It did happen more than once, and has been put right. It still counts in its problem's history."
 	}
-	return "It did happen more than once, and has been put right. It still counts in its problem's history."
+	return label
 }

@@ -54,6 +54,8 @@ type Queue struct {
 	// Here is the address of this very page of the list.
 	Here  string
 	Cases []cases.Case
+	// Emails are those of their customers, by the case's id.
+	Emails map[string]string
 	// Counts has the number of matching cases in each unfinished state.
 	Counts      map[cases.State]int
 	Pager       Pager
@@ -81,7 +83,7 @@ func (q Queue) Tabs() []Link {
 		tabs = append(tabs, Link{Text: text, URL: QueueURL(filter), Current: filter == q.Place.Filter})
 	}
 	for _, state := range cases.States {
-		add(q.Connections.StateOfMany(state).Text, state)
+		add(State(state).Text, state)
 	}
 	add("All", "")
 	return tabs
@@ -101,10 +103,29 @@ func (q Queue) Chips() []Chip {
 		query := q.Place.Parameters()
 		if value := query.Get(name); value != "" {
 			query.Del(name)
-			chips = append(chips, Chip{name, value, "/queue?" + query.Encode()})
+			chips = append(chips, chipOf(name, value, "/queue?"+query.Encode()))
 		}
 	}
 	return chips
+}
+
+func chipOf(name, value, without string) Chip {
+	switch name {
+	case "problem":
+		return Chip{"problem", "this one only", without}
+	case "cause":
+		return Chip{name, Cause(reconcile.Cause(value)), without}
+	case "caller":
+		return Chip{"service", value, without}
+	}
+	return Chip{name, value, without}
+}
+
+// Lead is that of one of its cases, by the name that the desk knows the customer by.
+func (q Queue) Lead(c *cases.Case) string {
+	named := *c
+	named.Subject = Customer(c.Subject, q.Emails[c.ID])
+	return Lead(&named)
 }
 
 // Total counts the cases on all pages, or is zero where closed ones are among them.

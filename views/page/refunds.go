@@ -9,24 +9,16 @@ import (
 	"github.com/samekey/samekey/reconcile"
 )
 
-var (
-	refunding     = Label{"Refunding", Violet, "Samekey is making the refund, or waits for it to complete"}
-	stopRefunding = Label{Text: "Stop refunding", Meaning: "Samekey sends no further refund. One that it has sent stays."}
-)
+var refunding = Label{"Refunding", Violet, "Samekey is making the refund, or waits for it to complete"}
 
 // StateOf labels the state of one case.
 func StateOf(c *cases.Case) Label {
-	if c.State == cases.AwaitingCaller && samekeyRefunds(c) {
+	label := State(c.State)
+	switch {
+	case c.State == cases.AwaitingCaller && samekeyRefunds(c):
 		return refunding
-	}
-	return State(c.State)
-}
-
-// StateOfMany labels a state as it is for all the cases in it.
-func (list Connections) StateOfMany(state cases.State) Label {
-	label := State(state)
-	if state == cases.AwaitingCaller && list.Refund() {
-		label.Text = "Refunding or awaiting caller"
+	case c.State == cases.AwaitingCaller:
+		label.Text = "Waiting for " + serviceName(c.Caller, 24)
 	}
 	return label
 }
@@ -40,38 +32,6 @@ func samekeyRefunds(c *cases.Case) bool {
 // WouldRefund reports whether Samekey would carry an action out itself, were it chosen now.
 func (v Visit) WouldRefund(action cases.Action) bool {
 	return action == cases.Compensate && v.Detail.Asking.Refunds
-}
-
-// refundWarnings hold whether it was Samekey or the caller that had the earlier instruction.
-var refundWarnings = map[cases.Risk]string{
-	cases.AlreadyInstructed: "An earlier decision about this request may have been carried out, or may still be. " +
-		"The customer then gets what both decisions lead to.",
-	cases.NothingLeft: "An earlier decision was to reverse the one that you keep. " +
-		"If both are carried out, the customer is left with nothing.",
-	cases.MayReturnTooMuch: "An earlier decision was to return money, which may have gone back, or may still. " +
-		"The customer may get it back twice.",
-}
-
-// RiskWarning says what a risk is. Where Samekey refunds, it does not lay an earlier refund to the caller.
-func RiskWarning(risk cases.Risk, samekeyRefunds bool) string {
-	if warning, own := refundWarnings[risk]; own && samekeyRefunds {
-		return warning
-	}
-	return risk.Warning()
-}
-
-// refundLabel names the sum, unless that depends on which payment is kept.
-func (v Visit) refundLabel() Label {
-	label := Label{Text: "Refund all but one", Meaning: "Samekey makes the refund at " + v.ReceiverName() + " itself."}
-	sum := v.Detail.Returns(v.Detail.Plan)
-	differs := func(kept reconcile.Result) bool {
-		plan := v.Detail.PlanOf(kept.ID)
-		return len(plan.Targets()) > 0 && v.Detail.Returns(plan) != sum
-	}
-	if sum.Positive() && !slices.ContainsFunc(v.Detail.Live(), differs) {
-		label.Text = "Refund " + sum.String()
-	}
-	return label
 }
 
 // PastLimit says why refunding by a plan takes a second person. It is empty if the daily limit is not the reason.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/samekey/samekey/internal/domain/cases"
@@ -21,13 +20,17 @@ type Entry struct {
 	// Times counts the repeats, of which the last was at Until.
 	Times int
 	Until time.Time
-	// Facts are short: ids and codes. Quote is what a person wrote.
+	// Result is the id of what it is about. Quote is what a person wrote, and Risks are those that they accepted.
+	Result, Quote string
+	Risks         []string
+	// Facts are keys and codes, for an engineer.
 	Facts []Field
-	Quote string
 	// URL leads to the record behind it.
 	URL string
 
 	record *cases.StoredRecord
+	// noLater orders the entry, where At is only roughly known.
+	noLater time.Time
 }
 
 // A Line of the timeline has what the caller and the receiver saw of one attempt, or else
@@ -39,17 +42,14 @@ type Line struct {
 
 // Timeline tells the case in order of time.
 func (v Visit) Timeline() []Line {
-	var entries []*Entry
-	for _, r := range v.withoutRepeatedNotices() {
-		entries = append(entries, v.recordEntry(r))
-	}
+	entries := v.recordEntries()
 	for i := range v.Detail.Decisions {
 		entries = append(entries, v.decisionEntries(&v.Detail.Decisions[i])...)
 	}
 	for _, event := range v.Detail.Events {
 		entries = append(entries, eventEntry(event))
 	}
-	slices.SortStableFunc(entries, func(a, b *Entry) int { return a.At.Compare(b.At) })
+	slices.SortStableFunc(entries, func(a, b *Entry) int { return cmp.Or(a.noLater, a.At).Compare(cmp.Or(b.noLater, b.At)) })
 
 	var t timeline
 	for _, entry := range entries {
@@ -58,13 +58,87 @@ func (v Visit) Timeline() []Line {
 	return t.lines
 }
 
+// recordEntries leaves out the states that tell nothing new, and joins to a result the state that it began in.
+func (v Visit) recordEntries() (entries []*Entry) {
+	records := v.withoutRepeatedNotices()
+	slices.SortStableFunc(records, func(a, b *cases.StoredRecord) int {
+		return cmp.Or(a.Time.Compare(b.Time), stage(a)-stage(b))
+	})
+	ends := endsOfSeconds(records)
+	made, refunded, told := map[string]*Entry{}, map[string]*Entry{}, map[[2]string]string{}
+	justBefore := func(e *Entry, r *cases.StoredRecord) bool { return e != nil && r.Time.Sub(e.At) <= sameAttempt }
+	for _, r := range records {
+		entry := v.recordEntry(r)
+		if r.Side == reconcile.SideReceiver {
+			entry.noLater = ends[r.Time.UnixNano()]
+		}
+		about := [2]string{r.ResultID, fmt.Sprint(r.Side, r.Returned != "")}
+		switch {
+		case r.Voided:
+		case r.Type != reconcile.TypeState:
+			if r.Side == reconcile.SideReceiver && stage(r) < stageOfStates && r.ResultID != "" && r.State == "" {
+				made[r.ResultID] = entry
+			}
+			if r.Reverses != "" && r.Amount != "" && r.ResultID != "" {
+				refunded[r.Reverses] = entry
+			}
+		case told[about] == entry.Text:
+			continue // "succeeded 3 times" would read as three payments
+		case r.Returned != "" && justBefore(refunded[r.ResultID], r):
+			told[about] = entry.Text
+			continue
+		case r.Returned == "" && entry.Tone != Danger && justBefore(made[r.ResultID], r):
+			told[about], made[r.ResultID].Text = entry.Text, made[r.ResultID].Text+" ("+inWords(r.State)+")"
+			delete(made, r.ResultID)
+			continue
+		default:
+			told[about] = entry.Text
+		}
+		entries = append(entries, entry)
+	}
+	return entries
+}
+
+const stageOfStates = 2
+
+// stage orders the records of one instant: a request, its refund, and then what became of them.
+func stage(r *cases.StoredRecord) int {
+	switch {
+	case r.Returned != "" && r.Type == reconcile.TypeState:
+		return stageOfStates + 1
+	case r.Type == reconcile.TypeState || r.Type == reconcile.TypeEffect || r.Type == reconcile.TypeVerification:
+		return stageOfStates
+	case r.Reverses != "":
+		return 1
+	}
+	return 0
+}
+
+// endsOfSeconds has the latest moment that each time in whole seconds can stand for. Providers give no
+// fractions, which would put a refund before the decision that led to it.
+func endsOfSeconds(records []*cases.StoredRecord) map[int64]time.Time {
+	ends := map[int64]time.Time{}
+	for _, r := range records {
+		if r.Time.Nanosecond() != 0 || r.Side != reconcile.SideReceiver {
+			continue
+		}
+		end := cmp.Or(ends[r.Time.UnixNano()], r.Time.Add(time.Second-1))
+		if r.ReceivedAt.After(r.Time) && r.ReceivedAt.Before(end) {
+			end = r.ReceivedAt
+		}
+		ends[r.Time.UnixNano()] = end
+	}
+	return ends
+}
+
 // withoutRepeatedNotices keeps one of a receiver's notices of each result, with a key if any has one.
 // The others would look like further tries.
 func (v Visit) withoutRepeatedNotices() []*cases.StoredRecord {
 	var records []*cases.StoredRecord
 	shown := map[string]int{}
 	for i := range v.Detail.Records {
-		r := &v.Detail.Records[i]
+		r := new(v.Detail.Records[i])
+		r.Record = v.Detail.Profile.Filled(r.Record)
 		at, repeated := shown[r.ResultID]
 		switch {
 		case r.Voided || !r.IsNotice():
@@ -90,22 +164,31 @@ func (t *timeline) add(entry *Entry) {
 		side = cmp.Or(entry.record.Side, reconcile.SideCaller)
 	}
 	if previous := t.latest[side]; previous != nil && previous.repeatedBy(entry) {
-		// A state that is reported again has not happened again: "succeeded 3 times" would read as three payments.
-		if entry.record != nil && entry.record.Type == reconcile.TypeState {
-			return
-		}
 		previous.Times += entry.Times
 		previous.Until = cmp.Or(entry.Until, entry.At)
 		return
 	}
-	if t.latest == nil {
+	// What is tried after something happened here is not folded into the tries before it.
+	if t.latest == nil || side == "" {
 		t.latest = map[reconcile.Side]*Entry{}
 	}
 	t.latest[side] = entry
-	if n := len(t.lines); n == 0 || !t.lines[n-1].hasRoomFor(entry, side) {
-		t.lines = append(t.lines, Line{At: entry.At})
+	*t.lineFor(entry, side).lane(side) = entry
+}
+
+// lineFor finds the line with the other side's record of the same attempt, or else begins one.
+func (t *timeline) lineFor(entry *Entry, side reconcile.Side) *Line {
+	for i := range slices.Backward(t.lines) {
+		line := &t.lines[i]
+		if side == "" || line.Here != nil || *line.lane(side) != nil || entry.At.Sub(line.At) > sameAttempt {
+			break
+		}
+		if cmp.Or(line.Caller, line.Receiver).record.Key == entry.record.Key {
+			return line
+		}
 	}
-	*t.lines[len(t.lines)-1].lane(side) = entry
+	t.lines = append(t.lines, Line{At: entry.At})
+	return &t.lines[len(t.lines)-1]
 }
 
 func (l *Line) lane(side reconcile.Side) **Entry {
@@ -119,162 +202,7 @@ func (l *Line) lane(side reconcile.Side) **Entry {
 	}
 }
 
-func (l *Line) hasRoomFor(entry *Entry, side reconcile.Side) bool {
-	other := cmp.Or(l.Caller, l.Receiver)
-	return side != "" && other != nil && *l.lane(side) == nil &&
-		other.record.Key == entry.record.Key && entry.At.Sub(l.At) <= sameAttempt
-}
-
 func (e *Entry) repeatedBy(next *Entry) bool {
-	return e.Label == next.Label && e.Quote == "" && next.Quote == "" && slices.Equal(e.Facts, next.Facts) &&
+	return e.Label == next.Label && e.Result == next.Result && e.Quote+next.Quote == "" && slices.Equal(e.Facts, next.Facts) &&
 		(e.record == nil || e.record.Own == next.record.Own && e.record.Key == next.record.Key)
-}
-
-var callerOutcomes = map[reconcile.Outcome]Label{
-	reconcile.OutcomeAccepted: {Text: "Sent, and it was accepted", Tone: Good},
-	reconcile.OutcomeReplayed: {Text: "Sent, and got an earlier result back", Tone: Info},
-	reconcile.OutcomeConflict: {Text: "Sent, and was refused", Tone: Danger},
-	reconcile.OutcomeInFlight: {Text: "Sent, and was told to wait", Tone: Warning},
-	reconcile.OutcomeRejected: {Text: "Sent, and it was rejected", Tone: Danger},
-	reconcile.OutcomeUnknown:  {Text: "Sent, and got no clear answer", Tone: Warning},
-}
-
-var receiverOutcomes = map[reconcile.Outcome]Label{
-	reconcile.OutcomeAccepted: {Text: "Accepted it", Tone: Good},
-	reconcile.OutcomeReplayed: {Text: "Gave an earlier result back", Tone: Info},
-	reconcile.OutcomeConflict: {Text: "Refused it: the key was taken", Tone: Danger},
-	reconcile.OutcomeInFlight: {Text: "Was still working on the key", Tone: Warning},
-	reconcile.OutcomeRejected: {Text: "Rejected it", Tone: Danger},
-	reconcile.OutcomeUnknown:  {Text: "Gave no clear answer", Tone: Warning},
-}
-
-func (v Visit) recordLabel(r *cases.StoredRecord) Label {
-	outcome := v.Detail.Profile.Outcome(&r.Record)
-	switch {
-	case v.isOwnRefund(r):
-		return v.ownRefundLabel(r)
-	case r.Type == reconcile.TypeVerification && r.ByConnection && outcome.Success():
-		return Label{Text: "Samekey looked it up: it is there", Tone: Good}
-	case r.Type == reconcile.TypeVerification && r.ByConnection:
-		return Label{Text: "Samekey looked it up: it is not there", Tone: Danger}
-	case r.Returned != "":
-		return Label{Text: "Refunded so far: " + Clip(v.inItsCurrency(r, r.Returned), 60), Tone: Neutral}
-	case r.Type == reconcile.TypeState:
-		return Label{Text: "Now " + Clip(r.State, 60), Tone: Neutral}
-	case r.Type == reconcile.TypeEffect:
-		return Label{Text: "Ran the step " + Clip(r.Stage, 60), Tone: Neutral}
-	case r.Type == reconcile.TypeVerification && outcome.Success():
-		return Label{Text: "Looked up: it is there", Tone: Good}
-	case r.Type == reconcile.TypeVerification:
-		return Label{Text: "Looked up: it is not there", Tone: Danger}
-	case r.Reverses != "" && r.Amount != "" && r.Side == reconcile.SideReceiver && outcome.Success():
-		return Label{Text: "Accepted a refund of " + Clip(v.inItsCurrency(r, r.Amount), 60), Tone: Neutral}
-	case r.IsRow():
-		return Label{Text: "Has this result in its books", Tone: Neutral}
-	case r.Side == reconcile.SideReceiver:
-		return receiverOutcomes[outcome]
-	}
-	return callerOutcomes[outcome]
-}
-
-func (v Visit) inItsCurrency(r *cases.StoredRecord, amount string) string {
-	return reconcile.Money{Amount: amount, Currency: strings.ToUpper(cmp.Or(r.Currency, v.Detail.Money.Currency))}.String()
-}
-
-func (v Visit) recordEntry(r *cases.StoredRecord) *Entry {
-	entry := &Entry{
-		Label: v.recordLabel(r), At: r.Time, Times: max(r.Attempts, 1), Until: r.LastTime,
-		URL: v.URL("/records/" + r.Digest.String()), record: r,
-	}
-	if r.Voided {
-		entry.Label = Label{Text: "Voided, and not counted: " + entry.Text, Tone: Neutral}
-	}
-	if r.Key != v.Detail.Incoming.Key || len(v.Detail.Keys) > 1 {
-		entry.note("key", r.Key)
-	}
-	entry.note("event", r.EventID)
-	entry.note("result", r.ResultID)
-	entry.note("of", r.Reverses)
-	entry.note("id", r.EffectID)
-	if r.Type != reconcile.TypeState {
-		entry.note("state", r.State)
-	}
-	entry.noteAnswer(r.Status, r.ErrorCode)
-	entry.note("then chose to", r.Decision)
-	if v.isOwnRefund(r) {
-		entry.record = nil // it belongs in neither side's lane
-	}
-	return entry
-}
-
-func (e *Entry) note(name, value string) {
-	if value != "" {
-		e.Facts = append(e.Facts, Field{name, Value{Text: value}})
-	}
-}
-
-func (e *Entry) noteAnswer(status int, code string) {
-	if status != 0 {
-		code = strings.TrimSpace(fmt.Sprint(status, " ", code))
-	}
-	e.note("answer", code)
-}
-
-func happening(at time.Time, tone Tone, text, quote string) *Entry {
-	return &Entry{Label: Label{Text: text, Tone: tone}, At: at, Times: 1, Quote: quote}
-}
-
-func (v Visit) decisionEntries(d *cases.Decision) []*Entry {
-	decided := happening(d.At, Info, Decided(d), d.Reason)
-	decided.note("keeping", d.Keep)
-	decided.note("new key", d.NewKey)
-	for _, risk := range d.Acknowledged {
-		decided.note("accepted the risk", string(risk))
-	}
-	if d.Status == cases.Replaced || d.Status == cases.Lapsed {
-		decided.Label = Label{Text: decided.Text + " (since " + string(d.Status) + ")", Tone: Neutral}
-	}
-	entries := []*Entry{decided}
-	switch {
-	case d.Status == cases.Rejected:
-		entries = append(entries, happening(d.ReviewedAt, Danger, d.Reviewer.Name+" rejected the proposal", ""))
-	case !d.ReviewedAt.IsZero():
-		entries = append(entries, happening(d.ReviewedAt, Good, d.Reviewer.Name+" approved the proposal", ""))
-	}
-	if d.Instruction != nil {
-		entries = append(entries, v.deliveryEntries(d.Instruction)...)
-	}
-	return entries
-}
-
-func (v Visit) deliveryEntries(instruction *cases.Instruction) []*Entry {
-	var entries []*Entry
-	for _, try := range instruction.Tries {
-		entry := happening(try.At, Warning, "Tried to tell "+v.CallerName(), "")
-		if try.Status/100 == 2 {
-			entry.Label = Label{Text: "Told " + v.CallerName(), Tone: Good}
-		}
-		entry.noteAnswer(try.Status, try.Error)
-		entries = append(entries, entry)
-	}
-	if !instruction.FetchedAt.IsZero() {
-		entries = append(entries, happening(instruction.FetchedAt, Good, "The instruction was fetched by "+v.CallerName(), ""))
-	}
-	if by := instruction.HandedOverBy; by != "" {
-		entries = append(entries, happening(instruction.DeliveredAt, Good, by+" handed the decision over to the team of "+v.CallerName(), ""))
-	}
-	return entries
-}
-
-func eventEntry(event cases.Event) *Entry {
-	switch event.Kind {
-	case cases.EventNote, cases.EventVerified:
-		return happening(event.At, Violet, event.Person+" left a note", event.Text)
-	case cases.EventReopened:
-		return happening(event.At, Warning, event.Person+" reopened the case", event.Text)
-	default:
-		entry := happening(event.At, Neutral, event.Text, "")
-		entry.note("by", event.Person)
-		return entry
-	}
 }

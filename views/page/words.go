@@ -33,7 +33,7 @@ var kinds = map[reconcile.Kind]Label{
 	reconcile.KindConflict:          {"Conflict", Warning, "It was refused"},
 	reconcile.KindPossibleDuplicate: {"Possible duplicate", Info, "It may have happened more than once"},
 	reconcile.KindUnconfirmed:       {"Unconfirmed", Neutral, "The sender does not know if it happened"},
-	cases.KindInquiry:               {"Inquiry", Good, "An operator asked for a look"},
+	cases.KindInquiry:               {"Inquiry", Neutral, "An operator asked for a look"},
 }
 
 func Kind(kind reconcile.Kind) Label {
@@ -43,7 +43,7 @@ func Kind(kind reconcile.Kind) Label {
 var states = map[cases.State]Label{
 	cases.Open:             {"Open", Info, "Someone has to decide"},
 	cases.AwaitingApproval: {"Awaiting approval", Warning, "A second person has to agree"},
-	cases.AwaitingCaller:   {"Awaiting caller", Violet, "Decided, and not yet seen carried out"},
+	cases.AwaitingCaller:   {"In progress", Violet, "Decided, and not yet seen carried out"},
 	cases.Resolved:         {"Resolved", Good, "Decided and done"},
 	cases.Cleared:          {"Cleared", Neutral, "Later records showed that nothing was wrong, or that it was put right"},
 }
@@ -62,7 +62,7 @@ func Fate(fate reconcile.Fate) Label { return cmp.Or(fates[fate], fates[reconcil
 func Cause(cause reconcile.Cause) string { return cmp.Or(cause.Facts().Title, Words(cause)) }
 
 func Action(action cases.Action) Label {
-	return Label{Text: cmp.Or(action.Facts().Button, Words(action)), Meaning: action.Facts().Meaning}
+	return Label{Text: cmp.Or(action.Facts().Button, Words(action)), Meaning: cases.Names{}.Fill(action.Facts().Meaning)}
 }
 
 func Recommendation(recommended reconcile.Recommendation) string {

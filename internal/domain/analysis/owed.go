@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"cmp"
+
 	"github.com/samekey/samekey/internal/domain/cases"
 	"github.com/samekey/samekey/internal/domain/connection"
 	"github.com/samekey/samekey/reconcile"
@@ -46,15 +48,29 @@ type Debts struct {
 
 // A Debt is one case's.
 type Debt struct {
-	CaseID, Customer, Order string
-	Owed                    reconcile.Money
+	CaseID, Customer, Email, Order string
+	Owed                           reconcile.Money
 }
 
 func (d *Debts) add(c *cases.Case, sum reconcile.Money) {
 	d.IDs, d.Sums = append(d.IDs, c.ID), d.Sums.Plus(sum)
 	if len(d.Listed) < DebtsListed {
-		d.Listed = append(d.Listed, Debt{CaseID: c.ID, Customer: c.Subject, Order: c.EventID, Owed: sum})
+		order := cmp.Or(cases.OrderNumber(c), c.EventID)
+		d.Listed = append(d.Listed, Debt{CaseID: c.ID, Customer: c.Subject, Order: order, Owed: sum})
 	}
+}
+
+// Listed has the debts that are given with their customer, by the case's id.
+func (o *Owed) Listed() map[string]*Debt {
+	listed := map[string]*Debt{}
+	for _, debts := range []Debts{
+		o.Ready, o.Beyond, o.OtherAdvice, o.AwaitingApproval, o.Refunding, o.AwaitingCaller, o.Closed, o.Unsure, o.PaidOut,
+	} {
+		for i := range debts.Listed {
+			listed[debts.Listed[i].CaseID] = &debts.Listed[i]
+		}
+	}
+	return listed
 }
 
 // Add counts a case. Refundable says whether the connection could refund it, given a refund key.

@@ -23,7 +23,7 @@ const (
 // ActionFacts are what holds of an action on any case.
 type ActionFacts struct {
 	Action Action
-	// Button and Meaning offer it to an operator, and Phrase completes "decided to …".
+	// Button and Meaning offer it to an operator, and Phrase completes "decided to …". [Names] fill the Meaning.
 	Button, Phrase, Meaning string
 
 	asks demand
@@ -43,23 +43,23 @@ const (
 var actionFacts = []ActionFacts{
 	{
 		Preserve, "Preserve the original", "preserve the original",
-		"Nothing new is sent. The caller is told to stop trying.", toStop,
+		"$Customer gets nothing new, and $service is told to stop trying.", toStop,
 	},
 	{
 		Reissue, "Issue a new event", "issue a new event",
-		"The caller is told to send this request under a new key.", toSend,
+		"$Customer gets this request, which $service is told to send under a new key.", toSend,
 	},
 	{
 		Retry, "Retry with the same key", "retry with the same key",
-		"The caller is told to send the same request again, as it was.", toSend,
+		"The same request goes to $customer again, once $service has been told.", toSend,
 	},
 	{
 		Compensate, "Keep one, reverse the rest", "keep one and reverse the rest",
-		"The caller is told to undo the extra ones, with a refund for example.", toReverse,
+		"$Customer keeps one, and $service is told to refund or undo the rest.", toReverse,
 	},
 	{
 		Cancel, "Cancel the request", "cancel the request",
-		"It is no longer wanted. The caller is told to drop it.", toStop,
+		"It is no longer wanted, and $service is told to drop it.", toStop,
 	},
 	{Handled, "Mark as handled", "mark it as handled", "It was put right some other way. Nobody is told.", nothing},
 	{Dismiss, "Dismiss", "dismiss it", "It is not a problem. Nobody is told.", nothing},

@@ -18,9 +18,11 @@ func (c *Case) Advised() (reconcile.Recommendation, string) {
 		return reconcile.RecommendVerify, "A refund of Samekey's may yet go through. It goes on asking the receiver, " +
 			"so return nothing by hand meanwhile."
 	case keptIsGone && d == reversal && c.StopsReversal():
-		return reconcile.RecommendCancel, "Reverse nothing more, or the customer is left with nothing. The caller has the instruction: tell it to stop."
+		return reconcile.RecommendCancel, c.say("Reverse nothing more, or the customer is left with nothing. " +
+			"The instruction is with $service: tell it to stop.")
 	case d != nil && c.overshoots(d) && c.StopsReversal():
-		return reconcile.RecommendCancel, "The caller's instruction would now return too much. Tell it to stop, and then decide on what is left."
+		return reconcile.RecommendCancel, c.say("The instruction to $service would now return too much. " +
+			"Tell it to stop, and then decide on what is left.")
 	case live == 0 && (reversal != nil || d != nil && len(d.Basis.Live) >= 2):
 		return reconcile.RecommendReview, "There is nothing left to reverse. If the customer should have one, put that right with them, and mark the case as handled."
 	case keptIsGone && live == 1:
@@ -32,7 +34,16 @@ func (c *Case) Advised() (reconcile.Recommendation, string) {
 	}
 	next, why := c.Next()
 	if next == reconcile.RecommendCompensate && c.mayAddUp(Circumstances{}) {
-		return reconcile.RecommendVerify, "The caller may have made a refund that the records do not show yet. Look at the payments before returning any more."
+		return reconcile.RecommendVerify, c.say("The records may not yet show a refund that $service has made. " +
+			"Look at the payments before returning any more.")
 	}
 	return next, why
+}
+
+// WeighOtherOrders takes back advice to send what another decision may have had sent. The engine's advice
+// rests on this case's records, which do not show that.
+func WeighOtherOrders(c *Case, in Circumstances) {
+	if advised, _ := c.Advised(); Action(advised).Sends() && c.orderedElsewhere(in) {
+		c.Recommended, c.Advice = reconcile.RecommendReview, c.say(warnings[OrderedElsewhere])+" Find that out first."
+	}
 }

@@ -2,6 +2,7 @@ package cases
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/samekey/samekey/reconcile"
 	"github.com/samekey/samekey/reconcile/material"
@@ -42,4 +43,28 @@ func (e Emails) Of(sends []reconcile.Send) (emails []string) {
 	}
 	slices.Sort(emails)
 	return slices.Compact(emails)
+}
+
+// EmailIn finds the email of a case's customer among its records. It is empty unless they give just one.
+func EmailIn(c *Case, records []StoredRecord) (email string) {
+	subject, sends := material.FoldSubject(c.Subject), c.OwnSends()
+	for i := range records {
+		r := &records[i]
+		if r.Email == "" || r.Voided || material.IsMasked(r.Email) {
+			continue
+		}
+		isItsResult := func(s reconcile.Send) bool { return s.ResultID != "" && s.ResultID == r.ResultID }
+		theirs := r.Own || slices.ContainsFunc(sends, isItsResult)
+		if r.Subject != "" {
+			theirs = material.FoldSubject(r.Subject) == subject
+		}
+		if !theirs {
+			continue
+		}
+		if email != "" && !strings.EqualFold(email, r.Email) {
+			return ""
+		}
+		email = r.Email
+	}
+	return email
 }

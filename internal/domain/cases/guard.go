@@ -81,14 +81,14 @@ func (c *Case) Guard(choice Choice, in Circumstances) error {
 	switch plan := c.PlanOf(choice.Keep); {
 	case choice.Action != Compensate:
 	case plan.Keep == "":
-		return fault.Invalid.New("Say in keep which one stays; the others will be reversed.").
+		return fault.Invalid.New("Say which one to keep; the others will be reversed.").
 			With("field", "keep").With("live", c.liveIDs())
 	case len(plan.Targets()) == 0:
 		return fault.Invalid.New("That one has not taken its money yet, and may still fail. Keep one that has.").With("field", "keep")
 	}
 	risks := c.risksOf(choice, in)
 	if missing := unacknowledged(risks, choice.Acknowledge); len(missing) > 0 {
-		return NeedsAcknowledgement.New("%s Acknowledge each risk to go ahead: %v.", missing[0].Warning(), missing).
+		return NeedsAcknowledgement.New("%s Accept each risk to go ahead.", c.say(warnings[missing[0]])).
 			With("risks", risks).With("unacknowledged", missing)
 	}
 	return nil
@@ -141,7 +141,7 @@ func (c *Case) Refusal(action Action, in Circumstances) *fault.Error {
 	standing := c.standingIssue(in)
 	switch {
 	case !c.Offers(action):
-		return ActionNotOffered.New("This case cannot take %s. It offers %v.", action, c.Offered()).With("offered", c.Offered())
+		return ActionNotOffered.New("That is not one of the things that can be done on this case.").With("offered", c.Offered())
 	case action == Reissue && standing != nil && !c.maySendAgain(standing):
 		return standing.refusal()
 	case c.State == AwaitingApproval:
@@ -153,9 +153,9 @@ func (c *Case) Refusal(action Action, in Circumstances) *fault.Error {
 	case action.Sends() && IsErased(c):
 		return ContentErased.New("This request's content was erased, so it cannot be sent again.")
 	case c.namesErasedKey(action):
-		return ContentErased.New("This request's key was erased, so its caller could not tell which one is meant.")
+		return ContentErased.New("%s", c.say("This request's key was erased, so $service could not tell which one is meant."))
 	case action.Sends() && in.Parent != nil && (action == Reissue || c.Fate == reconcile.FateFailed):
-		return AlreadyIssued.New("This request is itself a reissue. Decide on the case that issued it, so that only one is ever under way.").
+		return AlreadyIssued.New("This request is itself a new event. Decide on the case that issued it, so that only one is ever under way.").
 			With("case_id", in.Parent.ID).With("key", c.Incoming.Key)
 	case action == Retry:
 		return c.retryRefusal(in)
@@ -171,9 +171,9 @@ func (c *Case) maySendAgain(issue *Issue) bool {
 func (c *Case) retryRefusal(in Circumstances) *fault.Error {
 	switch issue := c.standingIssue(in); {
 	case issue != nil && (issue.CaseID != c.ID || c.sentUnder(issue.Key)), in.reissuedAndLost():
-		return UnsafeRetry.New("This request was reissued under a new key. A retry of the old key would send it twice.")
+		return UnsafeRetry.New("A new event was issued for this request. A retry of the old key would send it twice.")
 	case in.Parent != nil && !in.Parent.standsBy(c.Incoming.Key):
-		return UnsafeRetry.New("This request is a reissue that its own case no longer stands by. Decide on that case.").With("case_id", in.Parent.ID)
+		return UnsafeRetry.New("This request is a new event that its own case no longer stands by. Decide on that case.").With("case_id", in.Parent.ID)
 	case c.Obstructs(reconcile.RecommendRetry, reconcile.ObstacleNoKey):
 		return UnsafeRetry.New("No key protects this request, so nothing would stop a second effect. Look it up at %s first.", c.Receiver)
 	case !c.RetryUntil.IsZero() && !in.Now.Before(c.RetryUntil):

@@ -2,7 +2,6 @@ package cases
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +9,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
+
+	"github.com/samekey/samekey/reconcile"
 )
 
 // A Change is a case to be saved, with the lines that it adds to its history.
@@ -46,7 +47,7 @@ func Judge(stored []Case, reading *Reading, now time.Time) []Change {
 		var events []Event
 		for _, other := range continued[i][1:] {
 			changes = append(changes, Change{Case: other})
-			events = append(events, kept.event(now, EventMerged, "Case "+other.ID+" turned out to be this same one, and was merged into it."))
+			events = append(events, kept.event(now, EventMerged, "Another case turned out to be this one, and was merged into it."))
 		}
 		conclude(kept, events...)
 	}
@@ -85,8 +86,26 @@ func (c *Case) snapshot() snapshot {
 			decisions.WriteString(string(d.Instruction.Status))
 		}
 	}
-	judgement := fmt.Sprintf("%s, %s; recommended: %s", c.Kind, c.Cause, c.Recommended)
-	return snapshot{c.State, c.Attention, c.verdict().String(), strings.ReplaceAll(judgement, "_", " "), EncodeJudgement(&c.Judgement), decisions.String()}
+	finding := EncodeJudgement(&c.Judgement)
+	return snapshot{c.State, c.Attention, c.verdict().String(), c.judgementInWords(), finding, decisions.String()}
+}
+
+// judgementInWords is the kind, the cause and the recommendation, for the case's history.
+func (c *Case) judgementInWords() string {
+	words := strings.ReplaceAll(string(c.Kind), "_", " ")
+	if title := c.Cause.Facts().Title; title != "" {
+		words += " (" + strings.ToLower(title) + ")"
+	}
+	switch phrase := Action(c.Recommended).Facts().Phrase; {
+	case c.Recommended == reconcile.RecommendVerify:
+		return words + ". The advice was to look it up"
+	case phrase == "":
+		return words + ". The advice was to review it"
+	case Action(c.Recommended) == Compensate && c.Owed.Positive():
+		return words + ". The advice was to refund what is owed"
+	default:
+		return words + ". The advice was to " + phrase
+	}
 }
 
 func (c *Case) concludeFrom(was snapshot, now time.Time) (change Change, changed bool) {
@@ -141,7 +160,7 @@ func (c *Case) stateChange(was State) string {
 	case c.State == Resolved && c.InForce().BySamekey():
 		return "Resolved: the receiver shows that what was owed has gone back."
 	case c.State == Resolved && c.InForce().Action.AwaitsLedger():
-		return "Resolved: the ledger shows that the decision was carried out."
+		return "Resolved: the records show that the decision was carried out."
 	case c.State == Open && c.failedRefunds() > 0:
 		return "Open again: a refund failed."
 	case c.State == Open:

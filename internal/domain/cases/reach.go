@@ -40,11 +40,12 @@ func (d *Decision) HandOver(by Person, now time.Time) error {
 	i := d.Instruction
 	switch {
 	case i == nil:
-		return fault.Invalid.New("This decision has no instruction for the caller.")
+		return fault.Invalid.New("This decision has no instruction to hand over.")
 	case d.BySamekey():
 		return fault.Invalid.New("Samekey makes these refunds itself. Nobody else should.")
 	case i.Status == Delivered || i.Status == Obeyed:
-		return AlreadyDecided.New("The caller already has this instruction. Make sure that its team does not carry it out a second time.")
+		return AlreadyDecided.New("%s", Names{Service: i.Caller}.Fill(
+			"This instruction has already reached $service. Make sure that its team does not carry it out a second time."))
 	}
 	i.Status, i.DeliveredAt, i.HandedOverBy, i.Untold, i.Held = Delivered, now, by.Name, false, false
 	return nil

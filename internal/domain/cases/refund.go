@@ -112,7 +112,7 @@ func AgainstRefund(c *Case, d *Decision, r Refund, counted map[string]int64, in 
 		return "Its decision no longer stood."
 	}
 	if c.CallerMayRefund(in.Others) {
-		return "The caller has another instruction to refund these payments, and may carry it out."
+		return c.say("Another instruction to refund these payments is with $service, which may carry it out.")
 	}
 	left := c.leftOf(d)
 	planned := func(step Refund) bool { return step.Payment == r.Payment && sameSum(step.Money, r.Money) }
@@ -181,12 +181,12 @@ func (d *Decision) whyWithdrawn() string {
 	case d.BySamekey():
 		return "Samekey stopped before it had made every refund. Decide again."
 	}
-	return "The instruction was withdrawn before the caller got it. Decide again."
+	return Names{Service: d.Instruction.Caller}.Fill("The instruction was withdrawn before $service got it. Decide again.")
 }
 
-func (d *Decision) whyOverdue() string {
+func (c *Case) whyOverdue(d *Decision) string {
 	if d.BySamekey() {
 		return "Samekey has not been able to make the refund within an hour."
 	}
-	return "No ledger shows that the caller carried out the decision within an hour."
+	return c.say("No record shows that $service carried out the decision within an hour.")
 }

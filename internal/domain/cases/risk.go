@@ -31,26 +31,38 @@ const (
 )
 
 var warnings = map[Risk]string{
-	MayHaveBeenSent:   "Nobody knows whether the request went through. If it did, the customer gets it twice.",
-	AlreadySent:       "The caller already sent this request another way, and it went through. The customer gets it twice.",
-	SameContent:       "The original went through and says the same thing. The customer gets it twice.",
-	SameEvent:         "This event already went through, with other content. The customer gets both.",
-	NoLongerWanted:    "This request was cancelled or undone, or a later version of it went through. The customer gets something out of date.",
-	NothingSent:       "The records do not show that this request went through. The customer may be left without it.",
-	MayBeMeant:        "These may be separate requests that look alike, such as instalments. If so, the customer loses one that was meant.",
-	Stale:             "The request is more than a day old, and may no longer make sense to the customer.",
-	KeyMayHaveExpired: "The new key was issued so long ago that the receiver may have forgotten it. The customer may get it twice.",
-	AlreadyInstructed: "The caller may have carried out an earlier instruction about this request, or may still. The customer then gets what both decisions lead to.",
-	OrderedElsewhere:  "On another case, or before a restore, the caller was told to send what may be this same request. If it is, the customer gets it twice.",
-	NothingLeft:       "The caller was already told to reverse the one that you keep. If it does both, the customer is left with nothing.",
-	Disputed:          "A dispute is open on one of the payments. The customer may get the money back twice.",
-	AmountUnknown:     "The records do not show for certain what each payment still holds. The customer may get too much back.",
-	MayReturnTooMuch:  "The caller was already told to return money, and may have done so, or may still. The customer may get it back twice.",
-	NotChecked:        "The receiver could not be asked how this stands now. Something may have happened there that the records do not show.",
+	MayHaveBeenSent: "Nobody knows whether the request went through. If it did, $customer gets it twice.",
+	AlreadySent:     "This request was already sent another way, and it went through. $Customer gets it twice.",
+	SameContent:     "The original went through and says the same thing. $Customer gets it twice.",
+	SameEvent:       "This event already went through, with other content. $Customer gets both.",
+	NoLongerWanted: "This request was cancelled or undone, or a later version of it went through. " +
+		"$Customer gets something out of date.",
+	NothingSent: "The records do not show that this request went through. $Customer may be left without it.",
+	MayBeMeant: "These may be separate requests that look alike, such as instalments. " +
+		"If so, $customer loses one that was meant.",
+	Stale: "The request is more than a day old, and may no longer make sense to $customer.",
+	KeyMayHaveExpired: "The new key was issued so long ago that the receiver may have forgotten it. " +
+		"$Customer may get it twice.",
+	AlreadyInstructed: "An earlier decision about this request may have been carried out, or may still be. " +
+		"$Customer then gets what both decisions lead to.",
+	OrderedElsewhere: "On another case, or before a restore, $service was told to send what may be this same request. " +
+		"If it is, $customer gets it twice.",
+	NothingLeft: "An earlier decision was to reverse the one that you keep. " +
+		"If both are carried out, $customer is left with nothing.",
+	Disputed: "A dispute is open on one of the payments. $Customer may get the money back twice.",
+	AmountUnknown: "The records do not show for certain what each payment still holds. " +
+		"$Customer may get too much back.",
+	MayReturnTooMuch: "An earlier decision was to return money, which may have gone back, or may still. " +
+		"$Customer may get it back twice.",
+	NotChecked: "The receiver could not be asked how this stands now. " +
+		"Something may have happened there that the records do not show.",
 }
 
 // Warning says in plain words what the risk is. It is empty for a name that is no risk.
-func (r Risk) Warning() string { return warnings[r] }
+func (r Risk) Warning() string { return r.WarningTo(Names{}) }
+
+// WarningTo is [Risk.Warning] with names.
+func (r Risk) WarningTo(names Names) string { return names.Fill(warnings[r]) }
 
 // riskOf names the engine's obstacles as risks. One that is not here cannot be accepted at all.
 var riskOf = map[reconcile.Obstacle]Risk{

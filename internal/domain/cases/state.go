@@ -91,7 +91,7 @@ func (c *Case) standing(now time.Time) (State, string) {
 	case d.Instruction != nil && d.Instruction.Status == Withdrawn:
 		return Open, d.whyWithdrawn()
 	case !now.Before(d.Since().Add(OverdueAfter)):
-		return Open, d.whyOverdue()
+		return Open, c.whyOverdue(d)
 	}
 	return AwaitingCaller, ""
 }

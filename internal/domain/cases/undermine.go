@@ -17,7 +17,7 @@ func (c *Case) undermined(d *Decision) string {
 	case !sent && c.worsenedSince(d):
 		return "Since the decision, the records show a more serious problem."
 	case d.Action == Preserve && d.Basis.ResultID != "" && d.Basis.ResultID != c.Original.ResultID:
-		return "Since the decision, the result that was preserved has been corrected. The caller has to be told of that."
+		return c.say("Since the decision, the result that was preserved has been corrected, and $service has to be told.")
 	}
 	if why := c.newObstacle(d, sent); why != "" {
 		return why
@@ -26,7 +26,7 @@ func (c *Case) undermined(d *Decision) string {
 	case d.Action == Reissue && !sent && !c.Raised:
 		return "The records no longer show the problem for which the new event was issued."
 	case d.Action == Retry && !c.Raised && !c.InGrace && c.Fate != reconcile.FateSucceeded && c.progress(d) == unanswered:
-		return "Since the decision, the caller has cancelled the request or sent it another way."
+		return c.say("Since the decision, $service has cancelled the request or sent it another way.")
 	}
 	return ""
 }

@@ -45,7 +45,11 @@ func (h handlers) problem(c call) error {
 	if err != nil {
 		return err
 	}
-	return c.render(views.ProblemPage(page.Problem{Diagnosis: diagnosis}))
+	emails, err := h.app.Desk.ReadyForList(c.ctx(), c.actor, diagnosis.Latest)
+	if err != nil {
+		return err
+	}
+	return c.render(views.ProblemPage(page.Problem{Diagnosis: diagnosis, Emails: emails}))
 }
 
 func (h handlers) markRepaired(c call) error {

@@ -18,6 +18,9 @@ func (h handlers) queuePage(c call) (queue page.Queue, err error) {
 	if queue.Cases, next, err = h.app.Desk.Cases(c.ctx(), c.actor, queue.Place.Filter, c.QueryParam("cursor"), pageSize); err != nil {
 		return queue, err
 	}
+	if queue.Emails, err = h.app.Desk.ReadyForList(c.ctx(), c.actor, queue.Cases); err != nil {
+		return queue, err
+	}
 	queue.Here, queue.Pager = c.Request().URL.RequestURI(), c.pager(next)
 	if queue.Counts, err = h.countByState(c, queue.Place.Filter); err != nil {
 		return queue, err

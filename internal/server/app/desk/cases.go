@@ -12,7 +12,6 @@ import (
 	"github.com/samekey/samekey/internal/server/app/core"
 	"github.com/samekey/samekey/internal/server/app/identity"
 	"github.com/samekey/samekey/internal/server/store"
-	"github.com/samekey/samekey/reconcile"
 )
 
 type Service struct {
@@ -32,6 +31,30 @@ func (s *Service) Cases(ctx context.Context, actor auth.Actor, filter cases.Filt
 		return nil, "", err
 	}
 	return s.store.FindCases(ctx, filter, cursor, limit)
+}
+
+// ReadyForList gives each open case, in place, the advice that its own page gives. It returns their customers'
+// emails, by the case's id.
+func (s *Service) ReadyForList(ctx context.Context, actor auth.Actor, list []cases.Case) (map[string]string, error) {
+	if err := actor.Require(auth.Read); err != nil {
+		return nil, err
+	}
+	current, err := s.core.Configured(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for i := range list {
+		c := &list[i]
+		if advised, _ := c.Advised(); c.State != cases.Open || !cases.Action(advised).Sends() {
+			continue
+		}
+		in, err := s.otherOrders(ctx, s.store.Queries, c, current)
+		if err != nil {
+			return nil, err
+		}
+		cases.WeighOtherOrders(c, in)
+	}
+	return s.store.EmailsOf(ctx, list)
 }
 
 // CountCases counts the cases that a filter selects.
@@ -102,11 +125,8 @@ func (s *Service) addOptions(ctx context.Context, q store.Queries, d *cases.Deta
 		option := d.Option(action, in)
 		option.NeedsApproval = NeedsApproval(&d.Case, cases.Choice{Action: action}, in, current)
 		d.Options = append(d.Options, option)
-		// The engine's advice rests on this case's records, which do not show what other cases have ordered.
-		if advised, _ := d.Advised(); string(advised) == string(action) && slices.Contains(option.Risks, cases.OrderedElsewhere) {
-			d.Recommended, d.Advice = reconcile.RecommendReview, cases.OrderedElsewhere.Warning()+" Find that out first."
-		}
 	}
+	cases.WeighOtherOrders(&d.Case, in)
 	return nil
 }
 

@@ -125,17 +125,8 @@ func (s *Service) refresh(ctx context.Context, current core.Configuration, ids .
 }
 
 func (s *Service) Circumstances(ctx context.Context, q store.Queries, c *cases.Case, current core.Configuration) (in cases.Circumstances, err error) {
-	in = cases.Circumstances{Profile: current.File.Engine.Profile(c.Receiver), Now: s.core.Now()}
-	if in.Earlier, err = earlierIssues(ctx, q, c, in); err != nil {
+	if in, err = s.otherOrders(ctx, q, c, current); err != nil {
 		return in, err
-	}
-	if in.Others, err = q.CasesUnder(ctx, c, cases.Topics(c, in.Profile)); err != nil {
-		return in, err
-	}
-	if c.Offers(cases.Reissue) {
-		if in.Strays, err = s.strays(ctx, q, c, in); err != nil {
-			return in, err
-		}
 	}
 	parentID, err := q.CaseThatIssued(ctx, c.Incoming.Key)
 	if err != nil {
@@ -153,6 +144,23 @@ func (s *Service) Circumstances(ctx context.Context, q store.Queries, c *cases.C
 	}
 	if c.Offers(cases.Retry) {
 		in.IgnoresKeys, err = q.IgnoresKeys(ctx, c)
+	}
+	return in, err
+}
+
+// otherOrders is the part of a case's circumstances that tells what has been ordered for its request.
+func (s *Service) otherOrders(
+	ctx context.Context, q store.Queries, c *cases.Case, current core.Configuration,
+) (in cases.Circumstances, err error) {
+	in = cases.Circumstances{Profile: current.File.Engine.Profile(c.Receiver), Now: s.core.Now()}
+	if in.Earlier, err = earlierIssues(ctx, q, c, in); err != nil {
+		return in, err
+	}
+	if in.Others, err = q.CasesUnder(ctx, c, cases.Topics(c, in.Profile)); err != nil {
+		return in, err
+	}
+	if c.Offers(cases.Reissue) {
+		in.Strays, err = s.strays(ctx, q, c, in)
 	}
 	return in, err
 }

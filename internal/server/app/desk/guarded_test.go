@@ -120,6 +120,12 @@ func TestACorrectedImportGetsNoSecondKeyUnwarned(t *testing.T) {
 			if advised, _ := detail.Advised(); err != nil || advised != "review" {
 				t.Errorf("the advice is to %s (%v)", advised, err)
 			}
+			listed := []cases.Case{l.open("k"), l.open("k2")}
+			_, err = l.Desk.ReadyForList(t.Context(), auth.AdminToken, listed)
+			l.OK(err)
+			if listed[0].Recommended != "review" || listed[1].Recommended != "reissue" {
+				t.Errorf("the queue advises %s and %s", listed[0].Recommended, listed[1].Recommended)
+			}
 			l.wantOption("another customer's", "k2", cases.Reissue, "[]")
 		})
 	}

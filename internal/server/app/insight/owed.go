@@ -81,6 +81,14 @@ func addDebts(ctx context.Context, q store.Queries, o *analysis.Owed) error {
 		for i := range list {
 			o.Add(&list[i], connections.CanRefund(&o.Connection.Connection, &list[i]))
 		}
+		listed := o.Listed()
+		emails, err := q.EmailsOf(ctx, slices.DeleteFunc(list, func(c cases.Case) bool { return listed[c.ID] == nil }))
+		if err != nil {
+			return err
+		}
+		for id, email := range emails {
+			listed[id].Email = email
+		}
 	}
 	return nil
 }
