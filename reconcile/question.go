@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/samekey/samekey/reconcile/material"
 )
 
 // A Question is something about a route that the records cannot settle and its team can, once, in
@@ -125,10 +127,11 @@ func (a *asking) add(report *Report, placeOf func(Digest) int64) {
 		routeOf := ns.router()
 		a.blind.add(ns)
 		for _, s := range ns.sends {
+			body := sentBody{profile: &ns.profile, sent: s}
 			a.states.add(ns, s, routeOf)
-			a.repeats.add(ns, s, routeOf, refOf(s.source))
+			a.repeats.add(ns, s, &body, routeOf, refOf(s.source))
 			a.oddities.add(ns, s, routeOf, refOf)
-			a.identities.add(ns, s, routeOf)
+			a.identities.add(ns, s, &body, routeOf)
 		}
 		for _, l := range ns.histories {
 			a.answers.add(ns, l, routeOf)
@@ -137,6 +140,21 @@ func (a *asking) add(report *Report, placeOf func(Digest) int64) {
 			a.oddities.addRead(ns, r, routeOf, refOf(r))
 		}
 	}
+}
+
+// A sentBody is parsed at most once, however many censuses read it.
+type sentBody struct {
+	profile *Profile
+	sent    *send
+	value   material.Value
+	parsed  bool
+}
+
+func (b *sentBody) content() material.Value {
+	if !b.parsed {
+		b.value, b.parsed = b.profile.content(b.sent.Material, b.sent.ContentType), true
+	}
+	return b.value
 }
 
 func (a *asking) repeatFindings() *repeatFindings {

@@ -76,14 +76,9 @@ func (c *answerCensus) note(ns *namespace, r *Record, keyUsed bool, routeOf func
 	if read || !suspect && (!speaksOfRepeat.MatchString(words) || speaksOfAbsence.MatchString(words)) {
 		return
 	}
-	if *c == nil {
-		*c = answerCensus{}
-	}
-	if (*c)[answer] == nil {
-		(*c)[answer] = &answerCount{bySide: map[Side]int{}}
-	}
-	(*c)[answer].note(routeOf(r.Operation))
-	(*c)[answer].bySide[r.side()]++
+	counted := entryOf(c, answer)
+	counted.note(routeOf(r.Operation))
+	addTo(&counted.bySide, r.side(), 1)
 }
 
 func (c answerCensus) questions() (questions []Question) {
@@ -117,15 +112,9 @@ func (c *stateCensus) add(ns *namespace, s *send, routeOf func(string) route) {
 	if !s.unrecognised() || s.seenBefore {
 		return
 	}
-	if *c == nil {
-		*c = stateCensus{}
-	}
-	unlisted := unlistedState{ns.receiver, strings.ToLower(s.state)}
-	if (*c)[unlisted] == nil {
-		(*c)[unlisted] = new(stateCount)
-	}
-	(*c)[unlisted].note(routeOf(ns.operationOf(s)))
-	(*c)[unlisted].results++
+	counted := entryOf(c, unlistedState{ns.receiver, strings.ToLower(s.state)})
+	counted.note(routeOf(ns.operationOf(s)))
+	counted.results++
 }
 
 func (c stateCensus) questions() (questions []Question) {

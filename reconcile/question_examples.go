@@ -83,11 +83,17 @@ type datedPair struct {
 
 func (p *pairs) add(at time.Time, first, second RecordRef) {
 	p.count++
-	p.earliest = append(p.earliest, datedPair{at, [2]RecordRef{first, second}})
-	slices.SortFunc(p.earliest, func(a, b datedPair) int {
-		return cmp.Or(a.at.Compare(b.at), compareDigests(a.refs[1].Digest, b.refs[1].Digest))
+	p.keep(datedPair{at, [2]RecordRef{first, second}})
+}
+
+func (p *pairs) keep(pair datedPair) {
+	i, _ := slices.BinarySearchFunc(p.earliest, pair, func(a, b datedPair) int {
+		return cmp.Or(a.at.Compare(b.at), compareDigests(a.refs[1].Digest, b.refs[1].Digest),
+			compareDigests(a.refs[0].Digest, b.refs[0].Digest))
 	})
-	p.earliest = p.earliest[:min(len(p.earliest), mostExamples)]
+	if i < mostExamples {
+		p.earliest = slices.Insert(p.earliest[:min(len(p.earliest), mostExamples-1)], i, pair)
+	}
 }
 
 func (p *pairs) question(about Topic, r route, text string) Question {

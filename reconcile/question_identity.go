@@ -3,6 +3,7 @@ package reconcile
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -46,7 +47,7 @@ type pathCount struct {
 	examples []string
 }
 
-func (c *identityCensus) add(ns *namespace, s *send, routeOf func(string) route) {
+func (c *identityCensus) add(ns *namespace, s *send, body *sentBody, routeOf func(string) route) {
 	p := &ns.profile
 	var fields []string
 	if s.EventID == "" && p.EventIDFrom == "" {
@@ -58,17 +59,10 @@ func (c *identityCensus) add(ns *namespace, s *send, routeOf func(string) route)
 	if len(fields) == 0 || s.Material == "" || s.harmless {
 		return
 	}
-	if *c == nil {
-		*c = identityCensus{}
-	}
-	content, name := p.content(s.Material, s.ContentType), routeOf(s.Operation).name
+	content, name := body.content(), routeOf(s.Operation).name
 	for _, field := range fields {
-		counted := (*c)[lacking{ns.receiver, field}]
-		if counted == nil {
-			counted = &identityCount{map[string]int{}, map[string]*pathCount{}}
-			(*c)[lacking{ns.receiver, field}] = counted
-		}
-		counted.requests[name]++
+		counted := entryOf(c, lacking{ns.receiver, field})
+		addTo(&counted.requests, name, 1)
 		for pointer, value := range content.Leaves() {
 			last := pointer[strings.LastIndexByte(pointer, '/')+1:]
 			rank := slices.Index(identityNames[field], strings.ToLower(squashName.Replace(last)))
@@ -80,19 +74,27 @@ func (c *identityCensus) add(ns *namespace, s *send, routeOf func(string) route)
 }
 
 func (c *identityCount) note(pointer string, rank int, route, value string) {
-	path := c.paths[pointer]
-	if path == nil && len(c.paths) < mostPaths {
-		path = &pathCount{rank: rank, requests: map[string]int{}}
-		c.paths[pointer] = path
+	path := entryOf(&c.paths, pointer)
+	path.rank, path.examples = rank, addFirst(path.examples, value, fewestExamples)
+	addTo(&path.requests, route, 1)
+	if len(c.paths) > 2*mostPaths {
+		c.settle()
 	}
-	if path != nil {
-		path.requests[route]++
-		path.examples = addFirst(path.examples, value, fewestExamples)
+}
+
+// settle keeps the plainest paths, whichever came first.
+func (c *identityCount) settle() {
+	if len(c.paths) <= mostPaths {
+		return
+	}
+	for _, pointer := range slices.SortedFunc(maps.Keys(c.paths), byPlainness)[mostPaths:] {
+		delete(c.paths, pointer)
 	}
 }
 
 // best is the likeliest path that varies, and that nearly every request of some route has.
 func (c *identityCount) best() (q Question) {
+	c.settle()
 	rank := 0
 	for pointer, path := range c.paths {
 		var routes oneRoute

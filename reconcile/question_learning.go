@@ -2,7 +2,6 @@ package reconcile
 
 import (
 	"cmp"
-	"hash/maphash"
 	"slices"
 )
 
@@ -151,5 +150,3 @@ func (s *sighting) term(chosen func(column int) bool) uint64 {
 	}
 	return term
 }
-
-func mix(a, b uint64) uint64 { return maphash.Comparable(termSeed, [2]uint64{a, b}) }

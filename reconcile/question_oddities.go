@@ -1,9 +1,7 @@
 package reconcile
 
 import (
-	"cmp"
 	"fmt"
-	"hash/maphash"
 	"slices"
 	"strings"
 	"time"
@@ -27,15 +25,7 @@ type oddities struct {
 	reads latest
 }
 
-func (c *oddityCensus) of(r route) *oddities {
-	if *c == nil {
-		*c = oddityCensus{}
-	}
-	if (*c)[r] == nil {
-		(*c)[r] = new(oddities)
-	}
-	return (*c)[r]
-}
+func (c *oddityCensus) of(r route) *oddities { return entryOf(c, r) }
 
 func (c *oddityCensus) add(ns *namespace, s *send, routeOf func(string) route, refOf func(*Record) RecordRef) {
 	if s.fate != FateSucceeded || s.harmless || len(s.records) == 0 || s.source.IsNotice() {
@@ -58,11 +48,7 @@ func (c *oddityCensus) add(ns *namespace, s *send, routeOf func(string) route, r
 	}
 	records := s.history.records
 	if again, path := ns.answeredOtherwise(s); again != nil {
-		if o.unread == nil {
-			o.unread = map[string]*pairs{}
-		}
-		o.unread[path] = cmp.Or(o.unread[path], new(pairs))
-		o.unread[path].add(s.began, refOf(s.source), refOf(again))
+		entryOf(&o.unread, path).add(s.began, refOf(s.source), refOf(again))
 	} else if p.replays(s.Operation) == "" {
 		if i := slices.IndexFunc(records, func(r *Record) bool { return ns.asksAgain(s, r) }); i >= 0 {
 			o.again.add(s.began, refOf(s.source), refOf(records[i]))
@@ -100,8 +86,8 @@ func (c *oddityCensus) addRead(ns *namespace, r *Record, routeOf func(string) ro
 	if !r.hasMethod("GET") || ns.profile.saidOfReads(r.Operation).Reads || !hasBody && !looksLikeSending(on.name, r.Status) {
 		return
 	}
-	what := [...]string{ns.account, string(r.side()), r.Operation, r.Subject, r.EventID, string(r.Material), r.MaterialHash}
-	c.of(on).reads.add(&sighting{ref: ref, at: r.Time.UnixMicro(), to: maphash.Comparable(termSeed, what)})
+	what := hashOf(ns.account, string(r.side()), r.Operation, r.Subject, r.EventID, string(r.Material), r.MaterialHash)
+	c.of(on).reads.add(&sighting{ref: ref, at: r.Time.UnixMicro(), to: what})
 }
 
 func (c oddityCensus) questions() (questions []Question) {

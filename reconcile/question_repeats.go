@@ -16,26 +16,26 @@ type traffic struct {
 	similarIsNormal map[string]bool
 }
 
-func (c *repeatCensus) add(ns *namespace, s *send, routeOf func(string) route, ref RecordRef) {
+func (c *repeatCensus) add(ns *namespace, s *send, body *sentBody, routeOf func(string) route, ref RecordRef) {
 	if !s.live || s.harmless || s.seenBefore || ns.profile.declaredOf(s) != &noSettings {
 		return
 	}
-	if *c == nil {
-		*c = repeatCensus{}
-	}
-	t, r := (*c)[ns.receiver], routeOf(ns.operationOf(s))
-	if t == nil {
-		t = &traffic{newColumns(), map[string]*latest{}, map[string]bool{}}
-		(*c)[ns.receiver] = t
-	}
-	if t.routes[r.name] == nil {
-		t.routes[r.name] = new(latest)
-		said := ns.profile.operation(ns.operationOf(s), func(o *Operation) bool { return o.SimilarSeparate })
-		t.similarIsNormal[r.name] = said.SimilarSeparate
+	t, r := c.of(ns.receiver), routeOf(ns.operationOf(s))
+	if ns.profile.operation(ns.operationOf(s), func(o *Operation) bool { return o.SimilarSeparate }).SimilarSeparate {
+		t.similarIsNormal[r.name] = true
 	}
 	seen := sight(ns, s, r, ref)
-	t.columns.read(&ns.profile, s, seen)
-	t.routes[r.name].add(seen)
+	t.columns.read(&ns.profile, s, body, seen)
+	entryOf(&t.routes, r.name).add(seen)
+	t.bound()
+}
+
+func (c *repeatCensus) of(receiver string) *traffic {
+	t := entryOf(c, receiver)
+	if t.columns == nil {
+		t.columns, t.similarIsNormal = newColumns(), map[string]bool{}
+	}
+	return t
 }
 
 // repeatFindings are the questions about repeats, and what was left unasked.
@@ -50,6 +50,7 @@ type repeatFindings struct {
 func (c repeatCensus) findings() *repeatFindings {
 	f := &repeatFindings{open: map[pairing]int{}}
 	for receiver, t := range c {
+		t.settle()
 		lessons := map[string]*lesson{}
 		for name, kept := range t.routes {
 			r, sightings := route{receiver, name}, kept.inOrder()

@@ -45,7 +45,7 @@ func (f *repeatFindings) ask(a asked) {
 		} else {
 			things[thing], closest = true, append(closest, r)
 		}
-		if subject := r.second.subject.Value(); subject != "" {
+		if subject := r.second.subject; subject != "" {
 			q.Subjects = addFirst(q.Subjects, subject, shownSubjects)
 		}
 		if r.first.event != 0 && r.second.event != 0 && r.first.event != r.second.event {

@@ -3,7 +3,6 @@ package reconcile
 import (
 	"cmp"
 	"hash/fnv"
-	"hash/maphash"
 	"math/bits"
 	"slices"
 	"strings"
@@ -15,11 +14,8 @@ import (
 )
 
 const (
-	// keptSightings is how many of a route's latest sends are learnt from. It bounds the memory of a count.
-	keptSightings = 100_000
-	// A sighting has at most mostCells values, and a receiver mostColumns paths. The rest count as one value.
-	mostCells   = 64
-	mostColumns = 4096
+	// KeptSightings is how many of a route's latest sends are learnt from. It bounds the memory of a count.
+	KeptSightings = 100_000
 	// mostWords of a text are enough to tell a rewording, and leave its set of words sparse.
 	mostWords = 40
 )
@@ -28,8 +24,9 @@ const (
 type sighting struct {
 	ref RecordRef
 	// at is in Unix microseconds.
-	at              int64
-	subject, caller unique.Handle[string]
+	at      int64
+	subject string
+	caller  unique.Handle[string]
 	// to is equal for sends that may be for one party: it has the account, the mode, the subject and any id in the
 	// path. event is zero where none is named.
 	to, event uint64
@@ -56,8 +53,31 @@ type cell uint64
 
 const hashBits = 48
 
-func newCell(column int, text string) cell {
-	return cell(column)<<hashBits | cell(maphash.String(termSeed, text)>>(64-hashBits))
+func newCell(column int, hash uint64) cell {
+	return cell(column)<<hashBits | cell(hash&(1<<hashBits-1))
+}
+
+// hashOf is the same in every process, since sightings are stored. A collision can at worst raise a question.
+func hashOf(texts ...string) (hash uint64) {
+	const offset, prime = 14695981039346656037, 1099511628211 // FNV-1a
+	for _, text := range texts {
+		part := uint64(offset)
+		for i := range len(text) {
+			part = (part ^ uint64(text[i])) * prime
+		}
+		hash = mix(hash, part)
+	}
+	return hash
+}
+
+func mix(a, b uint64) uint64 { return scramble(scramble(a) + b) }
+
+// scramble is a step of SplitMix64.
+func scramble(x uint64) uint64 {
+	x += 0x9e3779b97f4a7c15
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
 }
 
 func (c cell) column() int { return int(c >> hashBits) }
@@ -70,96 +90,7 @@ func (s *sighting) valueIn(column int) cell {
 	return 0
 }
 
-// A column is a path of one receiver's requests, with what its name and the look of its values suggest.
-type column struct {
-	path, name string
-	// perTry is set where its name says that each try has another.
-	perTry bool
-	// Of all its values, so many look like codes, like sentences, and like sentences with a number.
-	values, codes, sentences, numbered int
-}
-
-// columns numbers the paths of a receiver. The first two are for what has no path of its own.
-type columns struct {
-	list   []column
-	number map[string]int
-}
-
-const restColumn, sumColumn = 0, 1
-
-func newColumns() *columns { return &columns{list: make([]column, 2), number: map[string]int{}} }
-
-func (c *columns) of(p *Profile, path string) int {
-	n, known := c.number[path]
-	if !known && len(c.list) < mostColumns {
-		n, path = len(c.list), strings.Clone(path)
-		name := nameOfField(path)
-		c.number[path] = n
-		c.list = append(c.list, column{path: path, name: name, perTry: p.paysWith(path, name) || namesTry.MatchString(name)})
-	}
-	return n
-}
-
-// read gives a sighting the values of its send.
-func (c *columns) read(p *Profile, s *send, into *sighting) {
-	var rest strings.Builder
-	cells := make([]cell, 0, mostCells+2)
-	note := func(path, text string) {
-		n := restColumn
-		if len(cells) < mostCells && path != "" && !deepInList(path) {
-			n = c.of(p, path)
-		}
-		if n == restColumn {
-			rest.WriteString(path + "\x00" + text + "\x00")
-		} else if c.list[n].note(text, &into.words); !s.echoes(text) {
-			cells = append(cells, newCell(n, text))
-		}
-	}
-	if s.Material != "" {
-		for path, value := range p.scope().Values(p.content(s.Material, s.ContentType), clockAt(s.Time)) {
-			note(path, value.Text())
-		}
-	} else {
-		rest.WriteString(cmp.Or(s.CallerHash, s.ReceiverHash))
-		if description := s.noticed().description; description != "" {
-			note(descriptionPath, description)
-		}
-	}
-	if rest.Len() > 0 {
-		cells = append(cells, newCell(restColumn, rest.String()))
-	}
-	if sum := s.toldSum(); sum != "" {
-		cells = append(cells, newCell(sumColumn, sum))
-	}
-	slices.Sort(cells)
-	into.cells = append([]cell(nil), cells...)
-}
-
-// deepInList is true past a list's third item, so that a long list leaves room for the fields after it.
-func deepInList(path string) bool {
-	for segment := range strings.SplitSeq(path, "/") {
-		if segment != "" && strings.Trim(segment, "0123456789") == "" && (len(segment) > 1 || segment > "2") {
-			return true
-		}
-	}
-	return false
-}
-
-func (c *column) note(text string, words *wordSet) {
-	const shortestCode, longestWord = 4, 16
-	hasDigit := strings.ContainsAny(text, "0123456789")
-	switch c.values++; {
-	case strings.Contains(text, " "):
-		words.add(text)
-		if c.sentences++; hasDigit {
-			c.numbered++
-		}
-	case hasDigit && len(text) >= shortestCode, len(text) > longestWord:
-		c.codes++
-	}
-}
-
-// A wordSet has a bit for the stem of each word. Its hash is fixed, so that every count finds the same pairs.
+// A wordSet has a bit for the stem of each word.
 type wordSet [2]uint64
 
 func (w *wordSet) add(text string) {
@@ -189,39 +120,50 @@ func (w wordSet) resembles(other wordSet) bool {
 
 // sight leaves the cells to be read.
 func sight(ns *namespace, s *send, r route, ref RecordRef) *sighting {
-	type party struct{ account, mode, subject, operation, version, reverses string }
-	operation := ns.operationOf(s)
-	to := party{ns.account, s.mode, material.FoldSubject(s.Subject), "", s.EventVersion, s.reverses}
-	if namesAnID(operation, r.name) {
-		to.operation = operation
+	var path string
+	if operation := ns.operationOf(s); namesAnID(operation, r.name) {
+		path = operation
 	}
 	seen := &sighting{
-		ref: ref, at: s.resultAt().UnixMicro(), to: maphash.Comparable(termSeed, to),
-		subject: unique.Make(cmp.Or(s.Subject, to.operation)), caller: unique.Make(s.Caller),
-		told: s.source.told(), addressed: s.Subject != "" || to.operation != "", byPath: to.operation != "",
+		ref: ref, at: s.resultAt().UnixMicro(),
+		to:      hashOf(ns.account, s.mode, material.FoldSubject(s.Subject), path, s.EventVersion, s.reverses),
+		subject: strings.Clone(cmp.Or(s.Subject, path)), caller: unique.Make(s.Caller),
+		told: s.source.told(), addressed: s.Subject != "" || path != "", byPath: path != "",
 		inCase: s.history.inCase(), hasResult: s.result != "" || s.run > 0, mine: s.source.fromCaller(),
 	}
 	if s.EventID != "" {
-		seen.event = maphash.String(termSeed, s.EventID)
+		seen.event = hashOf(s.EventID)
 	}
 	return seen
 }
 
-// latest keeps the last [keptSightings] of all that it is given, in whatever order they come.
+// latest keeps the last [KeptSightings] of all that it is given, in whatever order they come.
 type latest struct {
 	sightings []*sighting
 	given     int
+	// dropped is the last of those that were.
+	dropped *sighting
 }
 
 func (l *latest) add(s *sighting) {
-	l.sightings, l.given = append(l.sightings, s), l.given+1
-	if len(l.sightings) > keptSightings+keptSightings/4 {
+	l.given++
+	l.keep(s)
+}
+
+func (l *latest) keep(s *sighting) {
+	if l.dropped != nil && s.at < l.dropped.at {
+		return
+	}
+	if l.sightings = append(l.sightings, s); len(l.sightings) > KeptSightings+KeptSightings/4 {
 		l.inOrder()
 	}
 }
 
 func (l *latest) inOrder() []*sighting {
 	slices.SortFunc(l.sightings, bySightingTime)
-	l.sightings = slices.Delete(l.sightings, 0, max(0, len(l.sightings)-keptSightings))
+	if over := len(l.sightings) - KeptSightings; over > 0 {
+		l.dropped = l.sightings[over-1]
+		l.sightings = slices.Delete(l.sightings, 0, over)
+	}
 	return l.sightings
 }

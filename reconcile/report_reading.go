@@ -34,15 +34,24 @@ type directory struct {
 	firstUsed map[*history]time.Time
 }
 
-// directory is empty for an account of which there are no records. Its receiver is what it is all the same.
-func (r *Reading) directory(receiver, account string) *directory {
-	i, found := slices.BinarySearchFunc(r.namespaces, &Record{Receiver: receiver, Account: account}, func(ns *namespace, wanted *Record) int {
+// namespace is nil for an account of which there are no records.
+func (r *Report) namespace(receiver, account string) *namespace {
+	wanted := &Record{Receiver: receiver, Account: account}
+	i, found := slices.BinarySearchFunc(r.namespaces, wanted, func(ns *namespace, wanted *Record) int {
 		return byNamespace(&Record{Receiver: ns.receiver, Account: ns.account}, wanted)
 	})
 	if !found {
+		return nil
+	}
+	return r.namespaces[i]
+}
+
+// directory is empty for an account of which there are no records. Its receiver is what it is all the same.
+func (r *Reading) directory(receiver, account string) *directory {
+	ns := r.namespace(receiver, account)
+	if ns == nil {
 		return newDirectory(&namespace{receiver: receiver, account: account, profile: r.config.Profile(receiver)})
 	}
-	ns := r.namespaces[i]
 	if r.directories[ns] == nil {
 		r.directories[ns] = newDirectory(ns)
 	}

@@ -24,11 +24,7 @@ type blindSpots struct {
 const OrderPath = "/metadata"
 
 func (c *blindCensus) add(ns *namespace) {
-	if *c == nil {
-		*c = blindCensus{}
-	}
-	b := cmp.Or((*c)[ns.receiver], new(blindSpots))
-	(*c)[ns.receiver] = b
+	b := entryOf(c, ns.receiver)
 	b.reads, b.states, b.sends = b.reads+len(ns.reads), b.states+ns.states, b.sends+len(ns.sends)
 	b.noOrder = slices.Contains(ns.profile.NotIdentity, OrderPath)
 	for _, l := range ns.histories {

@@ -55,7 +55,7 @@ func (c *counts) coverage() KeyCoverage {
 	case k.Attempts == 0:
 		k.set(GradeUnmeasured, "No attempt was reported.")
 		return k
-	case c.profile.Key.None:
+	case c.terms.noKey:
 		k.set(GradeUnmeasured, "This receiver takes no key.")
 		return k
 	case slices.ContainsFunc(k.Operations, func(o OperationCoverage) bool { return o.Keyed == 0 }):
@@ -69,12 +69,12 @@ func (c *counts) coverage() KeyCoverage {
 
 // margin warns once retries use half of the retention: one longer outage would use it all.
 func (c *counts) margin() RetentionMargin {
-	p := &c.profile
+	p := c.terms
 	m := RetentionMargin{
-		Measure: Measure{Name: "Retention margin", Causes: retentionMargin.causes()}, RetentionAssumed: p.RetentionAssumed,
-		LongestRetrySeconds: c.longestRetry.Seconds(), RetryHorizonSeconds: p.RetryHorizon.Seconds(),
+		Measure: Measure{Name: "Retention margin", Causes: retentionMargin.causes()}, RetentionAssumed: p.retentionAssumed,
+		LongestRetrySeconds: c.longestRetry.Seconds(), RetryHorizonSeconds: p.retryHorizon.Seconds(),
 	}
-	if p.Key.None {
+	if p.noKey {
 		m.set(GradeUnmeasured, "This receiver takes no key.")
 		return m
 	}
@@ -82,21 +82,21 @@ func (c *counts) margin() RetentionMargin {
 	if c.retention != NoExpiry {
 		m.RetentionSeconds, kept = c.retention.Seconds(), "Keys are kept for "+spell(c.retention)
 	}
-	if p.RetentionAssumed {
+	if p.retentionAssumed {
 		kept += " (assumed)"
 	}
 	retries := "the longest retry seen took " + spell(c.longestRetry)
-	if p.RetryHorizon > c.longestRetry {
-		retries = "the caller may retry for " + spell(p.RetryHorizon)
+	if p.retryHorizon > c.longestRetry {
+		retries = "the caller may retry for " + spell(p.retryHorizon)
 	}
-	switch longest := max(c.longestRetry, p.RetryHorizon); {
+	switch longest := max(c.longestRetry, p.retryHorizon); {
 	case longest == 0 && c.BusinessIdentity.RetriedEvents > 0:
 		m.set(GradeUnmeasured, "%s; the retries that were seen did not come back later under one key, and no retry_horizon is set.", kept)
 	case longest == 0:
 		m.set(GradeUnmeasured, "%s; no retry was seen, and no retry_horizon is set.", kept)
 	case longest >= c.retention || c.expiredKeys > 0:
 		m.set(GradeFail, "%s, but %s.", kept, retries)
-	case longest >= c.retention/2 || p.RetentionAssumed:
+	case longest >= c.retention/2 || p.retentionAssumed:
 		m.set(GradeWarn, "%s; %s.", kept, retries)
 	default:
 		m.set(GradePass, "%s; %s.", kept, retries)

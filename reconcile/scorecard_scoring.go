@@ -23,33 +23,36 @@ type pairing struct{ caller, receiver string }
 type counts struct {
 	Score
 
-	profile    Profile
+	terms      terms
 	operations map[string]OperationCoverage
 	// longestRetry is the one that came nearest to the retention of its operation.
 	longestRetry, retention time.Duration
 	expiredKeys             int
 }
 
-func (c *counts) noteRetry(span time.Duration, operation string) {
-	retention := c.profile.retentionOf(operation)
+// terms are what grading needs of a profile.
+type terms struct {
+	noKey, retentionAssumed bool
+	retryHorizon            time.Duration
+}
+
+func (c *counts) noteRetry(span, retention time.Duration) {
 	used, most := span.Seconds()/retention.Seconds(), c.longestRetry.Seconds()/c.retention.Seconds()
-	if used > most || used == most && retention < c.retention {
+	if cmp.Or(cmp.Compare(used, most), cmp.Compare(c.retention, retention), cmp.Compare(span, c.longestRetry)) > 0 {
 		c.longestRetry, c.retention = span, retention
 	}
 }
 
 func (s *Scoring) of(caller string, ns *namespace) *counts {
 	pair := pairing{caller, ns.receiver}
-	if s.counts == nil {
-		s.counts = map[pairing]*counts{}
+	c := s.counts[pair]
+	if c == nil {
+		p := &ns.profile
+		c = entryOf(&s.counts, pair)
+		c.terms, c.retention = terms{p.Key.None, p.RetentionAssumed, p.RetryHorizon}, p.Retention
+		c.operations = map[string]OperationCoverage{}
 	}
-	if s.counts[pair] == nil {
-		s.counts[pair] = &counts{
-			Score: Score{Caller: caller, Receiver: ns.receiver}, profile: ns.profile, operations: map[string]OperationCoverage{},
-			retention: ns.profile.Retention,
-		}
-	}
-	return s.counts[pair]
+	return c
 }
 
 // Add counts one group's report.
@@ -62,9 +65,7 @@ func (s *Scoring) AddFrom(report *Report, placeOf func(Digest) int64) {
 }
 
 func (s *Scoring) score(report *Report) {
-	namespaces := map[[2]string]*namespace{}
 	for _, ns := range report.namespaces {
-		namespaces[[2]string{ns.receiver, ns.account}] = ns
 		routeOf := ns.router()
 		for _, l := range ns.histories {
 			s.countAttempts(ns, l.records, routeOf)
@@ -77,7 +78,8 @@ func (s *Scoring) score(report *Report) {
 	}
 	for i := range report.Cases {
 		c := &report.Cases[i]
-		s.of(c.Caller, namespaces[[2]string{c.Receiver, c.Account}]).countCase(c)
+		ns := report.namespace(c.Receiver, c.Account)
+		s.of(c.Caller, ns).countCase(c, &ns.profile)
 	}
 }
 
@@ -87,7 +89,9 @@ func (s *Scoring) countAttempts(ns *namespace, records []*Record, routeOf func(s
 	for _, r := range records {
 		caller, operation = cmp.Or(caller, r.Caller), cmp.Or(operation, r.Operation)
 	}
-	operation = cmp.Or(operation, ns.profile.kindOf(records[0].ResultID, "").usualRoute())
+	if operation == "" {
+		operation = ns.profile.kindOf(records[0].ResultID, "").usualRoute()
+	}
 	type use struct{ caller, operation string }
 	seen := make(map[use]tries, 1)
 	for _, r := range records {
@@ -125,7 +129,7 @@ func (s *Scoring) countSends(ns *namespace) {
 			continue
 		}
 		if t := ns.tally(sent.records); t.attempts > 1 {
-			c.noteRetry(t.last.Sub(t.first), sent.Operation)
+			c.noteRetry(t.last.Sub(t.first), ns.profile.retentionOf(sent.Operation))
 		}
 		if sent.EventID != "" && sent.history.first == sent {
 			c.BusinessIdentity.Keys++
@@ -150,7 +154,7 @@ func (s *Scoring) countRetriedEvents(ns *namespace) {
 		attempts int
 		key      string
 	}
-	events := map[event]retries{}
+	events := make(map[event]retries, len(ns.sends))
 	for _, sent := range ns.sends {
 		if sent.EventID == "" || sent.keyUntold() || ns.isRefund(sent) {
 			continue
@@ -190,17 +194,18 @@ func (s *Scoring) countTwins(ns *namespace, twins twinning) {
 	}
 }
 
-func (c *counts) countCase(found *Case) {
+func (c *counts) countCase(found *Case, p *Profile) {
 	switch {
 	case found.Cause == CauseRepeatedEffect:
-		standing := slices.DeleteFunc(slices.Clone(found.Effects), func(e Effect) bool { return slices.Contains(c.profile.Undone, e.State) })
+		undone := func(e Effect) bool { return slices.Contains(p.Undone, e.State) }
+		standing := slices.DeleteFunc(slices.Clone(found.Effects), undone)
 		c.DuplicateEffects.Extra += max(0, len(standing)-1)
 	case found.Cause == CauseKeyExpired:
 		c.expiredKeys++
-		c.noteRetry(found.Last.Sub(found.First), found.Operation)
+		c.noteRetry(found.Last.Sub(found.First), p.retentionOf(found.Operation))
 	case found.Kind == KindConflict:
 		c.ChangedPayloads.Refused++
-	case found.Kind == KindSwallowed && !c.profile.Agree(found.Original.Request, found.Incoming):
+	case found.Kind == KindSwallowed && !p.Agree(found.Original.Request, found.Incoming):
 		c.ChangedPayloads.Swallowed++
 	}
 }
@@ -211,8 +216,9 @@ func (s *Scoring) Scorecard() []Score {
 	for _, pair := range slices.SortedFunc(maps.Keys(s.counts), func(a, b pairing) int {
 		return cmp.Or(strings.Compare(a.caller, b.caller), strings.Compare(a.receiver, b.receiver))
 	}) {
-		s.counts[pair].DuplicateEffects.Likely = s.asking.repeatFindings().open[pair]
-		scores = append(scores, s.counts[pair].graded())
+		c := *s.counts[pair]
+		c.Caller, c.Receiver, c.DuplicateEffects.Likely = pair.caller, pair.receiver, s.asking.repeatFindings().open[pair]
+		scores = append(scores, c.graded())
 	}
 	return scores
 }
