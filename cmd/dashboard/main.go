@@ -34,6 +34,8 @@ func commands() []kong.Option {
 		kong.DynamicCommand("check", "Recompute the cases and the audit log from the database, and report any difference.", "", &checkCommand{}),
 		kong.DynamicCommand("convert", "Print the records in files of events, spans, logs or rows as JSON Lines.", "", &convertCommand{}),
 		kong.DynamicCommand("demo", "Run a throwaway dashboard with two weeks of a fictional shop's traffic in it.", "", &demoCommand{}),
+		kong.DynamicCommand("distribute", "Spread the records over a Citus cluster. It is safe to interrupt, and to run again.",
+			"", &distributeCommand{}),
 		kong.DynamicCommand("drill", "Run a caller's tests while answers are lost, and judge its retries.", "",
 			&drillCommand{}),
 		kong.DynamicCommand("erase", "Show what erasing a customer would remove, or remove it.", "", &eraseCommand{}),

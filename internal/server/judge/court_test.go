@@ -34,7 +34,7 @@ var migrated = pgtest.Template(func(url string) error {
 		return err
 	}
 	return s.Close()
-})
+}, store.Distribute)
 
 // A court is a judge with a database of its own, and the records that count in it.
 type court struct {

@@ -80,27 +80,30 @@ type Twin struct {
 // TakeTwins removes what has arrived since a time under the aliases of some records, once
 // [Tx.StopArrivals] has been called. Further imports that brought a twin pass to its record.
 func (tx *Tx) TakeTwins(ctx context.Context, aliases []Alias, twinUnits []cases.Unit, since time.Time) ([]Twin, error) {
-	return all[Twin](ctx, tx.Queries, `
-		WITH pairs AS (
-			SELECT * FROM unnest($1::bigint[], $2::bytea[], $3::bigint[], $4::bytea[]) WITH ORDINALITY
-				AS pairs (twin_unit, alias, own_unit, own_digest, position)
-		), taken AS (
-			DELETE FROM records USING pairs WHERE unit = twin_unit AND digest = alias AND received_at >= $5
-			RETURNING pairs.*, source_id, submission_id, voided
-		), brought AS (
-			DELETE FROM resubmissions AS again USING taken WHERE unit = twin_unit AND digest = alias
-			RETURNING own_unit, own_digest, again.submission_id
-		), passed AS (
-			INSERT INTO resubmissions TABLE brought ON CONFLICT DO NOTHING
-		), uncounted AS (
-			UPDATE source_tallies AS tally SET records = tally.records - gone.records
-			FROM (SELECT source_id, count(*) AS records FROM taken GROUP BY source_id) AS gone
-			WHERE tally.source_id = gone.source_id
-				AND slot = (SELECT min(slot) FROM source_tallies WHERE source_id = gone.source_id)
-		)
-		SELECT position - 1 AS "of", source_id, coalesce(submission_id, 0) AS submission, voided FROM taken`,
+	twins, err := all[Twin](ctx, tx.spread(), `
+		DELETE FROM records USING unnest($1::bigint[], $2::bytea[]) WITH ORDINALITY AS twin (its_unit, alias, place)
+		WHERE unit = its_unit AND digest = alias AND received_at >= $3
+		RETURNING place - 1 AS "of", source_id, coalesce(submission_id, 0) AS submission, voided`,
 		bigints(twinUnits, func(unit cases.Unit) int64 { return int64(unit) }),
-		byteas(aliases, func(a Alias) []byte { return a.Alias[:] }),
-		bigints(aliases, func(a Alias) int64 { return int64(a.Unit) }),
-		byteas(aliases, func(a Alias) []byte { return a.Digest[:] }), since)
+		byteas(aliases, func(a Alias) []byte { return a.Alias[:] }), since)
+	if err != nil || len(twins) == 0 {
+		return nil, err
+	}
+	sources := make([]int32, len(twins))
+	for i, twin := range twins {
+		sources[i] = twin.Source
+	}
+	if err := tx.uncount(ctx, sources); err != nil {
+		return nil, err
+	}
+	return twins, tx.exec(ctx, `
+		WITH brought AS (
+			DELETE FROM resubmissions AS again
+			USING unnest($1::bigint[], $2::bytea[], $3::bigint[], $4::bytea[]) AS taken (twin_unit, alias, own_unit, own_digest)
+			WHERE unit = twin_unit AND digest = alias RETURNING own_unit, own_digest, again.submission_id)
+		INSERT INTO resubmissions TABLE brought ON CONFLICT DO NOTHING`,
+		bigints(twins, func(twin Twin) int64 { return int64(twinUnits[twin.Of]) }),
+		byteas(twins, func(twin Twin) []byte { return aliases[twin.Of].Alias[:] }),
+		bigints(twins, func(twin Twin) int64 { return int64(aliases[twin.Of].Unit) }),
+		byteas(twins, func(twin Twin) []byte { return aliases[twin.Of].Digest[:] }))
 }

@@ -123,12 +123,25 @@ func (q Queries) Evidence(ctx context.Context, decisionIDs []string) (map[string
 	return evidence, nil
 }
 
-// AtOneMoment runs reads that all see the database as it was at the first of them.
+// AtOneMoment runs reads that all see the database as it was at the first of them. On a cluster they may see
+// records and links as they were somewhat later.
 func (s *Store) AtOneMoment(ctx context.Context, read func(Queries) error) error {
 	return s.Atomically(ctx, func(tx *Tx) error {
 		if err := tx.exec(ctx, `SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY`); err != nil {
 			return err
 		}
 		return read(tx.Queries)
+	})
+}
+
+// WithEvidenceAtOneMoment is [Store.AtOneMoment] for reads that must find each record that a case or a seal of that
+// moment names. Retention and redaction wait for them, since both write aliases.
+func (s *Store) WithEvidenceAtOneMoment(ctx context.Context, read func(Queries) error) error {
+	return s.AtOneMoment(ctx, func(q Queries) error {
+		// Unlike an advisory lock, this one can be taken before the moment is fixed.
+		if err := q.exec(ctx, `LOCK TABLE aliases IN SHARE MODE`); err != nil {
+			return err
+		}
+		return read(q)
 	})
 }

@@ -102,7 +102,7 @@ type RecordPlace struct {
 
 // LatestRecords lists those of some receivers, or of all if that is nil, newest first. It reads the whole table.
 func (q Queries) LatestRecords(ctx context.Context, receivers []string, limit int) ([]RecordPlace, error) {
-	return all[RecordPlace](ctx, q, `
+	return all[RecordPlace](ctx, q.spread(), `
 		SELECT unit, at FROM records WHERE NOT voided AND ($1::text[] IS NULL OR receiver = ANY ($1)) ORDER BY at DESC LIMIT $2`,
 		pq.StringArray(receivers), limit)
 }

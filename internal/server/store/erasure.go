@@ -21,7 +21,7 @@ func (q Queries) UnitsLinkedTo(ctx context.Context, subjects []string) ([]cases.
 	for _, subject := range subjects {
 		terms = append(terms, links.Alias(subject))
 	}
-	return all[cases.Unit](ctx, q, `SELECT DISTINCT unit FROM links WHERE term = ANY ($1::bigint[])`,
+	return all[cases.Unit](ctx, q.spread(), `SELECT DISTINCT unit FROM links WHERE term = ANY ($1::bigint[])`,
 		bigints(terms, func(term string) int64 { return q.hash("term", term) }))
 }
 
@@ -40,7 +40,7 @@ func (q Queries) WholeUnits(ctx context.Context, units []cases.Unit) (map[cases.
 		row  storedRecord
 	)
 	byUnit := map[cases.Unit][]reconcile.Record{}
-	return byUnit, q.each(ctx, append([]any{&unit}, row.columns()...), func() error {
+	return byUnit, q.spread().each(ctx, append([]any{&unit}, row.columns()...), func() error {
 		var r reconcile.Record
 		_, err := row.decode(&r, "")
 		byUnit[unit] = append(byUnit[unit], r)
@@ -55,7 +55,7 @@ func (tx *Tx) RewriteRecords(ctx context.Context, records []reconcile.Record) er
 	for i := range records {
 		rows[i] = arrival{Record: &records[i], unit: tx.UnitOf(&records[i])}
 	}
-	return tx.exec(ctx, `
+	return tx.spread().exec(ctx, `
 		UPDATE records SET facts = new.facts, subject = nullif(new.subject, ''), material = new.material,
 			stored_material = new.stored_material, extra = new.extra
 		FROM unnest($1::bigint[], $2::bytea[], $3::integer[], $4::timestamptz[], $5::text[], $6::text[], $7::text[], $8::bytea[], $9::bytea[], $10::bytea[])

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 
@@ -68,6 +69,15 @@ func (q Queries) Link(l links.Link) Link {
 
 // unitList is a parameter of type bigint[], in the order of the index and without repeats.
 func unitList(units []cases.Unit) []byte {
-	sorted := slices.Compact(slices.Sorted(slices.Values(units)))
-	return bigints(sorted, func(unit cases.Unit) int64 { return int64(unit) })
+	return bigints(sortedUnits(units), func(unit cases.Unit) int64 { return int64(unit) })
+}
+
+func sortedUnits(units []cases.Unit) []cases.Unit {
+	return slices.Compact(slices.Sorted(slices.Values(units)))
+}
+
+// positionOf finds a value that is known to be in a sorted list.
+func positionOf[T cmp.Ordered](sorted []T, value T) int {
+	position, _ := slices.BinarySearch(sorted, value)
+	return position
 }

@@ -56,71 +56,62 @@ type probe struct {
 	Link
 	seek     int
 	from, to int32
+	met      []cases.Unit
+}
+
+func probesOf(seeks []Link) []*probe {
+	probes := make([]*probe, 0, 2*len(seeks))
+	for i, seek := range seeks {
+		add := func(from, to int32) { probes = append(probes, &probe{Link: seek, seek: i, from: from, to: to}) }
+		switch {
+		case seek.reach == upToSecond:
+			add(math.MinInt32, seek.subject)
+		case seek.reach == fromSecond:
+			add(seek.subject, math.MaxInt32)
+		case seek.subject == anySubject:
+			add(math.MinInt32, math.MaxInt32)
+		default:
+			add(anySubject, anySubject)
+			add(seek.subject, seek.subject)
+		}
+	}
+	slices.SortFunc(probes, func(a, b *probe) int { return cmp.Compare(a.term, b.term) })
+	return probes
 }
 
 // Seek finds, for each link, the units of the stored links that it meets. A list longer than
 // limit may be incomplete.
 func (q Queries) Seek(ctx context.Context, seeks []Link, limit int) ([][]cases.Unit, error) {
-	// Most terms have a link or two, and one look at all their subjects is cheaper than two exact ones.
-	const fewLinks = 8
-	var probes, exact []probe
-	for i, seek := range seeks {
-		switch seek.reach {
-		case ofSubject:
-			probes = append(probes, probe{seek, i, math.MinInt32, math.MaxInt32})
-		case upToSecond:
-			exact = append(exact, probe{seek, i, math.MinInt32, seek.subject})
-		case fromSecond:
-			exact = append(exact, probe{seek, i, seek.subject, math.MaxInt32})
+	probes := probesOf(seeks)
+	err := withQuota(probes, limit+1, func(some []*probe, limit int, keep func(int) bool) error {
+		for _, p := range some {
+			p.met = nil
 		}
+		var position, unit int64
+		return q.spread().each(ctx, []any{&position, &unit}, func() error {
+			if keep(int(position)) {
+				some[position].met = append(some[position].met, cases.Unit(unit))
+			}
+			return nil
+		}, `SELECT * FROM probe_links($1, $2, $3, $4, $5)`,
+			bigints(some, func(p *probe) int64 { return p.term }),
+			integers(some, func(p *probe) int32 { return p.scope }),
+			integers(some, func(p *probe) int32 { return p.from }),
+			integers(some, func(p *probe) int32 { return p.to }),
+			limit)
+	})
+	found := make([][]cases.Unit, len(seeks))
+	for _, p := range probes {
+		found[p.seek] = append(found[p.seek], p.met...)
 	}
-	found, seen := make([][]cases.Unit, len(seeks)), make([]int, len(seeks))
-	collect := func(p probe, subject int32, unit cases.Unit) {
-		seen[p.seek]++
-		if p.reach != ofSubject || p.subject == subject || p.subject == anySubject || subject == anySubject {
-			found[p.seek] = append(found[p.seek], unit)
-		}
-	}
-	if err := q.probe(ctx, probes, fewLinks, collect); err != nil {
-		return nil, err
-	}
-
-	for i, seek := range seeks {
-		switch {
-		case seen[i] < fewLinks:
-			continue
-		case seek.subject == anySubject:
-			exact = append(exact, probe{seek, i, math.MinInt32, math.MaxInt32})
-		default:
-			exact = append(exact, probe{seek, i, anySubject, anySubject}, probe{seek, i, seek.subject, seek.subject})
-		}
-		found[i] = nil
-	}
-	return found, q.probe(ctx, exact, limit+1, collect)
+	return found, err
 }
 
-func (q Queries) probe(ctx context.Context, probes []probe, limit int, visit func(p probe, subject int32, unit cases.Unit)) error {
-	if len(probes) == 0 {
-		return nil
-	}
-	slices.SortFunc(probes, func(a, b probe) int { return cmp.Compare(a.term, b.term) })
-	var position, subject, unit int64
-	return q.each(ctx, []any{&position, &subject, &unit}, func() error {
-		visit(probes[position-1], int32(subject), cases.Unit(unit))
-		return nil
-	}, `
-		SELECT position, subject, unit
-		FROM unnest($1::bigint[], $2::integer[], $3::integer[], $4::integer[]) WITH ORDINALITY AS probe (term, scope, least, most, position),
-		LATERAL (
-			SELECT subject, unit FROM links
-			WHERE term = probe.term AND scope = probe.scope AND subject BETWEEN probe.least AND probe.most LIMIT $5
-		) AS met`,
-		bigints(probes, func(p probe) int64 { return p.term }),
-		integers(probes, func(p probe) int32 { return p.scope }),
-		integers(probes, func(p probe) int32 { return p.from }),
-		integers(probes, func(p probe) int32 { return p.to }),
-		limit)
-}
+// deleteLinks takes [linkColumns] as its first parameters.
+const deleteLinks = `
+	DELETE FROM links USING unnest($1::bigint[], $2::integer[], $3::integer[], $4::bigint[])
+		AS gone (its_term, its_scope, its_subject, its_unit)
+	WHERE term = its_term AND scope = its_scope AND subject = its_subject AND unit = its_unit`
 
 // RemoveLinks takes links back. Their units are judged once more, since a record that came meanwhile
 // may have counted on them.
@@ -128,11 +119,10 @@ func (q Queries) RemoveLinks(ctx context.Context, links []UnitLink) error {
 	if len(links) == 0 {
 		return nil
 	}
-	return q.exec(ctx, `
-		WITH removed AS (
-			DELETE FROM links WHERE (term, scope, subject, unit) IN (SELECT * FROM unnest($1::bigint[], $2::integer[], $3::integer[], $4::bigint[]))
-			RETURNING unit)
+	return q.spread().exec(ctx, `
+		WITH removed AS (`+deleteLinks+` RETURNING unit)
 		INSERT INTO pending (lane, units)
-		SELECT $5, array_agg(DISTINCT unit) FROM (SELECT unit, row_number() OVER () / $6 AS part FROM removed) AS parts GROUP BY part`,
+		SELECT $5::integer, array_agg(DISTINCT unit)
+		FROM (SELECT unit, row_number() OVER () / $6::integer AS part FROM removed) AS parts GROUP BY part`,
 		append(linkColumns(links), LaneFollowUp, unitsPerRow)...)
 }

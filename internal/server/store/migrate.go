@@ -24,6 +24,11 @@ const (
 )
 
 func migrate(ctx context.Context, url string) error {
+	return withSchemaLock(ctx, url, func(db *sqlx.DB) error { return migrateSchema(ctx, db) })
+}
+
+// withSchemaLock lets one process at a time change the schema, on connections that may be silent for hours.
+func withSchemaLock(ctx context.Context, url string, change func(*sqlx.DB) error) error {
 	db, err := connect(url, migrationSilenceLimit)
 	if err != nil {
 		return err
@@ -39,7 +44,7 @@ func migrate(ctx context.Context, url string) error {
 	if err := awaitTurn(ctx, turn, lockMigration); err != nil {
 		return fmt.Errorf("wait for another server's migration: %w", err)
 	}
-	return migrateSchema(ctx, db)
+	return change(db)
 }
 
 // awaitTurn polls: a blocked statement would hold a snapshot that a concurrent index build waits for,
@@ -73,6 +78,12 @@ func migrateSchema(ctx context.Context, db *sqlx.DB) error {
 	}
 	if stored > known {
 		return fmt.Errorf("the database has schema version %d, and this build knows only up to %d: run a newer Samekey", stored, known)
+	}
+	if stored < known {
+		// A migration may read records, and must overlook none.
+		if err := (Queries{db: db, aside: db}).spread().awaitWorkers(ctx); err != nil {
+			return fmt.Errorf("migrate the database: %w", err)
+		}
 	}
 	if _, err := provider.Up(ctx); err != nil {
 		return fmt.Errorf("migrate the database: %w", err)

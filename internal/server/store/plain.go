@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/binary"
+	"slices"
 
 	"github.com/samekey/samekey/internal/domain/cases"
 )
@@ -49,20 +50,76 @@ func unpackPlain(to []PlainUnit, packed []byte) []PlainUnit {
 	return to
 }
 
-// NotAlone lists those of the units that have further records, a case, or a seek that finds another
-// unit. It is asked after their commit, so of two twins the later always finds the earlier.
-func (q Queries) NotAlone(ctx context.Context, plain []PlainUnit) ([]cases.Unit, error) {
+// NotAlone lists those of the units that have further records, a case, a failure to be judged, or a seek that finds
+// another unit. It is asked after their commit, so of two twins the later always finds the earlier. A unit may be
+// listed twice.
+func (q Queries) NotAlone(ctx context.Context, plain []PlainUnit) (notAlone []cases.Unit, err error) {
 	if len(plain) == 0 {
 		return nil, nil
 	}
-	var seeks []UnitLink
+	for _, check := range []func(context.Context, []PlainUnit) ([]cases.Unit, error){
+		q.withOtherRecords, q.withAPast, q.withNeighbours,
+	} {
+		units, err := check(ctx, plain)
+		if err != nil {
+			return nil, err
+		}
+		notAlone = append(notAlone, units...)
+	}
+	return notAlone, nil
+}
+
+func plainUnitList(plain []PlainUnit) []byte {
+	units := make([]cases.Unit, len(plain))
+	for i, p := range plain {
+		units[i] = p.unit
+	}
+	return unitList(units)
+}
+
+func (q Queries) withOtherRecords(ctx context.Context, plain []PlainUnit) (units []cases.Unit, err error) {
+	stored := make(map[cases.Unit]int, len(plain))
+	var unit, records int64
+	err = q.spread().each(ctx, []any{&unit, &records}, func() error {
+		stored[cases.Unit(unit)] = int(records)
+		return nil
+	}, `SELECT unit, count(*) FROM records WHERE unit = ANY ($1::bigint[]) GROUP BY unit`, plainUnitList(plain))
 	for _, p := range plain {
-		for _, seek := range p.seeks {
-			seeks = append(seeks, UnitLink{seek, p.unit})
+		if stored[p.unit] != p.records {
+			units = append(units, p.unit)
 		}
 	}
-	return all[cases.Unit](ctx, q, `SELECT * FROM units_not_alone($1, $2, $3, $4, $5, $6)`, append([]any{
-		bigints(plain, func(p PlainUnit) int64 { return int64(p.unit) }),
-		integers(plain, func(p PlainUnit) int32 { return int32(p.records) }),
-	}, linkColumns(seeks)...)...)
+	return units, err
+}
+
+func (q Queries) withAPast(ctx context.Context, plain []PlainUnit) ([]cases.Unit, error) {
+	return all[cases.Unit](ctx, q, `
+		SELECT unit FROM unnest($1::bigint[]) AS plain (unit)
+		WHERE (SELECT true FROM case_units WHERE unit = plain.unit LIMIT 1)
+			OR (SELECT true FROM set_aside WHERE unit = plain.unit)`, plainUnitList(plain))
+}
+
+func (q Queries) withNeighbours(ctx context.Context, plain []PlainUnit) (units []cases.Unit, err error) {
+	// A seek may meet a few links of its own unit. Past these it cannot tell, and the unit is judged.
+	const ownLinks = 8
+	var seeks []Link
+	positions := make(map[Link]int, len(plain)*len(plain[0].seeks))
+	for _, p := range plain {
+		for _, seek := range p.seeks {
+			if _, listed := positions[seek]; !listed {
+				positions[seek], seeks = len(seeks), append(seeks, seek)
+			}
+		}
+	}
+	found, err := q.Seek(ctx, seeks, ownLinks)
+	for _, p := range plain {
+		for _, seek := range p.seeks {
+			met := found[positions[seek]]
+			if len(met) > ownLinks || slices.ContainsFunc(met, func(unit cases.Unit) bool { return unit != p.unit }) {
+				units = append(units, p.unit)
+				break
+			}
+		}
+	}
+	return units, err
 }

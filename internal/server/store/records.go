@@ -83,42 +83,85 @@ func (s *storedRecord) decode(r *reconcile.Record, previous reconcile.Body) (bod
 // RecordsOfUnits reads the records of each unit, less those that were voided. A unit with more than
 // perUnit records is incomplete.
 func (q Queries) RecordsOfUnits(ctx context.Context, units []cases.Unit, perUnit, maxBytes int) ([]UnitRecords, error) {
-	byUnit := make([]UnitRecords, len(units))
-	var (
-		position int64
-		row      storedRecord
-		total    int
-	)
-	return byUnit, q.each(ctx, append([]any{&position}, row.columns()...), func() error {
-		ofUnit := &byUnit[position-1]
-		var previous reconcile.Body
-		if len(ofUnit.Records) > 0 {
-			previous = ofUnit.Records[len(ofUnit.Records)-1].Material
-		} else {
-			ofUnit.Records = make([]reconcile.Record, 0, 2) // one from each side
+	sorted := sortedUnits(units)
+	found, total := make([]UnitRecords, len(sorted)), 0
+	of := func(unit cases.Unit) *UnitRecords { return &found[positionOf(sorted, unit)] }
+	err := withQuota(sorted, perUnit+1, func(some []cases.Unit, limit int, keep func(int) bool) error {
+		for _, unit := range some {
+			total -= of(unit).Bytes
+			*of(unit) = UnitRecords{}
 		}
-		ofUnit.Records = append(ofUnit.Records, reconcile.Record{})
-		record := &ofUnit.Records[len(ofUnit.Records)-1]
-		bodies, err := row.decode(record, previous)
-		if err != nil {
-			ofUnit.Err = err
-		}
-		if n := len(ofUnit.Records); n > 1 && record.Stored != nil {
-			if earlier := ofUnit.Records[n-2].Stored; earlier != nil && earlier.Material == record.Stored.Material {
-				record.Stored.Material, bodies = earlier.Material, bodies-len(earlier.Material)
+		var unit cases.Unit
+		var row storedRecord
+		return q.spread().each(ctx, append([]any{&unit}, row.columns()...), func() error {
+			if keep(positionOf(some, unit)) {
+				total += of(unit).add(&row)
 			}
+			if total > maxBytes {
+				return ErrTooMuch
+			}
+			return nil
+		}, `
+			SELECT unit, `+recordColumnNames+` FROM records WHERE unit = ANY ($1::bigint[]) AND NOT voided
+			ORDER BY unit, digest LIMIT $2`, unitList(some), limit)
+	})
+	byUnit := make([]UnitRecords, len(units))
+	for i, unit := range units {
+		byUnit[i] = *of(unit)
+	}
+	return byUnit, err
+}
+
+// add returns the bytes that the record adds.
+func (l *UnitRecords) add(row *storedRecord) int {
+	var previous reconcile.Body
+	if len(l.Records) > 0 {
+		previous = l.Records[len(l.Records)-1].Material
+	} else {
+		l.Records = make([]reconcile.Record, 0, 2) // one from each side
+	}
+	l.Records = append(l.Records, reconcile.Record{})
+	record := &l.Records[len(l.Records)-1]
+	bodies, err := row.decode(record, previous)
+	if err != nil {
+		l.Err = err
+	}
+	if n := len(l.Records); n > 1 && record.Stored != nil {
+		if earlier := l.Records[n-2].Stored; earlier != nil && earlier.Material == record.Stored.Material {
+			record.Stored.Material, bodies = earlier.Material, bodies-len(earlier.Material)
 		}
-		before := ofUnit.Bytes
-		ofUnit.weigh(bodies, len(row.extra)+len(record.Response)+len(row.facts)+recordOverhead)
-		if total += ofUnit.Bytes - before; total > maxBytes {
-			return ErrTooMuch
-		}
-		return nil
-	}, `
-		SELECT position, `+recordColumnNames+`
-		FROM unnest($1::bigint[]) WITH ORDINALITY AS wanted (unit, position),
-		LATERAL (SELECT `+recordColumnNames+` FROM records WHERE unit = wanted.unit AND NOT voided LIMIT $2) AS of_unit`,
-		bigints(units, func(unit cases.Unit) int64 { return int64(unit) }), perUnit+1)
+	}
+	before := l.Bytes
+	l.weigh(bodies, len(row.extra)+len(record.Response)+len(row.facts)+recordOverhead)
+	return l.Bytes - before
+}
+
+// A sample tells what a unit is by one of its records, without the customer's content.
+type sample struct {
+	at            time.Time
+	receiver, key string
+}
+
+// samplesOf has one for each of the units that has any record.
+func (q Queries) samplesOf(ctx context.Context, units []cases.Unit) (map[cases.Unit]sample, error) {
+	samples := map[cases.Unit]sample{}
+	return samples, withQuota(sortedUnits(units), 1, func(some []cases.Unit, limit int, keep func(int) bool) error {
+		var (
+			unit  cases.Unit
+			next  sample
+			facts sql.RawBytes
+		)
+		return q.spread().each(ctx, []any{&unit, &next.at, &next.receiver, &facts}, func() error {
+			if keep(positionOf(some, unit)) {
+				var record reconcile.Record
+				_ = readFacts(&record, facts, next.at) // a unit with unreadable facts has to be listed too
+				next.key = record.Key
+				samples[unit] = next
+			}
+			return nil
+		}, `SELECT unit, at, receiver, facts FROM records WHERE unit = ANY ($1::bigint[]) ORDER BY unit, digest LIMIT $2`,
+			unitList(some), limit)
+	})
 }
 
 // RecordsByRef returns those of the records that are still kept, in order of time. One that came
@@ -126,27 +169,37 @@ func (q Queries) RecordsOfUnits(ctx context.Context, units []cases.Unit, perUnit
 func (q Queries) RecordsByRef(ctx context.Context, refs []cases.RecordRef) ([]cases.StoredRecord, error) {
 	var (
 		records  []cases.StoredRecord
+		sources  []int32
 		position int64
+		source   int32
 		next     cases.StoredRecord
 		row      storedRecord
+		previous reconcile.Body
 	)
-	columns := append([]any{&position, &next.Source, &next.ByOperator, &next.ByConnection, &next.ReceivedAt, &next.Submission, &next.Voided}, row.columns()...)
-	var previous reconcile.Body
-	err := q.each(ctx, columns, func() error {
+	columns := append([]any{&position, &source, &next.ReceivedAt, &next.Submission, &next.Voided}, row.columns()...)
+	err := q.spread().each(ctx, columns, func() error {
 		record, ref := next, refs[position-1]
 		record.Unit, record.Own, record.ReceivedAt = ref.Unit, ref.Own, next.ReceivedAt.UTC()
+		record.ByOperator, record.ByConnection = source == SourceOperator, source == SourceConnection
 		_, err := row.decode(&record.Record, previous)
 		previous = record.Material
-		records = append(records, record)
+		records, sources = append(records, record), append(sources, source)
 		return err
 	}, `
-		SELECT position, sources.name, sources.id = $3, sources.id = $4, received_at, coalesce(submission_id, 0), voided,
-			at, found.digest, found.receiver, facts, subject, material, stored_material, extra
-		FROM unnest($1::bigint[], $2::bytea[]) WITH ORDINALITY AS ref (unit, digest, position),
-		LATERAL (SELECT * FROM records WHERE unit = ref.unit AND digest = ref.digest ORDER BY voided, received_at LIMIT 1) AS found
-		JOIN sources ON sources.id = found.source_id`,
+		SELECT DISTINCT ON (place) place, source_id, received_at, coalesce(submission_id, 0), voided, `+recordColumnNames+`
+		FROM unnest($1::bigint[], $2::bytea[]) WITH ORDINALITY AS ref (its_unit, its_digest, place)
+		JOIN records ON unit = its_unit AND digest = its_digest ORDER BY place, voided, received_at`,
 		bigints(refs, func(ref cases.RecordRef) int64 { return int64(ref.Unit) }),
-		byteas(refs, func(ref cases.RecordRef) []byte { return ref.Digest[:] }), SourceOperator, SourceConnection)
+		byteas(refs, func(ref cases.RecordRef) []byte { return ref.Digest[:] }))
+	if err != nil {
+		return nil, err
+	}
+	var name string
+	err = q.each(ctx, []any{&position, &name}, func() error {
+		records[position-1].Source = name
+		return nil
+	}, `SELECT place, name FROM unnest($1::integer[]) WITH ORDINALITY AS wanted (id, place) JOIN sources USING (id)`,
+		integers(sources, func(id int32) int32 { return id }))
 	slices.SortFunc(records, func(a, b cases.StoredRecord) int {
 		if order := a.At().Compare(b.At()); order != 0 {
 			return order
@@ -162,7 +215,7 @@ func (q Queries) UnitsAfter(ctx context.Context, from cases.Unit, receivers []st
 	var unit cases.Unit
 	var receiver string
 	last = from
-	err = q.each(ctx, []any{&unit, &receiver}, func() error {
+	err = q.spread().each(ctx, []any{&unit, &receiver}, func() error {
 		if last = max(last, unit); receivers == nil || slices.Contains(receivers, receiver) {
 			units = append(units, unit)
 		}

@@ -21,11 +21,12 @@ func (s *RecordSum) Add(digest reconcile.Digest) {
 // SumOfRecords sums what [Queries.RecordsOfUnits] would read, without reading it.
 func (q Queries) SumOfRecords(ctx context.Context, units []cases.Unit) (sum RecordSum, err error) {
 	var digests sql.RawBytes
-	err = q.each(ctx, []any{&digests}, func() error {
+	err = q.spread().each(ctx, []any{&digests}, func() error {
 		for digest := range slices.Chunk(digests, len(reconcile.Digest{})) {
 			sum.Add(reconcile.Digest(digest))
 		}
 		return nil
-	}, `SELECT string_agg(digest, '') FROM records WHERE unit = ANY ($1::bigint[]) AND NOT voided`, unitList(units))
+	}, `SELECT string_agg(digest, '') FROM records WHERE unit = ANY ($1::bigint[]) AND NOT voided GROUP BY unit`,
+		unitList(units))
 	return sum, err
 }

@@ -11,7 +11,7 @@ import (
 // and is left out.
 func (q Queries) EachVoidedRecord(ctx context.Context, units []cases.Unit, visit func(reconcile.Record)) error {
 	var row storedRecord
-	return q.each(ctx, row.columns(), func() error {
+	return q.spread().each(ctx, row.columns(), func() error {
 		var record reconcile.Record
 		if _, err := row.decode(&record, ""); err == nil {
 			visit(record)

@@ -18,6 +18,7 @@ type move struct {
 const movesPerStatement = 5000
 
 // refile moves the records of the units that a migration has listed. Units are keyed hashes, so SQL cannot.
+// It is done before any table is spread, where a row could not be given another unit.
 func (tx *Tx) refile(ctx context.Context) (int, error) {
 	units, err := all[cases.Unit](ctx, tx.Queries, `
 		DELETE FROM misfiled_units

@@ -1,6 +1,12 @@
 package store
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"github.com/samekey/samekey/internal/domain/cases"
+	"github.com/samekey/samekey/reconcile"
+)
 
 func TestStrayReissuesAreNotedAtAnUpgradeAndOnArrival(t *testing.T) {
 	t.Parallel()
@@ -14,16 +20,21 @@ func TestStrayReissuesAreNotedAtAnUpgradeAndOnArrival(t *testing.T) {
 		VALUES (gen_random_uuid(), 'reissue-' || repeat('0', 24), gen_random_uuid(), now(), '', 0, 0, 0, '')`), "")
 	const add = `
 		INSERT INTO records (unit, at, source_id, digest, receiver, facts, material)
-		SELECT $1 + n, now(), 0, '', 'sms', facts, convert_to(material, 'UTF8') FROM (VALUES
+		SELECT 10 + n, now(), 0, '', 'sms', facts, convert_to(material, 'UTF8') FROM (VALUES
 			(1, 'reissue-' || repeat('0', 24), NULL), (2, 'reissue-' || repeat('a', 24), NULL),
 			(3, '', 'é reissue-' || repeat('b', 24)), (4, 'reissue-of-a-card', '')
 		) AS sent (n, facts, material)`
-	wantRefusal(t, "add records before", q.exec(ctx, add, 10), "")
+	wantRefusal(t, "add records before", q.exec(ctx, add), "")
 	wantRefusal(t, "migrate", migrate(ctx, url), "")
-	wantRefusal(t, "add records after", q.exec(ctx, add, 20), "")
-
-	got, err := one[string](ctx, q, `SELECT string_agg(unit::text, ' ' ORDER BY unit) FROM stray_reissues`)
-	if want := "12 13 22 23"; got != want {
-		t.Errorf("got %q (%v), want %q", got, err, want)
+	s := must(Open(ctx, url, master))
+	defer s.Close()
+	sent := func(key, event string, material reconcile.Body) reconcile.Record {
+		return attempt(key, func(r *reconcile.Record) { r.EventID, r.Material = event, material })
 	}
+	must(s.AddRecords(ctx, arrivals(
+		sent("issued", "reissue-"+strings.Repeat("0", 24), ""), sent("named", "reissue-"+strings.Repeat("a", 24), ""),
+		sent("quoted", "", reconcile.Body("é reissue-"+strings.Repeat("b", 24))), sent("other", "reissue-of-a-card", ""))))
+
+	sameUnits(t, "strays", must(all[cases.Unit](ctx, q, `SELECT unit FROM stray_reissues`)),
+		append(unitsOf(s, "named", "quoted"), 12, 13))
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/lib/pq"
@@ -42,24 +43,46 @@ func (tx *Tx) RemoveHold(ctx context.Context, caseID string) error {
 
 // UnitsIdleSince keeps those of the units of which nothing happened or arrived from a time on.
 func (q Queries) UnitsIdleSince(ctx context.Context, units []cases.Unit, since time.Time) ([]cases.Unit, error) {
-	return all[cases.Unit](ctx, q, `
-		SELECT wanted FROM unnest($1::bigint[]) AS wanted
-		WHERE NOT EXISTS (SELECT FROM records WHERE unit = wanted AND greatest(at, received_at) >= $2)`, unitList(units), since)
+	active, err := all[cases.Unit](ctx, q.spread(), `
+		SELECT DISTINCT unit FROM records WHERE unit = ANY ($1::bigint[]) AND greatest(at, received_at) >= $2 ORDER BY unit`,
+		unitList(units), since)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(slices.Clone(units), func(unit cases.Unit) bool {
+		_, isActive := slices.BinarySearch(active, unit)
+		return isActive
+	}), nil
 }
 
 // RemoveRecords removes the units' records, once [Tx.StopArrivals] has been called. It is given their
 // links, since an index of links by unit would slow the arrival of every record.
 func (tx *Tx) RemoveRecords(ctx context.Context, units []cases.Unit, links []UnitLink, before time.Time) error {
+	sources, err := all[int32](ctx, tx.spread(), `
+		DELETE FROM records USING unnest($1::bigint[]) AS gone (its_unit) WHERE unit = its_unit AND received_at < $2
+		RETURNING source_id`, unitList(units), before)
+	if err != nil {
+		return err
+	}
+	if err := tx.spread().exec(ctx, deleteLinks, linkColumns(links)...); err != nil {
+		return err
+	}
+	if err := tx.uncount(ctx, sources); err != nil {
+		return err
+	}
 	return tx.exec(ctx, `
-		WITH removed AS (DELETE FROM records WHERE unit = ANY ($1::bigint[]) AND received_at < $2 RETURNING source_id),
-		forgotten AS (DELETE FROM resubmissions WHERE unit = ANY ($1::bigint[])),
-		unaliased AS (DELETE FROM aliases WHERE unit = ANY ($1::bigint[])),
-		unlinked AS (
-			DELETE FROM links WHERE (term, scope, subject, unit) IN (SELECT * FROM unnest($3::bigint[], $4::integer[], $5::integer[], $6::bigint[])))
+		WITH forgotten AS (DELETE FROM resubmissions WHERE unit = ANY ($1::bigint[]))
+		DELETE FROM aliases WHERE unit = ANY ($1::bigint[])`, unitList(units))
+}
+
+// uncount takes removed records out of the tallies. It is given the source of each.
+func (tx *Tx) uncount(ctx context.Context, sources []int32) error {
+	return tx.exec(ctx, `
 		UPDATE source_tallies AS tally SET records = tally.records - gone.records
-		FROM (SELECT source_id, count(*) AS records FROM removed GROUP BY source_id) AS gone
-		WHERE tally.source_id = gone.source_id AND slot = (SELECT min(slot) FROM source_tallies WHERE source_id = gone.source_id)`,
-		append([]any{unitList(units), before}, linkColumns(links)...)...)
+		FROM (SELECT source_id, count(*) AS records FROM unnest($1::integer[]) AS source_id GROUP BY source_id) AS gone
+		WHERE tally.source_id = gone.source_id
+			AND slot = (SELECT min(slot) FROM source_tallies WHERE source_id = gone.source_id)`,
+		integers(sources, func(source int32) int32 { return source }))
 }
 
 // ForgetEvidence removes what ties the cases' decisions to records, and the material in their instructions.

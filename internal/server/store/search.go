@@ -1,7 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/samekey/samekey/internal/domain/cases"
 )
@@ -10,13 +13,41 @@ import (
 // of the terms. It looks at no more than limit for each, so a list that long may be incomplete.
 func (q Queries) UnitsNaming(ctx context.Context, text string, terms []string, limit int) ([]cases.Unit, error) {
 	firstOfKey := int64(q.UnitOfKey("", "", text)) &^ scopeBits
-	return all[cases.Unit](ctx, q, `
-		SELECT unit FROM (
-			(SELECT DISTINCT unit FROM records WHERE unit BETWEEN $1 AND $2 LIMIT $4)
-			UNION SELECT unit FROM unnest($3::bigint[]) AS wanted, LATERAL (SELECT unit FROM links WHERE term = wanted LIMIT $4) AS linked
-		) AS named, LATERAL (SELECT at FROM records WHERE records.unit = named.unit LIMIT 1) AS sample
-		ORDER BY at DESC, unit`,
-		firstOfKey, firstOfKey|scopeBits, bigints(terms, func(term string) int64 { return q.hash("term", term) }), limit)
+	units, err := all[cases.Unit](ctx, q.spread(), `
+		SELECT DISTINCT unit FROM records WHERE unit BETWEEN $1 AND $2 LIMIT $3`, firstOfKey, firstOfKey|scopeBits, limit)
+	if err != nil {
+		return nil, err
+	}
+	linked, err := q.unitsOfTerms(ctx, terms, limit)
+	if err != nil {
+		return nil, err
+	}
+	samples, err := q.samplesOf(ctx, append(units, linked...))
+	return slices.SortedFunc(maps.Keys(samples), func(a, b cases.Unit) int {
+		return cmp.Or(samples[b].at.Compare(samples[a].at), cmp.Compare(a, b))
+	}), err
+}
+
+// unitsOfTerms lists the units of up to perTerm links of each term, at any receiver. It may repeat them.
+func (q Queries) unitsOfTerms(ctx context.Context, terms []string, perTerm int) (units []cases.Unit, err error) {
+	hashes := make([]int64, len(terms))
+	for i, term := range terms {
+		hashes[i] = q.hash("term", term)
+	}
+	slices.Sort(hashes)
+	// The order makes a second read of a term begin with the links of the first, so none need be forgotten.
+	err = withQuota(slices.Compact(hashes), perTerm, func(some []int64, limit int, keep func(int) bool) error {
+		var term int64
+		var unit cases.Unit
+		return q.spread().each(ctx, []any{&term, &unit}, func() error {
+			if keep(positionOf(some, term)) {
+				units = append(units, unit)
+			}
+			return nil
+		}, `SELECT term, unit FROM links WHERE term = ANY ($1::bigint[]) ORDER BY term, scope, subject, unit LIMIT $2`,
+			bigints(some, func(term int64) int64 { return term }), limit)
+	})
+	return units, err
 }
 
 const unfinishedFirst = ` ORDER BY closed_at IS NOT NULL, first_at DESC LIMIT $2`

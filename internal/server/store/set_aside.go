@@ -2,11 +2,10 @@ package store
 
 import (
 	"context"
-	"time"
+	"slices"
 
 	"github.com/samekey/samekey/internal/domain/cases"
 	"github.com/samekey/samekey/internal/domain/setup"
-	"github.com/samekey/samekey/reconcile"
 )
 
 // PutAside notes that units could not be judged.
@@ -32,18 +31,25 @@ func (q Queries) QueueSetAside(ctx context.Context) error {
 
 // SetAside lists the newest of the units that could not be judged.
 func (q Queries) SetAside(ctx context.Context, limit int) ([]setup.SetAside, error) {
-	var list []setup.SetAside
-	var next setup.SetAside
-	var text []byte
-	err := q.each(ctx, []any{&next.Unit, &next.Reason, &next.Since, &next.Receiver, &text}, func() error {
-		var record reconcile.Record
-		_ = readFacts(&record, text, time.Time{}) // unreadable facts may be the very reason
-		next.Key, next.Since = record.Key, next.Since.UTC()
-		list = append(list, next)
+	var (
+		list  []setup.SetAside
+		units []cases.Unit
+		next  setup.SetAside
+	)
+	err := q.each(ctx, []any{&next.Unit, &next.Reason, &next.Since}, func() error {
+		next.Since = next.Since.UTC()
+		list, units = append(list, next), append(units, next.Unit)
 		return nil
-	}, `
-		SELECT unit, reason, since, receiver, facts FROM set_aside,
-		LATERAL (SELECT receiver, facts FROM records WHERE records.unit = set_aside.unit LIMIT 1) AS sample
-		ORDER BY since DESC LIMIT $1`, limit)
-	return list, err
+	}, `SELECT unit, reason, since FROM set_aside ORDER BY since DESC LIMIT $1`, limit)
+	if err != nil {
+		return nil, err
+	}
+	samples, err := q.samplesOf(ctx, units)
+	for i, unit := range units {
+		list[i].Receiver, list[i].Key = samples[unit].receiver, samples[unit].key
+	}
+	return slices.DeleteFunc(list, func(aside setup.SetAside) bool {
+		_, hasRecords := samples[aside.Unit]
+		return !hasRecords
+	}), err
 }

@@ -22,6 +22,9 @@ type Queries struct {
 	db sqlx.ExtContext
 	// indexKey keys the hashes in indexes, which would otherwise confirm a guessed subject.
 	indexKey secret.Key
+	// aside is a connection beside the pool, which a transaction may wait for. Only a cluster ever needs it.
+	aside         *sqlx.DB
+	awaitsWorkers bool
 }
 
 type Store struct {
@@ -49,18 +52,24 @@ func Open(ctx context.Context, url string, master secret.Master) (*Store, error)
 	pool.SetMaxIdleConns(maxConnections)
 	pool.SetConnMaxIdleTime(5 * time.Minute)
 
-	s := &Store{Queries: Queries{db: pool}, pool: pool}
+	aside, err := connect(url, silenceLimit)
+	if err != nil {
+		return nil, errors.Join(err, pool.Close())
+	}
+	aside.SetMaxOpenConns(1)
+
+	s := &Store{Queries: Queries{db: pool, aside: aside}, pool: pool}
 	if s.master, err = s.claimFor(ctx, master); err == nil {
 		s.indexKey = s.master.Key("index")
 		err = s.upgrade(ctx)
 	}
 	if err != nil {
-		return nil, errors.Join(err, pool.Close())
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
-func (s *Store) Close() error { return s.pool.Close() }
+func (s *Store) Close() error { return errors.Join(s.pool.Close(), s.aside.Close()) }
 
 // Atomically runs do in a transaction, which commits only if it returns nil.
 func (s *Store) Atomically(ctx context.Context, do func(*Tx) error) error {
@@ -73,7 +82,7 @@ func (s *Store) Atomically(ctx context.Context, do func(*Tx) error) error {
 	if _, err := tx.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = '2min'`); err != nil {
 		return err
 	}
-	if err := do(&Tx{Queries: Queries{db: tx, indexKey: s.indexKey}, tx: tx.Tx}); err != nil {
+	if err := do(&Tx{Queries: Queries{db: tx, indexKey: s.indexKey, aside: s.aside}, tx: tx.Tx}); err != nil {
 		return err
 	}
 	return tx.Commit()
@@ -94,12 +103,18 @@ func (tx *Tx) While(ctx context.Context, work func() error) error {
 }
 
 func (q Queries) exec(ctx context.Context, query string, args ...any) error {
+	if err := q.awaitWorkers(ctx); err != nil {
+		return err
+	}
 	_, err := q.db.ExecContext(ctx, query, args...)
 	return err
 }
 
 // change runs a statement that must touch a row, and gives [ErrNotFound] if it touched none.
 func (q Queries) change(ctx context.Context, query string, args ...any) error {
+	if err := q.awaitWorkers(ctx); err != nil {
+		return err
+	}
 	result, err := q.db.ExecContext(ctx, query, args...)
 	if err != nil {
 		return err
@@ -114,6 +129,9 @@ func (q Queries) change(ctx context.Context, query string, args ...any) error {
 // one scans a single row, and gives [ErrNotFound] if there is none.
 func one[T any](ctx context.Context, q Queries, query string, args ...any) (T, error) {
 	var row T
+	if err := q.awaitWorkers(ctx); err != nil {
+		return row, err
+	}
 	err := sqlx.GetContext(ctx, q.db, &row, query, args...)
 	return row, err
 }
@@ -131,6 +149,9 @@ func first[T any](list []T, err error) (T, error) {
 }
 
 func all[T any](ctx context.Context, q Queries, query string, args ...any) ([]T, error) {
+	if err := q.awaitWorkers(ctx); err != nil {
+		return nil, err
+	}
 	var rows []T
 	err := sqlx.SelectContext(ctx, q.db, &rows, query, args...)
 	return rows, err
@@ -139,6 +160,9 @@ func all[T any](ctx context.Context, q Queries, query string, args ...any) ([]T,
 // each scans every row into the same columns and then calls visit, for results that are too large
 // or too frequent to be gathered by reflection.
 func (q Queries) each(ctx context.Context, columns []any, visit func() error, query string, args ...any) error {
+	if err := q.awaitWorkers(ctx); err != nil {
+		return err
+	}
 	rows, err := q.db.QueryContext(ctx, query, args...)
 	if err != nil {
 		return err

@@ -18,7 +18,7 @@ var migrated = pgtest.Template(func(url string) error {
 		return err
 	}
 	return s.Close()
-})
+}, Distribute)
 
 // newStore has a database of its own, in which it first runs some statements.
 func newStore(t *testing.T, statements ...string) *Store {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lib/pq"
+
 	"github.com/samekey/samekey/internal/domain/cases"
 	"github.com/samekey/samekey/internal/domain/setup"
 	"github.com/samekey/samekey/reconcile"
@@ -27,9 +29,13 @@ func (q Queries) CountSubmission(ctx context.Context, id int64, c setup.Counts) 
 
 // VoidedRecords counts the records that are stored and no longer count.
 func (q Queries) VoidedRecords(ctx context.Context) (int64, error) {
-	return one[int64](ctx, q, `
-		SELECT count(*) FROM records
-		WHERE voided AND submission_id IS NOT NULL AND submission_id = ANY (ARRAY(SELECT id FROM submissions WHERE voided_at IS NOT NULL))`)
+	voided, err := all[int64](ctx, q, `SELECT id FROM submissions WHERE voided_at IS NOT NULL`)
+	if err != nil || len(voided) == 0 {
+		return 0, err
+	}
+	return one[int64](ctx, q.spread(), `
+		SELECT count(*) FROM records WHERE voided AND submission_id IS NOT NULL AND submission_id = ANY ($1::bigint[])`,
+		pq.Int64Array(voided))
 }
 
 // AddSubmission stores a submission and returns its id.
@@ -82,11 +88,33 @@ func (q Queries) AddResubmissions(ctx context.Context, id int64, records []recon
 // VoidSome takes some records from a submission that is marked as voided, and returns their units.
 // Each stops counting, or passes to another import that brought it too.
 func (tx *Tx) VoidSome(ctx context.Context, id int64, limit int) ([]cases.Unit, error) {
-	return all[cases.Unit](ctx, tx.Queries, `
-		UPDATE records SET (voided, submission_id) = (
-			SELECT count(*) = 0, coalesce(max(id), $1) FROM resubmissions AS again JOIN submissions ON id = again.submission_id
-			WHERE again.unit = records.unit AND again.digest = records.digest AND voided_at IS NULL)
-		WHERE ctid = ANY (ARRAY(SELECT ctid FROM records WHERE submission_id = $1 AND NOT voided LIMIT $2)) RETURNING unit`, id, limit)
+	type taken struct {
+		Unit   int64
+		Digest []byte
+		Source int32
+	}
+	rows, err := all[taken](ctx, tx.spread(), `
+		SELECT unit, digest, source_id AS source FROM records WHERE submission_id = $1 AND NOT voided LIMIT $2`, id, limit)
+	if err != nil || len(rows) == 0 {
+		return nil, err
+	}
+	units := bigints(rows, func(row taken) int64 { return row.Unit })
+	digests := byteas(rows, func(row taken) []byte { return row.Digest })
+	heirs, err := all[int64](ctx, tx.Queries, `
+		SELECT (
+			SELECT coalesce(max(id), $3) FROM resubmissions AS again JOIN submissions ON id = again.submission_id
+			WHERE again.unit = taken.unit AND again.digest = taken.digest AND voided_at IS NULL)
+		FROM unnest($1::bigint[], $2::bytea[]) WITH ORDINALITY AS taken (unit, digest, place) ORDER BY place`,
+		units, digests, id)
+	if err != nil {
+		return nil, err
+	}
+	return all[cases.Unit](ctx, tx.spread(), `
+		UPDATE records SET voided = heir = $5, submission_id = heir
+		FROM unnest($1::bigint[], $2::bytea[], $3::integer[], $4::bigint[]) AS taken (its_unit, its_digest, source, heir)
+		WHERE unit = its_unit AND digest = its_digest AND source_id = source RETURNING unit`,
+		units, digests, integers(rows, func(row taken) int32 { return row.Source }),
+		bigints(heirs, func(heir int64) int64 { return heir }), id)
 }
 
 // A CaseOnVoided is a case with one of its units that has voided records.
@@ -103,15 +131,21 @@ func (q Queries) CasesOnVoided(ctx context.Context, units []cases.Unit) (found [
 		next CaseOnVoided
 		id   string
 	)
+	wholly := map[cases.Unit]bool{}
+	err = q.spread().each(ctx, []any{&next.Unit, &next.Wholly}, func() error {
+		wholly[next.Unit] = next.Wholly
+		return nil
+	}, `SELECT unit, bool_and(voided) FROM records WHERE unit = ANY ($1::bigint[]) GROUP BY unit HAVING bool_or(voided)`,
+		unitList(units))
+	if err != nil || len(wholly) == 0 {
+		return nil, err
+	}
 	unitsOf := map[string][]CaseOnVoided{}
-	err = q.each(ctx, []any{&id, &next.Unit, &next.Wholly}, func() error {
+	err = q.each(ctx, []any{&id, &next.Unit}, func() error {
+		next.Wholly = wholly[next.Unit]
 		unitsOf[id] = append(unitsOf[id], next)
 		return nil
-	}, `
-		SELECT case_id, unit, wholly FROM case_units JOIN (
-			SELECT unit, bool_and(voided) AS wholly FROM records WHERE unit = ANY ($1::bigint[])
-			GROUP BY unit HAVING bool_or(voided)
-		) AS voided USING (unit) WHERE unit = ANY ($1::bigint[])`, unitList(units))
+	}, `SELECT case_id, unit FROM case_units WHERE unit = ANY ($1::bigint[])`, unitList(slices.Collect(maps.Keys(wholly))))
 	if err != nil {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ var migratedDatabase = pgtest.Template(func(database string) error {
 		return err
 	}
 	return db.Close()
-})
+}, store.Distribute)
 
 func NewTeam(t *testing.T) *Team {
 	t.Helper()

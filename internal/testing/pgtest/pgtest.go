@@ -19,14 +19,23 @@ import (
 
 const emptyTemplate = "template1"
 
+// A host makes databases on all of its nodes. It starts when it is first used.
+type host struct {
+	start func(*host) error
+
+	once sync.Once
+	err  error
+	// nodes has the address of a database on each. Tests connect to the first.
+	nodes []string
+	stop  func() error
+}
+
 var (
-	inMain    bool
-	start     sync.Once
-	errStart  error
-	dir       string
-	server    *localpg.Server
-	admin     *sql.DB
-	databases atomic.Int64
+	inMain        bool
+	plain, shared = &host{start: startPlain}, &host{start: startShared}
+	databases     atomic.Int64
+	// cluster is that of the shared host.
+	cluster *Cluster
 )
 
 // Main runs a package's tests from TestMain, and then stops the server if any of them used it.
@@ -36,7 +45,7 @@ func Main(m *testing.M) { os.Exit(Run(m)) }
 func Run(m *testing.M) int {
 	inMain = true
 	code := m.Run()
-	if err := stopServer(); err != nil {
+	if err := errors.Join(plain.close(), shared.close()); err != nil {
 		fmt.Fprintln(os.Stderr, "pgtest:", err)
 		return 1
 	}
@@ -46,18 +55,35 @@ func Run(m *testing.M) int {
 // URL creates an empty database that lasts until the test ends. It is safe in parallel tests.
 func URL(t testing.TB) string {
 	t.Helper()
-	return forTest(t, emptyTemplate)
+	return plain.forTest(t, emptyTemplate)
 }
 
 // Template prepares a database once, and returns a function like [URL] that gives copies of it.
 // Copying takes a fraction of the time that migrating does. Prepare must leave no connection open.
-func Template(prepare func(url string) error) func(testing.TB) string {
+//
+// Where the tests are given a PostgreSQL that has Citus, the database is on a cluster, and is then distributed.
+func Template(prepare func(url string) error, distribute func(context.Context, string) error) func(testing.TB) string {
+	on := plain
+	if os.Getenv(citusVariable) != "" {
+		on = shared
+	}
 	prepared := sync.OnceValues(func() (string, error) {
-		name, address, err := create(emptyTemplate)
+		name, address, err := on.create(emptyTemplate)
 		if err != nil {
 			return "", err
 		}
-		return name, prepare(address)
+		if err := prepare(address); err != nil || on == plain {
+			return name, err
+		}
+		if err := cluster.join(name); err != nil {
+			return "", err
+		}
+		if err := distribute(context.Background(), address); err != nil {
+			return "", err
+		}
+		// Citus keeps a connection of its own to each database, which would keep this one from being copied.
+		return name, on.everywhere("ALTER DATABASE "+name+" ALLOW_CONNECTIONS false",
+			"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '"+name+"'")
 	})
 	return func(t testing.TB) string {
 		t.Helper()
@@ -65,18 +91,18 @@ func Template(prepare func(url string) error) func(testing.TB) string {
 		if err != nil {
 			t.Fatalf("pgtest: %v", err)
 		}
-		return forTest(t, template)
+		return on.forTest(t, template)
 	}
 }
 
-func forTest(t testing.TB, template string) string {
+func (h *host) forTest(t testing.TB, template string) string {
 	t.Helper()
-	name, address, err := create(template)
+	name, address, err := h.create(template)
 	if err != nil {
 		t.Fatalf("pgtest: %v", err)
 	}
 	t.Cleanup(func() {
-		if err := drop(name); err != nil {
+		if err := h.drop(name); err != nil {
 			t.Errorf("pgtest: %v", err)
 		}
 	})
@@ -96,20 +122,22 @@ func Open(t testing.TB) *sql.DB {
 
 // Create is URL for examples, which have no testing.TB.
 func Create() (address string, remove func() error, err error) {
-	name, address, err := create(emptyTemplate)
-	return address, func() error { return drop(name) }, err
+	name, address, err := plain.create(emptyTemplate)
+	return address, func() error { return plain.drop(name) }, err
 }
 
-func create(template string) (name, address string, err error) {
-	start.Do(func() { errStart = startServer() })
-	if errStart != nil {
-		return "", "", errStart
+func (h *host) create(template string) (name, address string, err error) {
+	if !inMain {
+		return "", "", errors.New("call pgtest.Main from TestMain, or nothing removes the server's files")
+	}
+	if h.once.Do(func() { h.err = h.start(h) }); h.err != nil {
+		return "", "", h.err
 	}
 	name = fmt.Sprint("test_", databases.Add(1))
-	if _, err := admin.ExecContext(context.Background(), "CREATE DATABASE "+name+" TEMPLATE "+template); err != nil {
+	if err := h.everywhere("CREATE DATABASE " + name + " TEMPLATE " + template); err != nil {
 		return "", "", err
 	}
-	parsed, err := url.Parse(server.URL())
+	parsed, err := url.Parse(h.nodes[0])
 	if err != nil {
 		return "", "", err
 	}
@@ -117,28 +145,42 @@ func create(template string) (name, address string, err error) {
 	return name, parsed.String(), nil
 }
 
-func drop(name string) error {
-	_, err := admin.ExecContext(context.Background(), "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)")
+func (h *host) drop(name string) error {
+	return h.everywhere("DROP DATABASE IF EXISTS " + name + " WITH (FORCE)")
+}
+
+func (h *host) everywhere(statements ...string) (err error) {
+	for _, node := range h.nodes {
+		err = errors.Join(err, execIn(node, statements...))
+	}
 	return err
 }
 
-func startServer() (err error) {
-	if !inMain {
-		return errors.New("call pgtest.Main from TestMain, or nothing removes the server's files")
+func (h *host) close() error {
+	if h.stop == nil {
+		return nil
 	}
-	if dir, err = os.MkdirTemp("", "samekey-test-"); err != nil {
-		return err
-	}
-	if server, err = localpg.Start(context.Background(), dir, localpg.Options{Disposable: true}); err != nil {
-		return err
-	}
-	admin, err = sql.Open("postgres", server.URL())
-	return err
+	return h.stop()
 }
 
-func stopServer() error {
-	if server == nil {
-		return os.RemoveAll(dir)
+func startPlain(h *host) error {
+	dir, err := os.MkdirTemp("", "samekey-test-")
+	if err != nil {
+		return err
 	}
-	return errors.Join(admin.Close(), server.Stop(), os.RemoveAll(dir))
+	server, err := localpg.Start(context.Background(), dir, localpg.Options{Disposable: true})
+	if err != nil {
+		return errors.Join(err, os.RemoveAll(dir))
+	}
+	h.nodes, h.stop = []string{server.URL()}, func() error { return errors.Join(server.Stop(), os.RemoveAll(dir)) }
+	return nil
+}
+
+func startShared(h *host) (err error) {
+	cluster, err = startCluster("fsync=off", "full_page_writes=off", "jit=off")
+	h.stop = cluster.stop
+	for _, node := range cluster.Nodes() {
+		h.nodes = append(h.nodes, node.URL("postgres"))
+	}
+	return err
 }

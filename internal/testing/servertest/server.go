@@ -34,7 +34,7 @@ var migrated = pgtest.Template(func(url string) error {
 		return err
 	}
 	return db.Close()
-})
+}, store.Distribute)
 
 // Database makes one with today's schema and no records, which lasts until the test ends.
 func Database(t testing.TB) string {

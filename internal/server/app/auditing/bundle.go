@@ -74,7 +74,7 @@ func (s *Service) dossiers(ctx context.Context, ids []string) iter.Seq2[export.D
 			read := next
 			if len(some) > 0 {
 				reading.Go(func() error {
-					return s.store.AtOneMoment(ctx, func(q store.Queries) (err error) {
+					return s.store.WithEvidenceAtOneMoment(ctx, func(q store.Queries) (err error) {
 						next, err = s.readDossiers(ctx, q, some)
 						return err
 					})

@@ -70,6 +70,9 @@ func (q *Queue) QueueDue(ctx context.Context) (bool, error) {
 	return due || changed, cmp.Or(errDue, errChanged)
 }
 
+// RecoverCommits clears what a crash left half committed on a cluster.
+func (q *Queue) RecoverCommits(ctx context.Context) error { return q.store.RecoverCommits(ctx) }
+
 // RetrySetAside queues what could not be judged before, which a newer Samekey may manage.
 func (q *Queue) RetrySetAside(ctx context.Context) error { return q.store.QueueSetAside(ctx) }
 

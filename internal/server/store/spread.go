@@ -1,0 +1,101 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/lib/pq"
+)
+
+// spreadTables are those that [Distribute] spreads over a cluster's workers, each by the hash of one column.
+var spreadTables = []struct{ name, column string }{{"records", "unit"}, {"links", "term"}}
+
+// spread gives the queries for a statement that names records or links.
+//
+// On a Citus cluster those two are on the workers, and all else is on the coordinator. There is no snapshot across
+// nodes, and a transaction commits on the coordinator first. The workers follow a moment later or, after a crash,
+// once they are back. So the work of judging a record can be seen before the record, and the record before its links.
+//
+// The contract, on one PostgreSQL and on a cluster alike:
+//
+//   - A transaction that has committed is durable on every node, and one that has not leaves nothing on any.
+//   - A statement that runs through spread sees the whole of every transaction that committed before it began. If
+//     a worker keeps it from that, it fails with an error that [IsUnavailable]. It never answers with less.
+//   - Of a transaction that commits while it runs, it may see some units or terms and not others, as if it had
+//     read each by a statement of its own. The next statement sees the rest.
+//
+// So of two twins the later finds the earlier, the judge finds the records of the work that it claimed, and nothing
+// that starts after an acknowledgement overlooks the record. An insert need not come this way: the primary key makes
+// it wait for any unfinished write of the same row, which is also how duplicates are told.
+//
+// Such a statement joins no other table. If it writes, it takes its rows from unnest. Citus then commits in two
+// phases even where one worker has them all, and locks the shards in one order.
+func (q Queries) spread() Queries {
+	q.awaitsWorkers = true
+	return q
+}
+
+// errWorkerBehind stands for records that are committed, and cannot be read yet.
+var errWorkerBehind = errors.New("a worker of the cluster has yet to finish a commit")
+
+const (
+	// workerPatience is far longer than a commit takes on a worker that is up.
+	workerPatience = 5 * time.Second
+	longestPause   = 200 * time.Millisecond
+)
+
+// awaitWorkers returns, for [Queries.spread] alone, once every commit so far is finished on every worker.
+//
+// Citus adds a row to pg_dist_transaction for each worker, in the very transaction that commits. Its recovery
+// finishes the commit where a crash cut it short, and deletes a row only once that worker has committed.
+func (q Queries) awaitWorkers(ctx context.Context) error {
+	if !q.awaitsWorkers {
+		return nil
+	}
+	q.awaitsWorkers = false
+	if spread, err := q.isSpread(ctx); err != nil || !spread {
+		return err
+	}
+	unfinished, err := all[string](ctx, q, `SELECT gid FROM pg_dist_transaction`)
+	deadline, aside := time.Now().Add(workerPatience), Queries{db: q.aside}
+	for pause := time.Duration(0); err == nil && len(unfinished) > 0; pause = min(2*pause+time.Millisecond, longestPause) {
+		if time.Now().After(deadline) {
+			return errWorkerBehind
+		}
+		time.Sleep(pause)
+		if err := aside.recoverCommits(ctx); err != nil {
+			return err
+		}
+		unfinished, err = all[string](ctx, aside, `SELECT gid FROM pg_dist_transaction WHERE gid = ANY ($1::text[])`,
+			pq.StringArray(unfinished))
+	}
+	return err
+}
+
+// isSpread is asked each time, since the tables may be spread while a server runs.
+func (q Queries) isSpread(ctx context.Context) (bool, error) {
+	if citus, err := q.hasCitus(ctx); err != nil || !citus {
+		return false, err
+	}
+	return one[bool](ctx, q, `
+		SELECT EXISTS (SELECT FROM pg_dist_partition JOIN pg_class ON oid = logicalrelid WHERE relname = $1)`,
+		spreadTables[0].name)
+}
+
+func (q Queries) hasCitus(ctx context.Context) (bool, error) {
+	return one[bool](ctx, q, `SELECT to_regclass('pg_catalog.pg_dist_transaction') IS NOT NULL`)
+}
+
+func (q Queries) recoverCommits(ctx context.Context) error {
+	return q.exec(ctx, `SELECT recover_prepared_transactions()`)
+}
+
+// RecoverCommits finishes or undoes what a crash left half committed on a cluster's workers. Until then its rows are
+// locked against the sender's next try, and Citus by itself looks only once a minute.
+func (s *Store) RecoverCommits(ctx context.Context) error {
+	if spread, err := s.isSpread(ctx); err != nil || !spread {
+		return err
+	}
+	return s.recoverCommits(ctx)
+}

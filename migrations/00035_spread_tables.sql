@@ -1,0 +1,112 @@
+-- +goose Up
+
+-- "dashboard distribute" may spread records and links over the workers of a Citus cluster. So from here on
+-- neither has a trigger, and no statement joins either to another table.
+DROP TRIGGER stray_reissue ON records;
+DROP FUNCTION note_stray_reissue;
+DROP FUNCTION units_not_alone;
+
+-- Stores records with their links and the work of judging them. It answers null if none was there
+-- already, and otherwise with the digest and source of each that was not.
+-- Arrays are unnested in the select list, since in FROM each would first be copied.
+-- +goose StatementBegin
+CREATE OR REPLACE FUNCTION add_records(
+    units bigint[], digests bytea[], sources integer[], times timestamptz[], receivers text[], all_facts text[],
+    subjects text[], materials bytea[], stored_materials bytea[], extras bytea[],
+    link_terms bigint[], link_scopes integer[], link_subjects integer[], link_units bigint[],
+    plain_units bigint[], plain_records integer[], plain_packed bytea[],
+    submission bigint, config_version integer, known_erasures integer, units_per_row integer, tally_slot integer
+) RETURNS bytea LANGUAGE plpgsql AS $$
+DECLARE
+    written_units bigint[];
+    written_sources integer[];
+    inserted boolean[];
+    names bytea;
+BEGIN
+    PERFORM admit_records(known_erasures);
+
+    WITH written AS (
+        INSERT INTO records (
+            unit, digest, source_id, at, receiver, facts, subject, material, stored_material, extra, submission_id)
+        SELECT unnest(units), unnest(digests), unnest(sources), unnest(times), unnest(receivers), unnest(all_facts),
+            nullif(unnest(subjects), ''), unnest(materials), unnest(stored_materials), unnest(extras),
+            nullif(submission, 0)
+        -- A voided record that arrives again counts again. Its row is then updated, and so has an xmax.
+        ON CONFLICT (unit, digest, source_id) DO UPDATE SET voided = false, submission_id = excluded.submission_id
+        WHERE records.voided
+        RETURNING unit, digest, source_id, xmax = 0 AS is_new
+    )
+    SELECT array_agg(unit), array_agg(source_id), array_agg(is_new), string_agg(digest || int4send(source_id), '')
+    INTO written_units, written_sources, inserted, names FROM written;
+
+    INSERT INTO links (term, scope, subject, unit)
+    SELECT unnest(link_terms), unnest(link_scopes), unnest(link_subjects), unnest(link_units) ON CONFLICT DO NOTHING;
+
+    PERFORM note_arrivals(
+        units, times, all_facts, materials, written_units, written_sources, inserted,
+        plain_units, plain_records, plain_packed, config_version, units_per_row, tally_slot);
+    RETURN CASE WHEN cardinality(written_units) = cardinality(units) THEN NULL ELSE coalesce(names, '') END;
+END
+$$;
+-- +goose StatementEnd
+
+-- The part of add_records that stays on the coordinator. Each connection plans it once, which Citus does not
+-- allow for the rest. Such a plan does not know the arrays' lengths, hence no nested loop.
+-- +goose StatementBegin
+CREATE FUNCTION note_arrivals(
+    units bigint[], times timestamptz[], all_facts text[], materials bytea[],
+    written_units bigint[], written_sources integer[], inserted boolean[],
+    plain_units bigint[], plain_records integer[], plain_packed bytea[],
+    config_version integer, units_per_row integer, tally_slot integer
+) RETURNS void LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_nestloop = off AS $$
+BEGIN
+    WITH written (unit, source_id, is_new) AS (
+        SELECT unnest(written_units), unnest(written_sources), unnest(inserted)
+    ), changed AS (
+        SELECT unit, min(source_id) AS lane, count(*) FILTER (WHERE is_new) AS added FROM written GROUP BY unit
+    ), plain (unit, records, packed) AS (
+        SELECT unnest(plain_units), unnest(plain_records), unnest(plain_packed)
+    ), parts AS (
+        -- A unit is plain only if the records that were found to be so are the very ones stored.
+        SELECT lane, changed.unit, packed,
+            (row_number() OVER (PARTITION BY lane, packed IS NULL) - 1) / units_per_row AS part
+        FROM changed LEFT JOIN plain ON plain.unit = changed.unit AND plain.records = added
+    ), queued AS (
+        INSERT INTO pending (lane, linked_version, units, plain)
+        SELECT lane, config_version, array_agg(unit), string_agg(packed, '') FROM parts
+        GROUP BY lane, packed IS NULL, part
+    ), sent (unit, at, facts, material) AS (
+        SELECT unnest(units), unnest(times), unnest(all_facts), unnest(materials)
+    ), new_events AS (
+        SELECT unit, new_event_in(facts, material) AS new_event, at FROM sent
+        WHERE strpos(facts, 'reissue-') > 0 OR position('reissue-'::bytea IN material) > 0
+    ), strays AS (
+        INSERT INTO stray_reissues SELECT * FROM new_events
+        WHERE new_event IS NOT NULL AND (SELECT true FROM reissues WHERE event_id = new_event LIMIT 1) IS NULL
+        ON CONFLICT DO NOTHING
+    )
+    INSERT INTO source_tallies AS tally (source_id, slot, records, last_seen)
+    SELECT source_id, tally_slot, count(*) FILTER (WHERE is_new), now() FROM written
+    GROUP BY source_id ORDER BY source_id
+    ON CONFLICT (source_id, slot) DO UPDATE
+    SET records = tally.records + excluded.records, last_seen = excluded.last_seen;
+END
+$$;
+-- +goose StatementEnd
+
+-- Lists, for each probe, the units of the links of its term and scope whose subjects lie in its range, up to a
+-- number of rows in all. It is a function for its settings: without them the table is read whole for many probes.
+-- +goose StatementBegin
+CREATE FUNCTION probe_links(terms bigint[], scopes integer[], lows integer[], highs integer[], most_rows integer)
+RETURNS TABLE (probe bigint, met bigint) LANGUAGE plpgsql STABLE
+SET enable_hashjoin = off SET enable_mergejoin = off SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off
+AS $$
+BEGIN
+    RETURN QUERY
+    SELECT place - 1, unit
+    FROM unnest(terms, scopes, lows, highs) WITH ORDINALITY AS sought (term, scope, low, high, place)
+    JOIN links ON links.term = sought.term AND links.scope = sought.scope AND subject BETWEEN low AND high
+    LIMIT most_rows;
+END
+$$;
+-- +goose StatementEnd
