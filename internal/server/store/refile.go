@@ -51,7 +51,7 @@ func (tx *Tx) refile(ctx context.Context) (int, error) {
 }
 
 func (tx *Tx) moveRecords(ctx context.Context, moves []move) error {
-	return tx.exec(ctx, `
+	return tx.spread().exec(ctx, `
 		WITH moves AS (
 			SELECT DISTINCT * FROM unnest($1::bytea[], $2::bigint[], $3::bigint[]) AS moves (moved, was, is_now)),
 		refiled AS (
