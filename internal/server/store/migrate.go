@@ -121,6 +121,8 @@ func migrationFiles(ctx context.Context, db *sqlx.DB) (fs.FS, error) {
 		if err != nil {
 			return nil, err
 		}
+		// The extension is there by now, and Citus refuses this to all but its owner.
+		text = bytes.ReplaceAll(text, []byte("CREATE EXTENSION IF NOT EXISTS pg_trgm;"), nil)
 		files[name] = &fstest.MapFile{Data: bytes.ReplaceAll(text, []byte("gin_trgm_ops"), []byte(schema.Name+".gin_trgm_ops"))}
 	}
 	return files, err

@@ -54,17 +54,17 @@ func (q Queries) awaitWorkers(ctx context.Context) error {
 		return nil
 	}
 	q.awaitsWorkers = false
-	if spread, err := q.isSpread(ctx); err != nil || !spread {
+	if citus, err := q.hasCitus(ctx); err != nil || !citus {
 		return err
 	}
-	unfinished, err := all[string](ctx, q, `SELECT gid FROM pg_dist_transaction`)
+	unfinished, err := all[string](ctx, q, `SELECT gid FROM pg_dist_transaction WHERE `+isSpread)
 	deadline, aside := time.Now().Add(workerPatience), Queries{db: q.aside}
 	for pause := time.Duration(0); err == nil && len(unfinished) > 0; pause = min(2*pause+time.Millisecond, longestPause) {
 		if time.Now().After(deadline) {
 			return errWorkerBehind
 		}
 		time.Sleep(pause)
-		if err := aside.recoverCommits(ctx); err != nil {
+		if err := aside.exec(ctx, `SELECT recover_prepared_transactions()`); err != nil {
 			return err
 		}
 		unfinished, err = all[string](ctx, aside, `SELECT gid FROM pg_dist_transaction WHERE gid = ANY ($1::text[])`,
@@ -73,29 +73,22 @@ func (q Queries) awaitWorkers(ctx context.Context) error {
 	return err
 }
 
-// isSpread is asked each time, since the tables may be spread while a server runs.
-func (q Queries) isSpread(ctx context.Context) (bool, error) {
-	if citus, err := q.hasCitus(ctx); err != nil || !citus {
-		return false, err
-	}
-	return one[bool](ctx, q, `
-		SELECT EXISTS (SELECT FROM pg_dist_partition JOIN pg_class ON oid = logicalrelid WHERE relname = $1)`,
-		spreadTables[0].name)
-}
+// isSpread is a condition for a database that has Citus. Records are the first to be spread.
+const isSpread = `EXISTS (SELECT FROM pg_dist_partition JOIN pg_class ON oid = logicalrelid WHERE relname = 'records')`
 
+// hasCitus is asked each time, since a database may become a cluster while a server runs.
 func (q Queries) hasCitus(ctx context.Context) (bool, error) {
 	return one[bool](ctx, q, `SELECT to_regclass('pg_catalog.pg_dist_transaction') IS NOT NULL`)
-}
-
-func (q Queries) recoverCommits(ctx context.Context) error {
-	return q.exec(ctx, `SELECT recover_prepared_transactions()`)
 }
 
 // RecoverCommits finishes or undoes what a crash left half committed on a cluster's workers. Until then its rows are
 // locked against the sender's next try, and Citus by itself looks only once a minute.
 func (s *Store) RecoverCommits(ctx context.Context) error {
-	if spread, err := s.isSpread(ctx); err != nil || !spread {
+	if citus, err := s.hasCitus(ctx); err != nil || !citus {
 		return err
 	}
-	return s.recoverCommits(ctx)
+	if spread, err := one[bool](ctx, s.Queries, `SELECT `+isSpread); err != nil || !spread {
+		return err
+	}
+	return s.exec(ctx, `SELECT recover_prepared_transactions()`)
 }
