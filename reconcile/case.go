@@ -17,6 +17,8 @@ type Case struct {
 	Operation string `json:"operation"`
 	// Route is the operation with its ids taken out.
 	Route string `json:"route,omitzero"`
+	// Object is what the request makes, as [Send] has it.
+	Object string `json:"object,omitzero"`
 	// Keys is sorted, and empty for a send without a key.
 	Keys    []string `json:"keys"`
 	EventID string   `json:"event_id"`
@@ -114,6 +116,8 @@ type Send struct {
 	Request  Request `json:"request"`
 	Fate     Fate    `json:"fate"`
 	ResultID string  `json:"result_id,omitzero"`
+	// Object is what the request makes, such as "payment", "refund", "invoice" or "message", where that is known.
+	Object string `json:"object,omitzero"`
 	// Run numbers the results of one key that have no ids, from 1.
 	Run int `json:"run,omitzero"`
 	// State is the result's latest lifecycle state.

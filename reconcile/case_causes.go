@@ -62,9 +62,9 @@ type CauseFacts struct {
 	// IgnoresKeys is set where the receiver did the work again under a key that it should have known.
 	// A race looks just as an ignored key would, if the tries came close together.
 	IgnoresKeys bool
+	// AnotherRequest is set where the records show that the original is not the incoming request.
+	AnotherRequest bool
 
-	// anotherRequest is set where the records show that the original is not the incoming request.
-	anotherRequest bool
 	// fails has the scorecard's measures that such cases count against.
 	fails measures
 }
@@ -78,8 +78,8 @@ const (
 )
 
 var causeFacts = map[Cause]CauseFacts{
-	CauseOtherOperation:     {Title: "Key used for another operation", anotherRequest: true},
-	CauseKeyReused:          {Title: "Key reused for another event", anotherRequest: true},
+	CauseOtherOperation:     {Title: "Key used for another operation", AnotherRequest: true},
+	CauseKeyReused:          {Title: "Key reused for another event", AnotherRequest: true},
 	CauseVersionChanged:     {Title: "New version under the old key"},
 	CauseOriginalFailed:     {Title: "Key held by a failed request"},
 	CauseOriginalUndone:     {Title: "Key held by an undone request"},
@@ -108,7 +108,7 @@ var causeFacts = map[Cause]CauseFacts{
 	CauseNoResponse:         {Title: "No answer came"},
 	CauseGaveUp:             {Title: "The sender gave up"},
 	CauseMissingEffect:      {Title: "Expected step never followed"},
-	CauseSharedKey:          {Title: "Several requests share the key", anotherRequest: true},
+	CauseSharedKey:          {Title: "Several requests share the key", AnotherRequest: true},
 }
 
 // Facts are zero for a cause that this release does not know.

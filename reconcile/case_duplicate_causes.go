@@ -59,8 +59,8 @@ var duplicateCauses = []rule[twins]{
 		advise: adviseOnTwins,
 		wording: wording{
 			cause:    CauseRace,
-			headline: "A request $tookEffect because two tries arrived at the same moment.",
-			summary:  "Both tries had the same key, but $receiver started on the second before it had noted the first.",
+			headline: "A request $tookEffect because tries arrived at the same moment.",
+			summary:  "The tries had the same key, but $receiver started on the second before it had noted the first.",
 			repair:   "The receiver must claim the key atomically, with a unique index, before it does the work. Until it does, let only one worker send each key at a time.",
 		},
 	},

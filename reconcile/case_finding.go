@@ -108,7 +108,7 @@ func (ns *namespace) raise(f *finding) {
 		Receiver: ns.receiver, Account: ns.account, Caller: cmp.Or(caller, f.original.Caller),
 		Operation: operation, Route: ns.profile.RouteFor(operation, f.incoming.Subject), Keys: slices.Compact(keys),
 		EventID: f.incoming.EventID, Subject: f.incoming.Subject, Amount: ns.amount(&f.incoming.Request),
-		Money: money, Direction: direction, Test: f.original.mode == modeTest,
+		Object: ns.objectOf(&f.incoming, operation), Money: money, Direction: direction, Test: f.original.mode == modeTest,
 		PutRight: f.putRight, MayBeMeant: f.intent != unmeant, MayBeSeparate: f.intent == mayBeSeparate,
 		Fate: f.original.fate, SentAs: f.sentAs, Differences: f.differences,
 		Attempts: f.attempts, First: f.first, Last: f.last, Builds: builds(f.records),
@@ -212,7 +212,7 @@ func (ns *namespace) describe(s *send) Send {
 		Receiver: ns.receiver, Account: ns.account, Request: s.Request,
 		Fate: s.fate, ResultID: s.result, Run: s.run, State: s.state, Test: s.mode == modeTest,
 		Idle: s.idle, Unrecognised: s.unrecognised(), Underway: s.stage == StageUnderway,
-		Booked: ns.booked(s),
+		Booked: ns.booked(s), Object: ns.objectOf(&s.request, s.Operation),
 		Amount: ns.amount(&s.Request), Money: ns.paid(s),
 		Attempts: t.attempts, First: t.first, Last: t.last, CallerOutcome: t.callerOutcome, Record: s.source.Digest,
 	}

@@ -11,8 +11,8 @@ import (
 // A Standing is the whole answer about the request of one case: what became of it, under its own
 // key and any other, and what stands in the way of each action.
 type Standing struct {
-	// Case is the judgement. Where Raised is not set, its words and advice are the last that were
-	// given, and its sends and effects are up to date.
+	// Case is the judgement. Where Raised is not set, its cause and advice are the last that were
+	// given, and its sends, effects, headline and summary are up to date.
 	Case   `json:"judgement"`
 	Raised bool `json:"raised"`
 
@@ -24,6 +24,9 @@ type Standing struct {
 	MayBeSame   bool `json:"may_be_same,omitzero"`
 	// Reissued are the sends under the keys that were issued for the request.
 	Reissued []Send `json:"reissued,omitempty"`
+	// Kin counts the first few results of the request's event that the case does not list, because they were
+	// undone or had other content. No advice rests on them, but they forbid saying "once" or "never".
+	Kin int `json:"kin,omitzero"`
 	// Unfinished lists the keys whose latest answer ends nothing, so that the caller may try again.
 	Unfinished []string `json:"throttled,omitempty"`
 

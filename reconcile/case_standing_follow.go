@@ -24,7 +24,7 @@ func (r *Reading) Standing(c Case, raised bool, reissues []Reissue) Standing {
 	s.Superseded = d.superseded(&s, &incoming)
 
 	for _, reissue := range reissues {
-		s.MayBeSame = s.MayBeSame || reissue.OriginalWas == FateUnknown && !s.Cause.Facts().anotherRequest
+		s.MayBeSame = s.MayBeSame || reissue.OriginalWas == FateUnknown && !s.Cause.Facts().AnotherRequest
 		if l := d.byKey[reissue.Key]; l != nil {
 			s.Reissued = append(s.Reissued, d.describeSends(d.sendsOf[l])...)
 			d.noteUnfinished(&s, l)
@@ -36,6 +36,8 @@ func (r *Reading) Standing(c Case, raised bool, reissues []Reissue) Standing {
 	}
 	d.account(&s)
 	d.weigh(&s, original, &incoming)
+	s.Kin = d.countKin(&s, &incoming)
+	s.reword()
 	return s
 }
 

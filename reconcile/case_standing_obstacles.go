@@ -68,7 +68,7 @@ var obstacleRules = []struct {
 }{
 	{ObstacleOutcomeUnknown, []Recommendation{RecommendReissue}, func(f *facts) bool {
 		incomparable := f.Cause == CauseUnexplained && f.Fate == FateSucceeded && !f.SameContent
-		unanswered := f.Fate == FateUnknown && !f.Cause.Facts().anotherRequest || slices.ContainsFunc(f.Reissued, Send.unknown)
+		unanswered := f.Fate == FateUnknown && !f.Cause.Facts().AnotherRequest || slices.ContainsFunc(f.Reissued, Send.unknown)
 		return f.warned || f.inDoubt || incomparable || unanswered || f.Cause == CauseSharedKey
 	}},
 	{ObstacleOutcomeUnknown, []Recommendation{RecommendRetry}, func(f *facts) bool {
@@ -122,7 +122,7 @@ func (f *facts) nothingStands() bool {
 		return true
 	}
 	forAnother := otherSubject(f.Original.Request.Subject, f.Incoming.Subject)
-	return !f.Original.stands() || f.Cause.Facts().anotherRequest || forAnother || f.Cause == CauseVersionChanged && !f.Superseded
+	return !f.Original.stands() || f.Cause.Facts().AnotherRequest || forAnother || f.Cause == CauseVersionChanged && !f.Superseded
 }
 
 // mayBeMeant is false only where the results are surely of one request.

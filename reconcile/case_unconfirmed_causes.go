@@ -10,8 +10,8 @@ var unconfirmedCauses = []rule[*answers]{
 			"Nothing is held under this key, so the same request can be sent again as it was."),
 		wording: wording{
 			cause:    CauseNeverArrived,
-			headline: "A request never arrived, and has not been sent again.",
-			summary:  "A look-up at $receiver found nothing under this key. The request was not carried out.",
+			headline: "A request never arrived.",
+			summary:  "A look-up at $receiver found nothing under this key.",
 			repair:   "Keep a request in an outbox until it has a definite answer, and retry it under the same key.",
 		},
 	},
@@ -101,7 +101,7 @@ var unconfirmedCauses = []rule[*answers]{
 		},
 		wording: wording{
 			cause:    CauseCachedFailure,
-			headline: "A request keeps failing because its first error is being replayed.",
+			headline: "A request failed again because its first error was replayed.",
 			summary:  "The first failure was stored by $receiver, which gives it back for every retry without trying again. Retrying under this key will not help.",
 			repair:   "Stop retrying when a failure is marked as replayed. Use a new key after a definite rejection, and look for the result first after a server error.",
 		},
@@ -136,7 +136,7 @@ var unconfirmedCauses = []rule[*answers]{
 		wording: wording{
 			cause:    CauseGaveUp,
 			headline: "A request was turned away by a rate limit, and the sender gave up.",
-			summary:  "The sender was asked by $receiver to slow down, and stopped trying. The request was not carried out.",
+			summary:  "The sender was asked by $receiver to slow down, and stopped trying. Nothing was carried out under this key.",
 			repair:   "Treat a 429 as \"later\": wait as long as Retry-After says, and keep the request queued under the same key.",
 		},
 	},

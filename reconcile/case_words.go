@@ -63,7 +63,7 @@ var phrases = map[string]func(*finding) string{
 		return "refused"
 	},
 	"tookEffect": func(f *finding) string {
-		if f.kind == KindPossibleDuplicate {
+		if f.kind == KindPossibleDuplicate || f.intent == mayBeSeparate {
 			return "may have gone through more than once"
 		}
 		return "went through " + f.times()
@@ -80,7 +80,7 @@ var (
 	fatesOfTheFirst = map[Fate]string{
 		FateSucceeded: "The first request went through.",
 		FateUndone:    "The first request went through, but its result is now $state.",
-		FateFailed:    "Nothing was carried out.",
+		FateFailed:    "The first request was not carried out.",
 		FateUnknown:   "No record shows whether the first request went through.",
 	}
 )
@@ -91,6 +91,9 @@ func (f *finding) wholeSummary() string {
 		return f.summary
 	}
 	sentences := []string{openings[f.kind], f.summary}
+	if f.intent == mayBeSeparate {
+		sentences[0] = "What may be one request, or instalments or shares of one, was carried out $times by $receiver."
+	}
 	switch f.kind {
 	case KindConflict, KindSwallowed:
 		if f.original.inDoubt {

@@ -2,8 +2,6 @@ package reconcile
 
 import (
 	"cmp"
-	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -40,27 +38,12 @@ func (ns *namespace) direction(r *request, amount Money) Direction {
 		return known
 	case amount.sign() < 0 || namesPayingOut(r.Operation):
 		return DirectionOut
+	case sendsMessage(r.Operation):
+		return DirectionNone
 	}
 	return DirectionIn
 }
 
 func (ns *namespace) isDebit(r *request) bool {
 	return ns.profile.DebitFrom != "" && strings.EqualFold(nameAt(ns.parsed(r), ns.profile.DebitFrom), "debit")
-}
-
-var (
-	payingOut  = []string{"refund", "reversal", "payout", "transfer", "payment_order"}
-	wordOfName = regexp.MustCompile(`[A-Z]?[a-z]+`)
-)
-
-// namesPayingOut goes by a path's whole segments, or by the words of a name such as "CreatePayout".
-func namesPayingOut(operation string) bool {
-	_, path := splitOperation(operation)
-	parts := strings.Split(path, "/")
-	if len(parts) == 1 {
-		parts = wordOfName.FindAllString(operation, -1)
-	}
-	return slices.ContainsFunc(parts, func(part string) bool {
-		return slices.Contains(payingOut, strings.TrimSuffix(strings.ToLower(part), "s"))
-	})
 }

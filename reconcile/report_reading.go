@@ -32,6 +32,8 @@ type directory struct {
 	ofResult map[string][]*send
 	// firstUsed is when the earliest record of each history began.
 	firstUsed map[*history]time.Time
+	// tookEffect has the sends that are live or were taken back. It is made when first needed.
+	tookEffect *pool
 }
 
 // namespace is nil for an account of which there are no records.
@@ -113,7 +115,7 @@ func inquiry(s Send) Case {
 		Kind: KindInquiry, Cause: causeInquiry,
 		Receiver: s.Receiver, Account: s.Account, Caller: s.Request.Caller, Operation: s.Request.Operation,
 		EventID: s.Request.EventID, Subject: s.Request.Subject, Amount: s.Amount, Money: s.Money, Direction: s.Direction, Test: s.Test,
-		Attempts: s.Attempts, First: s.First, Last: s.Last,
+		Object: s.Object, Attempts: s.Attempts, First: s.First, Last: s.Last,
 		Headline: "An operator opened this case to look into a request.",
 		Summary:  "The records show nothing wrong with how this request was sent. An operator opened a case on it all the same.",
 		Advice:   "Check with the customer and the receiver before sending anything again.",

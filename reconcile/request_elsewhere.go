@@ -43,6 +43,12 @@ func ofSameEvent(r *request) search {
 	return search{query: query{request: r, on: agreement, given: facets.sameEvent}}
 }
 
+// ofSameAddress finds the sends of a request's event and subject, whatever their content.
+func ofSameAddress(r *request) search {
+	addressed := func(shared facets) bool { return shared.sameEvent() && shared&onSubject != 0 }
+	return search{query: query{request: r, on: onNames, given: addressed}}
+}
+
 func underSameKey(r *request, given func(facets) bool) search {
 	return search{query: query{request: r, on: agreement | onKey, given: given}}
 }

@@ -18,10 +18,9 @@ func (ns *namespace) findPerhapsSends(f *finding) {
 	if f.original.live && ns.agree(&f.original.request, r) {
 		return
 	}
-	sameAddress := func(shared facets) bool { return shared.sameEvent() && shared&onSubject != 0 }
 	equal := ofEqualContent(r, f.first.Add(-clockAllowance))
 	equal.known = f.sends
-	addressed := search{query: query{request: r, on: onNames, given: sameAddress}}
+	addressed := ofSameAddress(r)
 	found := slices.Concat(ns.firstFew(&addressed, f.original), ns.firstFew(&equal, f.original), ns.paidSince(f))
 	slices.Sort(found)
 	for _, i := range slices.Compact(found) {
@@ -62,7 +61,7 @@ func (ns *namespace) lastUnanswered(l *history) map[string]*Record {
 func (f *finding) holdBack() {
 	switch {
 	case f.putRight:
-	case f.original.unrecognised() && !f.cause.Facts().anotherRequest || slices.ContainsFunc(f.sends, (*send).unrecognised):
+	case f.original.unrecognised() && !f.cause.Facts().AnotherRequest || slices.ContainsFunc(f.sends, (*send).unrecognised):
 		f.advice = advice{RecommendVerify, string(doubtState)}
 	case f.recommended == RecommendPreserve && f.sentAs == "" && f.original.mayHoldAnother(f.cause):
 		f.advice = adviseOnUnprovenKey(f)

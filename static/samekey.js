@@ -6,6 +6,7 @@ const TYPING_PAUSE_MS = 400;
 
 /** @type {Record<string, Intl.DateTimeFormatOptions>} */
 const TIME_FORMATS = {
+  day: { month: "long", day: "numeric" },
   minute: { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" },
   second: { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" },
 };

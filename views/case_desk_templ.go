@@ -36,7 +36,7 @@ func caseForTheDesk(v page.Visit) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		reply := page.Reply(&v.Detail.Case)
-		if reply != "" || len(v.Detail.Tickets) > 0 || may(ctx, auth.Decide) {
+		if reply.Given() || len(v.Detail.Tickets) > 0 || may(ctx, auth.Decide) {
 			templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -49,12 +49,12 @@ func caseForTheDesk(v page.Visit) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				if reply != "" {
+				if reply.Given() {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"stack tight reply\"><small>A reply to the customer, true as of now</small>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = codeBlock("the reply", reply).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = replyBlock(reply).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

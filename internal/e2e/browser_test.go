@@ -112,7 +112,7 @@ func TestAnOperatorsDayWithoutScript(t *testing.T) {
 	s.Post(Text("fine", "shipped", time.Hour, Sent("msg-fine")))
 	b.Fill("Search", "customer-of-fine")
 	b.PressToLoad(browsertest.Enter)
-	b.Shows("Nothing was repeated, refused or lost.")
+	b.Shows("These records show no repeat.")
 	b.Follow("Open a case")
 	b.Shows("An operator opened this case")
 

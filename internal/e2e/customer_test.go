@@ -23,22 +23,27 @@ func TestSearchTakesWhatACustomerSaysAndCountsNobodyElse(t *testing.T) {
 	b := s.firstAdmin()
 	s.Post(DoubleCharge("joann@example.com", "order-77", 12000, "eur", earlier)...)
 	s.Post(
-		Charge("bob@example.com", "order-2001-charge", "a", 500, "eur", earlier), Charge("Bob@Example.com", "order-7", "a", 700, "eur", earlier),
+		Charge("bob@example.com", "order-2001-charge", "a", 500, "eur", earlier),
+		Charge("Bob@Example.com", "order-7", "a", 700, "eur", earlier.Add(time.Second)),
 		Text("x", "shipped", time.Hour, Sent("msg-x"), Object{"subject": "+14155550100"}),
 		Text("us", "shipped", time.Hour, Sent("msg-us"), Object{"subject": "+12025550123"}),
 		Text("uk", "shipped", time.Hour, Sent("msg-uk"), Object{"subject": "+442025550123"}))
 	s.Settle()
 
-	const nothing = "Nothing was repeated, refused or lost."
+	const twice = "The payment of €120.00 for order-77 went through twice. €120.00 is still owed. The case is open."
+	nothingAt := func(receiver string) string {
+		return " went through. These records show no repeat. They would miss one that was not reported, " +
+			"such as one outside " + receiver + ", or that is under another name."
+	}
 	for typed, want := range map[string]string{
-		"Bob@example.com":   "2 0 [] " + nothing,
-		"(415) 555-0100":    "1 0 [] " + nothing,
-		"order-2001":        "1 0 [] " + nothing,
-		"#2001":             "1 0 [] " + nothing,
-		"order-7":           "1 0 [] " + nothing,
+		"Bob@example.com":   "2 0 [] 2 payments of €5.00 and €7.00" + nothingAt("stripe"),
+		"(415) 555-0100":    "1 0 [] 1 message" + nothingAt("sms"),
+		"order-2001":        "1 0 [] 1 payment of €5.00" + nothingAt("stripe"),
+		"#2001":             "1 0 [] 1 payment of €5.00" + nothingAt("stripe"),
+		"order-7":           "1 0 [] 1 payment of €7.00" + nothingAt("stripe"),
 		"ann@example.com":   "0 0 [joann@example.com] ",
 		"202 555 0123":      "0 0 [+12025550123 +442025550123] ",
-		"JOANN@example.com": "2 1 [] Charged twice for order-77: €120.00, not yet refunded.",
+		"JOANN@example.com": "2 1 [] " + twice,
 	} {
 		got := s.Search(typed)
 		Equal(t, typed, fmt.Sprint(len(got.Sends), len(got.Cases), got.Others)+" "+got.Answer, want)
@@ -46,10 +51,10 @@ func TestSearchTakesWhatACustomerSaysAndCountsNobodyElse(t *testing.T) {
 	lookUp(b, "ann@example.com")
 	b.Lacks("twice", "€120.00")
 	b.Follow("joann@example.com")
-	b.Shows("Charged twice for order-77: €120.00, not yet refunded.")
+	b.Shows(twice)
 	lookUp(b, "#2001")
 	b.Follow("bob@example.com")
-	b.Shows(nothing, "order-2001-charge", "order-7")
+	b.Shows(nothingAt("stripe"), "order-2001-charge", "order-7")
 }
 
 func TestACustomersPageTellsRefusedAndHandledRequests(t *testing.T) {
@@ -59,14 +64,15 @@ func TestACustomersPageTellsRefusedAndHandledRequests(t *testing.T) {
 	pair := Conflict("a")
 	s.Open(With(pair[0], Object{"subject": "first@example.com"}), With(pair[1], Object{"subject": "second@example.com"}))
 	lookUp(b, "second@example.com")
-	b.Shows("Refused: a-delayed, not yet dealt with.", "Conflict: Open")
+	b.Shows("The message for a-delayed did not go through. The case is open.", "Conflict: Open")
 	b.Lacks("Went through", "a-shipped", "first@example.com")
 	inspect(b, "customer-refused")
-	Equal(t, "the other customer", s.Search("first@example.com").Answer, "Nothing was repeated, refused or lost.")
+	const healthy = "1 message went through. These records show no repeat."
+	Equal(t, "the other customer", strings.HasPrefix(s.Search("first@example.com").Answer, healthy), true)
 
 	s.Decided(s.Open(DoubleCharge("ann@example.com", "order-1041", 12000, "eur", time.Now().Add(-time.Hour))...), "handled")
 	lookUp(b, "ann@example.com")
-	b.Shows("Charged twice for order-1041: €120.00, marked as put right.")
+	b.Shows("The payment of €120.00 for order-1041 went through twice. It was marked as put right.")
 	Equal(t, "rows that say so", strings.Count(b.Text(), "Duplicate: Handled"), 2)
 	inspect(b, "customer-handled")
 	b.SetScreen(browsertest.Narrow)
@@ -90,7 +96,7 @@ func TestAnOpenCaseIsOnEveryPageOfABusyCustomer(t *testing.T) {
 	requests := 0
 	for next := b.Path(); next != ""; next = browsertest.Evaluate[string](b, `document.querySelector("a[rel=next]")?.href ?? ""`) {
 		b.Visit(next)
-		b.Shows("Sent twice: old-shipped, not yet dealt with.", c.Subject+" got the same thing twice")
+		b.Shows("The message for old-shipped went through twice.", c.Subject+" got the same message twice")
 		requests += strings.Count(b.Text(), "Went through")
 	}
 	Equal(t, "requests on all pages", requests, 122)
@@ -122,7 +128,7 @@ func TestTicketsAreFoundExportedAndErasedAndTheReplyFollowsTheCase(t *testing.T)
 	s.Post(refundOf(pair[1]))
 	s.AwaitState(c.ID, "resolved")
 	b.Follow("Unlink ZD-4411")
-	b.Shows("We have refunded €120.00.")
+	b.Shows("€120.00 has been refunded.")
 	inspect(b, "case-with-ticket")
 	Equal(t, "after unlinking", len(s.Search("ZD-4411").Cases), 0)
 

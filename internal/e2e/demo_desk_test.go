@@ -21,7 +21,7 @@ func TestTheDemoShowsWhatTheOperatorsGuideTellsOf(t *testing.T) {
 	t.Parallel()
 	s, b := startDemo(t)
 	lookUp(b, "Ada@Example.com")
-	b.Shows("Charged twice for order-", "€120.00, not yet refunded.")
+	b.Shows("The payment of €120.00 for order-", "went through twice. €120.00 is still owed.")
 	forTheGuide(b, "customer", 680)
 	inspect(b, "customer")
 	b.Follow("was charged €120.00 twice")

@@ -91,6 +91,9 @@ func (v Visit) incomingStatus() Label {
 		return Label{Text: "Refused" + times, Tone: Danger}
 	case reconcile.KindSwallowed:
 		return Label{Text: "Answered with the original’s result" + times, Tone: Danger}
+	case reconcile.KindDuplicate, reconcile.KindPossibleDuplicate:
+		// The case's attempts are those of all its sends, and this side is only the latest.
+		return Label{Text: "Sent later", Tone: Neutral}
 	default:
 		return Label{Text: "Sent" + times, Tone: Neutral}
 	}

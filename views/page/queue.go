@@ -122,11 +122,7 @@ func chipOf(name, value, without string) Chip {
 }
 
 // Lead is that of one of its cases, by the name that the desk knows the customer by.
-func (q Queue) Lead(c *cases.Case) string {
-	named := *c
-	named.Subject = Customer(c.Subject, q.Emails[c.ID])
-	return Lead(&named)
-}
+func (q Queue) Lead(c *cases.Case) string { return lead(c, q.Emails[c.ID]) }
 
 // Total counts the cases on all pages, or is zero where closed ones are among them.
 func (q Queue) Total() int { return q.Counts[cases.State(q.Place.State)] }

@@ -57,6 +57,9 @@ func Judge(stored []Case, reading *Reading, now time.Time) []Change {
 		if coming != nil && c.Raised && coming.Cause == c.Cause && coming.Fate == c.Fate {
 			reading.adopt(c, *coming)
 		} else {
+			if coming != nil {
+				c.Cause, c.Repair = coming.Cause, coming.Repair
+			}
 			reading.follow(c)
 			c.InGrace = coming != nil
 		}

@@ -77,7 +77,7 @@ components:
         attempts: {type: integer}, first: {type: string, format: date-time}, last: {type: string, format: date-time},
         caller_outcome: {type: string}, record: {type: string}, idle: {type: boolean}, run: {type: integer},
         unrecognised: {type: boolean}, underway: {type: boolean}, stood_until: {type: string, format: date-time}, taken_back: {type: boolean},
-        booked: {type: boolean}, test_mode: {type: boolean}, direction: {$ref: '#/components/schemas/Direction'},
+        booked: {type: boolean}, object: {type: string}, test_mode: {type: boolean}, direction: {$ref: '#/components/schemas/Direction'},
         pending: {$ref: '#/components/schemas/Money'}, disputed: {type: boolean}, refund_in_doubt: {type: boolean},
         failed_refunds: {type: array, items: {type: object, required: [asked, failed], properties: {
           money: {$ref: '#/components/schemas/Money'}, asked: {type: string, format: date-time}, failed: {type: string, format: date-time}}}},
@@ -129,6 +129,7 @@ components:
         updated_at: {type: string, format: date-time}, closed_at: {type: string, format: date-time},
         clues: {type: array, items: {$ref: '#/components/schemas/Clue'}},
         route: {type: string}, money: {$ref: '#/components/schemas/Money'}, keep: {type: string}, may_be_meant: {type: boolean}, undone: {type: integer},
+        object: {type: string, description: 'What the request makes, such as payment, refund or message'},
         direction: {$ref: '#/components/schemas/Direction'}, test_mode: {type: boolean}, put_right: {type: boolean}, may_be_separate: {type: boolean},
         owed: {$ref: '#/components/schemas/Money'}, overpaid: {$ref: '#/components/schemas/Money'},
         reverse: {type: array, items: {type: string}}, refund: {type: array, items: {$ref: '#/components/schemas/Refund'}},

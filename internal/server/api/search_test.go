@@ -12,7 +12,8 @@ func TestSearchDoesNotSayNothingBeforeItsRecordsAreJudged(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
 	s.Post(Duplicate("a")...)
-	Equal(t, "answer", s.Search("customer-of-a").Answer, "No case was found, but this may not be everything.")
+	Equal(t, "answer", s.Search("customer-of-a").Answer,
+		"2 messages went through. More than one message is for a-shipped. No case is open on that, so compare them for a repeat.")
 }
 
 func TestSearchFindsHealthySendsAndOpensACaseOnOne(t *testing.T) {

@@ -58,20 +58,8 @@ func (d *Drill) press(c *Case) {
 	}
 	ticked := slices.DeleteFunc(slices.Clone(option.Risks), func(risk string) bool { return !accepts(option.Action, risk) })
 	if id := d.desk.Decide(c, option.Action, keep, ticked); id != "" {
-		d.decisions[id] = &decision{option.Action, d.operationOf(c.Incoming), d.now}
+		d.decisions[id] = &decision{option.Action, d.world.OperationOf(c.Incoming), d.now}
 	}
-}
-
-// operationOf goes by the attempt that carried the request's content.
-func (d *Drill) operationOf(request reconcile.Request) *Operation {
-	for _, op := range d.world.Operations {
-		for _, i := range op.Records {
-			if r := &d.world.Records[i]; r.Key == request.Key && r.Material == request.Material && r.Time.Sub(request.Time).Abs() < time.Millisecond {
-				return op
-			}
-		}
-	}
-	return nil
 }
 
 // lookUp records the truth about one of the case's sends.
@@ -96,5 +84,5 @@ func (d *Drill) lookUp(c *Case) {
 
 func (d *Drill) describable(held *result, send reconcile.Send) bool {
 	reported, _ := d.shown(held, d.step)
-	return reported || send.Request.Material == "" || held.of == d.operationOf(send.Request)
+	return reported || send.Request.Material == "" || held.of == d.world.OperationOf(send.Request)
 }

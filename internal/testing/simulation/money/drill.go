@@ -30,6 +30,8 @@ type Drill struct {
 	// AllBold makes every operator a bold one. Accepts takes a guard out: it is a risk that those ignore.
 	AllBold bool
 	Accepts string
+	// Informed, if set, is called whenever the desk has every item so far.
+	Informed func(Truth)
 
 	seed uint64
 	desk Desk
@@ -155,6 +157,9 @@ func (d *Drill) report(share float64) {
 	}
 	d.shuffle(batch)
 	d.desk.Report(d.now, batch)
+	if share == 1 && d.Informed != nil {
+		d.Informed(d.truth())
+	}
 }
 
 func (d *Drill) shuffle(items []*Item) {

@@ -1,0 +1,15 @@
+package page
+
+import (
+	"github.com/samekey/samekey/internal/domain/account"
+	"github.com/samekey/samekey/internal/domain/cases"
+)
+
+// lead says who a case is about, and what happened to them: "cus_7035 was charged €329.00 twice".
+func lead(c *cases.Case, email string) string { return account.Of(c).Headline(Customer(c.Subject, email)) }
+
+// Lead is the case's own headline, which is the one that it has in the queue.
+func (v Visit) Lead() string { return lead(&v.Detail.Case, v.Email()) }
+
+// Reply is a few words to send to a case's customer.
+func Reply(c *cases.Case) account.Reply { return account.Of(c).Reply() }
