@@ -98,7 +98,7 @@ func TestAnOperatorsDayWithoutScript(t *testing.T) {
 	b.Follow("Preview")
 	b.Toggle("Accept on 2 cases")
 	b.Fill("Reason", "All were sent by hand.")
-	b.Follow("Start on 0 cases")
+	b.Follow("Count again")
 	b.Shows("2 of 3 cases", "this action does not apply")
 	b.Follow("Start on 2 cases")
 	Eventually(t, "the bulk decision is done", func() bool { return b.Visit(b.Path()) == 200 && strings.Contains(b.Text(), "Done") })

@@ -115,6 +115,14 @@ var roles = map[auth.Role]Label{
 
 func Role(role auth.Role) Label { return roles[role] }
 
+// PersonStanding does not call someone invited who has no way in.
+func PersonStanding(person auth.Person, now time.Time) Label {
+	if person.InvitationEnded(now) {
+		return Label{Text: "Invitation expired", Tone: Warning}
+	}
+	return Standing(person.Status())
+}
+
 func Standing(status auth.Status) Label {
 	label := Label{Text: Words(status), Tone: Neutral}
 	switch status {

@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -18,6 +19,30 @@ type Bulk struct {
 	cases.Bulk
 	// Paused is set while refunds are.
 	Paused bool
+	// Unabridged lists every exception, however many share a reason.
+	Unabridged bool
+}
+
+// UnabridgedParameter asks for [Bulk.Unabridged].
+const UnabridgedParameter = "all"
+
+// UnabridgedURL is the address of this page with every exception, and a preview's boxes as they are ticked.
+func (b Bulk) UnabridgedURL() string {
+	query := url.Values{UnabridgedParameter: {"yes"}}
+	if b.State == cases.BulkDraft {
+		query["action"], query["acknowledge"] = []string{string(b.Action)}, strings.Fields(b.Counted())
+	}
+	return "/bulk/" + b.ID + "?" + query.Encode()
+}
+
+// MayHandOver waits for the run to stand still, so that the button takes the number that it names.
+func (b Bulk) MayHandOver() bool { return b.State == cases.BulkDone || b.State == cases.BulkStopped }
+
+func (b Bulk) HandOverButton() string {
+	if b.Untold > cases.HandOverLimit {
+		return "Hand over the next " + Number(cases.HandOverLimit)
+	}
+	return "Hand over " + Count(b.Untold, "decision")
 }
 
 // Paces are the speeds on offer, in cases a minute.
@@ -134,6 +159,8 @@ func (b Bulk) Standing() Label {
 		return refunding
 	case b.State == cases.BulkDone && b.AwaitingApproval > 0:
 		return State(cases.AwaitingApproval)
+	case b.State == cases.BulkDone && b.Decided == 0:
+		return Label{Text: "Nothing was decided", Tone: Warning}
 	}
 	return bulkStates[b.State]
 }
@@ -152,7 +179,7 @@ type Exceptions struct {
 
 // Skips groups the cases that were, or would be, left alone.
 func (b Bulk) Skips() []Exceptions {
-	return grouped(slices.Concat(b.Skipped, b.Unacknowledged), func(e cases.Exception) (string, bool) {
+	return b.grouped(slices.Concat(b.Skipped, b.Unacknowledged), func(e cases.Exception) (string, bool) {
 		switch e.Code {
 		case cases.NeedsAcknowledgement.Name:
 			return "a risk is not ticked. " + e.Detail, false
@@ -165,18 +192,18 @@ func (b Bulk) Skips() []Exceptions {
 
 // Warnings groups the cases on which the choice goes against the advice.
 func (b Bulk) Warnings() []Exceptions {
-	return grouped(b.AgainstAdvice, func(e cases.Exception) (string, bool) {
+	return b.grouped(b.AgainstAdvice, func(e cases.Exception) (string, bool) {
 		return "the advice is “" + Recommendation(reconcile.Recommendation(e.Code)) + "”", false
 	})
 }
 
 // grouped puts the largest group first.
-func grouped(list []cases.Exception, reasonOf func(cases.Exception) (reason string, detailed bool)) []Exceptions {
+func (b Bulk) grouped(list []cases.Exception, reasonOf func(cases.Exception) (reason string, detailed bool)) []Exceptions {
 	byReason := map[string]Exceptions{}
 	for _, e := range list {
 		reason, detailed := reasonOf(e)
 		group := byReason[reason]
-		if group.Cases++; group.Cases <= exceptionsShown {
+		if group.Cases++; group.Cases <= exceptionsShown || b.Unabridged {
 			group.Reason, group.Detailed, group.Shown = reason, detailed, append(group.Shown, e)
 		}
 		byReason[reason] = group

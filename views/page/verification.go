@@ -2,7 +2,9 @@ package page
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/samekey/samekey/internal/domain/cases"
@@ -17,6 +19,22 @@ type Verification struct {
 	Answered bool
 	// Contradicts is set once the operator has been told that the finding goes against what is on record.
 	Contradicts bool
+}
+
+// SendParameter names the send that the form starts on.
+const SendParameter = "send"
+
+// CorrectionURL leads to the form, on the send that a finding was about.
+func CorrectionURL(v Visit, finding *cases.StoredRecord) string {
+	address := v.URL("/verify")
+	if finding.Key == "" {
+		return address
+	}
+	separator := "?"
+	if strings.Contains(address, "?") {
+		separator = "&"
+	}
+	return address + separator + SendParameter + "=" + url.QueryEscape(finding.Key)
 }
 
 // Sends lists those that the form can be about, the one to start on first.

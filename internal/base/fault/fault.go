@@ -3,6 +3,7 @@
 package fault
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -67,6 +68,19 @@ func CheckText(field, text string, maxBytes int) error {
 		return Invalid.New("The %s must be UTF-8 text without a NUL character.", field).With("field", field)
 	}
 	return nil
+}
+
+// CheckWords is [CheckText] for what a person writes, whose limit counts characters in any script.
+func CheckWords(field, text string, most int) error {
+	if length := utf8.RuneCountInString(text); length > most {
+		return Invalid.New("The %s is %d characters long; the limit is %d.", field, length, most).With("field", field)
+	}
+	return CheckText(field, text, len(text))
+}
+
+// RequireWords is [CheckWords] for text that must not be blank.
+func RequireWords(field, text string, most int) error {
+	return cmp.Or(CheckWords(field, text, most), RequireText(field, text, len(text)))
 }
 
 // RequireText is [CheckText] for text that must not be blank.

@@ -48,7 +48,7 @@ func TestPasswords(t *testing.T) {
 func TestNewPersonNamesTheFieldAtFault(t *testing.T) {
 	for _, test := range []struct{ name, email, role, field string }{
 		{" ", "ana@example.com", "admin", "name"},
-		{strings.Repeat("a", MaxNameBytes+1), "ana@example.com", "admin", "name"},
+		{strings.Repeat("a", MaxNameLength+1), "ana@example.com", "admin", "name"},
 		{"Ana", "ana", "admin", "email"},
 		{"Ana", "Ana <ana@example.com>", "admin", "email"},
 		{"Ana", "ana@example.com, ben@example.com", "admin", "email"},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // An Identity is what a provider says of someone.
@@ -59,8 +60,8 @@ func identityOf(issuer, subject string, claims map[string]any, groupsClaim strin
 	identity := Identity{Issuer: issuer, Subject: subject, Email: NormalEmail(text("email")), Groups: texts(claims[groupsClaim])}
 	identity.Domain = strings.ToLower(text("hd"))
 	identity.Name = cmp.Or(text("name"), text("preferred_username"), identity.Email)
-	if len(identity.Name) > MaxNameBytes {
-		identity.Name = strings.ToValidUTF8(identity.Name[:MaxNameBytes], "")
+	if utf8.RuneCountInString(identity.Name) > MaxNameLength {
+		identity.Name = string([]rune(identity.Name)[:MaxNameLength])
 	}
 	if verified, said := claims["email_verified"]; said {
 		// Some providers write it as a string.

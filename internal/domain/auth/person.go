@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// MaxNameBytes is for the names of people and tokens, which stand in table cells.
-	MaxNameBytes = 100
+	// MaxNameLength is for the names of people and tokens, which stand in table cells. It counts characters.
+	MaxNameLength = 100
 	// maxEmailBytes is the longest address that SMTP can carry.
 	maxEmailBytes = 254
 )
@@ -48,12 +48,14 @@ type Person struct {
 	Identity     string     `db:"identity"`
 	CreatedAt    time.Time  `db:"created_at"`
 	LastSignInAt *time.Time `db:"last_sign_in_at"`
+	// LinkExpiresAt is when their invitation or reset stops working. It is nil if they hold none.
+	LinkExpiresAt *time.Time `db:"link_expires_at"`
 }
 
 // NewPerson checks what was typed and makes a person who cannot sign in yet.
 func NewPerson(name, email string, role Role, now time.Time) (Person, error) {
 	person := Person{ID: uuid.NewString(), Name: strings.TrimSpace(name), Email: NormalEmail(email), Role: role, CreatedAt: now}
-	if err := fault.RequireText("name", person.Name, MaxNameBytes); err != nil {
+	if err := fault.RequireWords("name", person.Name, MaxNameLength); err != nil {
 		return Person{}, err
 	}
 	if err := CheckEmail(person.Email); err != nil {
@@ -71,6 +73,11 @@ func (p Person) Status() Status {
 		return Invited
 	}
 	return Active
+}
+
+// InvitationEnded reports whether a person who has never signed in has no link left with which to.
+func (p Person) InvitationEnded(now time.Time) bool {
+	return p.Status() == Invited && (p.LinkExpiresAt == nil || !p.LinkExpiresAt.After(now))
 }
 
 // UsesSingleSignOn reports whether a provider decides the person's role.

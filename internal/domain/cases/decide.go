@@ -121,6 +121,7 @@ func (c *Case) Decision(id string) *Decision {
 // FirstAnswer is the decision as it was when made, which is what a repeat of its request is told.
 func (d Decision) FirstAnswer() Decision {
 	d.Status, d.Instruction, d.Reviewer, d.ReviewedAt = InForce, nil, Person{}, time.Time{}
+	d.Ending = Ending{}
 	if d.NeedsApproval {
 		d.Status, d.NewEventID, d.NewKey = Proposed, "", ""
 	}

@@ -49,6 +49,8 @@ type Decision struct {
 	// Reviewer approved or rejected it.
 	Reviewer   Person
 	ReviewedAt time.Time
+	// Ending is zero unless a person rejected or withdrew it, or reopened its case.
+	Ending Ending
 
 	Basis Basis
 	// Instruction is nil where nobody is told, and until a proposal is approved.

@@ -84,3 +84,12 @@ type LookUp struct {
 	// NextAt is zero once it looks no more.
 	NextAt time.Time `json:"next_at,omitzero"`
 }
+
+// AddRisks adds to an option the risks that showed only when its receiver was asked.
+func AddRisks(d *Detail, action Action, risks []Risk) {
+	for i := range d.Options {
+		if option := &d.Options[i]; option.Action == action {
+			option.Risks = append(option.Risks, unacknowledged(risks, option.Risks)...)
+		}
+	}
+}

@@ -24,8 +24,12 @@ var (
 	OwnDecision          = fault.Code{Name: "own_decision", Status: http.StatusForbidden}
 )
 
-// MaxTextBytes limits a reason or a note.
-const MaxTextBytes = 4000
+// MaxTextLength limits the characters of a reason or a note.
+const MaxTextLength = 4000
+
+// CheckText refuses a reason or a note that cannot be kept, and RequireText a blank one too.
+func CheckText(field, text string) error   { return fault.CheckWords(field, text, MaxTextLength) }
+func RequireText(field, text string) error { return fault.RequireWords(field, text, MaxTextLength) }
 
 // A Choice is a decision as a person submits it.
 type Choice struct {
@@ -50,7 +54,7 @@ func (choice Choice) Validate() error {
 	case slices.ContainsFunc(choice.Acknowledge, func(risk Risk) bool { return risk.Warning() == "" }):
 		return fault.Invalid.New("The acknowledge list names something that is not a risk.").With("field", "acknowledge")
 	}
-	return fault.RequireText("reason", choice.Reason, MaxTextBytes)
+	return RequireText("reason", choice.Reason)
 }
 
 // Circumstances are what the guards need beyond the case itself.
@@ -88,20 +92,36 @@ func (c *Case) Guard(choice Choice, in Circumstances) error {
 	}
 	risks := c.risksOf(choice, in)
 	if missing := unacknowledged(risks, choice.Acknowledge); len(missing) > 0 {
-		return NeedsAcknowledgement.New("%s Accept each risk to go ahead.", c.say(warnings[missing[0]])).
-			With("risks", risks).With("unacknowledged", missing)
+		return c.needsAcknowledgement(risks, missing, in.Asking.Doubt)
 	}
 	return nil
 }
 
-// WasNotChecked reports whether a choice was refused only because its receiver could not be asked.
-func WasNotChecked(err error) bool {
+func (c *Case) needsAcknowledgement(risks, missing []Risk, doubt string) *fault.Error {
+	refusal := NeedsAcknowledgement.New("%s Accept each risk to go ahead.", c.say(warnings[missing[0]])).
+		With("risks", risks).With("unacknowledged", missing)
+	if missing[0] == NotChecked && doubt != "" {
+		refusal.Message = doubt + " " + refusal.Message
+		return refusal.With("cannot_tell", doubt)
+	}
+	return refusal
+}
+
+// Unacknowledged lists the risks for which a choice was refused.
+func Unacknowledged(err error) []Risk {
 	refusal, refused := errors.AsType[*fault.Error](err)
 	if !refused {
-		return false
+		return nil
 	}
 	missing, _ := refusal.Details["unacknowledged"].([]Risk)
-	return slices.Equal(missing, []Risk{NotChecked})
+	return missing
+}
+
+// WaitsForReceiver reports whether a choice was refused only because its receiver is down. Waiting does
+// nothing for a case that the receiver cannot tell of.
+func WaitsForReceiver(err error) bool {
+	refusal, refused := errors.AsType[*fault.Error](err)
+	return refused && refusal.Details["cannot_tell"] == nil && slices.Equal(Unacknowledged(err), []Risk{NotChecked})
 }
 
 func unacknowledged(risks, acknowledged []Risk) []Risk {

@@ -126,11 +126,12 @@ func (d Decision) MarshalJSON() ([]byte, error) {
 		DecidedAt   time.Time       `json:"decided_at"`
 		ReviewedBy  string          `json:"reviewed_by,omitzero"`
 		ReviewedAt  time.Time       `json:"reviewed_at,omitzero"`
+		Ending      Ending          `json:"ended,omitzero"`
 		Instruction *Instruction    `json:"instruction,omitzero"`
 		Basis       basisJSON       `json:"basis"`
 	}{
 		d.ID, d.CaseID, d.CaseVersion, d.Action, d.Status, d.Reason, d.Acknowledged, d.Plan, d.Basis.Returns,
-		d.NewEventID, d.NewKey, d.By.Name, d.At, d.Reviewer.Name, d.ReviewedAt, d.Instruction,
+		d.NewEventID, d.NewKey, d.By.Name, d.At, d.Reviewer.Name, d.ReviewedAt, d.Ending, d.Instruction,
 		basisJSON{d.Basis.Kind, d.Basis.Cause, d.Basis.Fate, d.Basis.Advice()},
 	}), nil
 }

@@ -18,6 +18,8 @@ const OwnCaller = "(samekey)"
 type Asking struct {
 	// Unreachable is set if the receiver could not be asked how the case stands now.
 	Unreachable bool `json:"unreachable"`
+	// Doubt says why this one case cannot be checked there, even while the receiver answers.
+	Doubt string `json:"-"`
 	// Refunds is set if Samekey would carry a compensation out itself.
 	Refunds bool `json:"refunds"`
 	// Allowance is what is left of the daily limit in the case's currency.

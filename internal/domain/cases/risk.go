@@ -100,7 +100,9 @@ var riskRules = []riskRule{
 	{OrderedElsewhere, []Action{Reissue, Retry}, (*Case).orderedElsewhere},
 	{NothingLeft, []Action{Compensate}, func(c *Case, in Circumstances) bool { return len(c.beingReversed(in)) > 0 }},
 	{MayReturnTooMuch, []Action{Compensate}, (*Case).mayAddUp},
-	{NotChecked, []Action{Reissue, Retry, Compensate}, func(_ *Case, in Circumstances) bool { return in.Asking.Unreachable }},
+	{NotChecked, []Action{Reissue, Retry, Compensate}, func(_ *Case, in Circumstances) bool {
+		return in.Asking.Unreachable || in.Asking.Doubt != ""
+	}},
 }
 
 // Risks lists the harm that an action may do on this case. [NothingLeft] is among them if it

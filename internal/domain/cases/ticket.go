@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	maxTicketBytes = 500
+	maxTicketLength = 500
 	// MaxTickets is how many one case can have.
 	MaxTickets = 20
 )
@@ -20,7 +20,7 @@ func CheckTicket(ticket string) error {
 	if strings.ContainsFunc(ticket, unicode.IsControl) {
 		return fault.Invalid.New("Give one ticket at a time.").With("field", "ticket")
 	}
-	return fault.RequireText("ticket", ticket, maxTicketBytes)
+	return fault.RequireWords("ticket", ticket, maxTicketLength)
 }
 
 // TicketURL is the address of a ticket that is given as one, and otherwise nil.

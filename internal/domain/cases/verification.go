@@ -61,6 +61,13 @@ func (c *Case) lookedUp(name string) (reconcile.Send, error) {
 	return reconcile.Send{}, fault.Invalid.New("Say which of the case's sends you looked up.").With("field", "key").With("keys", names)
 }
 
+// FindingsByHand picks out of a case's records the findings that people recorded, and that still count.
+func FindingsByHand(evidence []StoredRecord) []StoredRecord {
+	return slices.DeleteFunc(slices.Clone(evidence), func(e StoredRecord) bool {
+		return e.Type != reconcile.TypeVerification || !e.ByOperator || e.Voided
+	})
+}
+
 // A Lookup is a finding, ready to be stored.
 type Lookup struct {
 	Record reconcile.Record

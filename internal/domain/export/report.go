@@ -16,8 +16,9 @@ import (
 var reportText string
 
 var report = template.Must(template.New("").Funcs(template.FuncMap{
-	"when":  func(moment time.Time) string { return moment.UTC().Format(time.DateTime) },
-	"words": func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
+	"when":    func(moment time.Time) string { return moment.UTC().Format(time.DateTime) },
+	"words":   func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
+	"capital": func(how cases.EndingKind) string { return strings.ToUpper(string(how[:1])) + string(how[1:]) },
 }).Parse(reportText))
 
 // A tally is the report's summary.

@@ -49,7 +49,7 @@ var columns = []struct {
 	{"closed_at", 21, func(r Row) string { return timeText(r.Case.ClosedAt) }},
 	{"decision_id", 38, func(r Row) string { return r.Decision.ID }},
 	{"action", 12, func(r Row) string { return string(r.Decision.Action) }},
-	{"status", 10, func(r Row) string { return string(r.Decision.Status) }},
+	{"status", 10, func(r Row) string { return r.Decision.Outcome() }},
 	{"reason", 50, func(r Row) string { return r.Decision.Reason }},
 	{"decided_by", 20, func(r Row) string { return r.Decision.By.Name }},
 	{"decided_at", 21, func(r Row) string { return timeText(r.Decision.At) }},
@@ -77,6 +77,10 @@ var columns = []struct {
 	{"overpaid", 12, func(r Row) string { return r.overcharge().Overpaid }},
 	{"recovered", 12, func(r Row) string { return r.overcharge().Recovered }},
 	{"refund", 30, func(r Row) string { return strings.Join(r.Decision.RefundTexts(), "\n") }},
+	{"ended", 11, func(r Row) string { return string(r.Decision.Ending.How) }},
+	{"ended_by", 20, func(r Row) string { return r.Decision.Ending.By }},
+	{"ended_at", 21, func(r Row) string { return timeText(r.Decision.Ending.At) }},
+	{"ended_because", 50, func(r Row) string { return r.Decision.Ending.Reason }},
 }
 
 func timeText(moment time.Time) string {

@@ -79,3 +79,16 @@ func (h handlers) resumeBulk(c call) error {
 	}
 	return h.showBulk(c)
 }
+
+func (h handlers) handOverBulk(c call) error {
+	at, err := h.app.Bulk.HandOver(c.ctx(), c.actor, c.Param("id"))
+	if err != nil {
+		return err
+	}
+	rows, err := h.app.Bulk.HandedOver(c.ctx(), c.actor, c.Param("id"), at)
+	decisions := make([]cases.Decision, len(rows))
+	for i, row := range rows {
+		decisions[i] = row.Decision
+	}
+	return c.replyPage("decisions", decisions, "", err)
+}

@@ -308,6 +308,14 @@ paths:
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Bulk'}}}}
         default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/bulk/{id}/handed-over:
+    post:
+      summary: Take up to 200 of a run's decisions that nothing is taking to their callers, to pass on by hand
+      x-role: operator
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [decisions], properties: {decisions: {type: array, items: {$ref: '#/components/schemas/Decision'}}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
   /api/v1/bulk/{id}/review:
     post:
       summary: Draft the approval or rejection of a bulk decision's proposals

@@ -180,6 +180,8 @@ components:
         refund: {type: array, items: {$ref: '#/components/schemas/Refund'}}, returns: {$ref: '#/components/schemas/Money'},
         reverse: {type: array, items: {type: string}}, event_id: {type: string}, key: {type: string}, decided_by: {type: string},
         decided_at: {type: string, format: date-time}, reviewed_by: {type: string}, reviewed_at: {type: string, format: date-time},
+        ended: {type: object, required: [how, by, time], description: "A proposal that its author withdrew has the status rejected", properties: {
+          how: {type: string, enum: [rejected, withdrawn, reopened]}, by: {type: string}, time: {type: string, format: date-time}, reason: {type: string}}},
         instruction: {$ref: '#/components/schemas/Delivery'}, basis: {$ref: '#/components/schemas/Basis'}}
     Basis:
       type: object
@@ -536,6 +538,7 @@ components:
       properties: {
         id: {type: string}, name: {type: string}, email: {type: string}, role: {$ref: '#/components/schemas/Role'},
         status: {type: string, enum: [active, invited, disabled]}, single_sign_on: {type: boolean},
+        link_expires_at: {type: string, format: date-time, description: "Of their invitation or reset. Without one, or after it, someone who is invited needs a new link"},
         created_at: {type: string, format: date-time}, last_sign_in_at: {type: string, format: date-time}}
     Invitation:
       type: object

@@ -11,24 +11,27 @@ import (
 )
 
 type memberJSON struct {
-	ID           string      `json:"id"`
-	Name         string      `json:"name"`
-	Email        string      `json:"email"`
-	Role         auth.Role   `json:"role"`
-	Status       auth.Status `json:"status"`
-	SingleSignOn bool        `json:"single_sign_on"`
-	CreatedAt    time.Time   `json:"created_at"`
-	LastSignInAt *time.Time  `json:"last_sign_in_at,omitzero"`
+	ID            string      `json:"id"`
+	Name          string      `json:"name"`
+	Email         string      `json:"email"`
+	Role          auth.Role   `json:"role"`
+	Status        auth.Status `json:"status"`
+	SingleSignOn  bool        `json:"single_sign_on"`
+	CreatedAt     time.Time   `json:"created_at"`
+	LastSignInAt  *time.Time  `json:"last_sign_in_at,omitzero"`
+	LinkExpiresAt *time.Time  `json:"link_expires_at,omitzero"`
 }
 
 func memberOf(p auth.Person) memberJSON {
 	return memberJSON{
 		ID: p.ID, Name: p.Name, Email: p.Email, Role: p.Role, Status: p.Status(),
 		SingleSignOn: p.UsesSingleSignOn(), CreatedAt: p.CreatedAt, LastSignInAt: p.LastSignInAt,
+		LinkExpiresAt: p.LinkExpiresAt,
 	}
 }
 
 func invitationOf(invitation identity.Invitation) map[string]any {
+	invitation.Person.LinkExpiresAt = &invitation.ExpiresAt
 	return map[string]any{"person": memberOf(invitation.Person), "link": invitation.URL, "expires_at": invitation.ExpiresAt}
 }
 

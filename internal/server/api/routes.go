@@ -48,6 +48,7 @@ var routes = []route{
 	{http.MethodPost, "/bulk/:id/start", auth.Decide, handlers.startBulk},
 	{http.MethodPost, "/bulk/:id/stop", auth.Decide, handlers.stopBulk},
 	{http.MethodPost, "/bulk/:id/resume", auth.Decide, handlers.resumeBulk},
+	{http.MethodPost, "/bulk/:id/handed-over", auth.Decide, handlers.handOverBulk},
 	{http.MethodPost, "/bulk/:id/review", auth.Decide, handlers.draftReview},
 
 	// The audit log and exports.

@@ -32,6 +32,23 @@ func (q Queries) Cases(ctx context.Context, ids []string) ([]cases.Case, error) 
 		WHERE id = ANY (ARRAY(SELECT coalesce(merged_into, id) FROM cases WHERE id = ANY ($1::uuid[]))) ORDER BY `+queueOrder, idList(ids))
 }
 
+// CasesNowOf gives, for each id, its case or the one that it was merged into.
+func (q Queries) CasesNowOf(ctx context.Context, ids []string) (map[string]*cases.Case, error) {
+	list, err := q.Cases(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	byID := make(map[string]*cases.Case, len(ids))
+	for i := range list {
+		byID[list[i].ID] = &list[i]
+	}
+	var id, into string
+	return byID, q.each(ctx, []any{&id, &into}, func() error {
+		byID[id] = byID[into]
+		return nil
+	}, `SELECT id, merged_into FROM cases WHERE id = ANY ($1::uuid[]) AND merged_into IS NOT NULL`, idList(ids))
+}
+
 // idList is a parameter of type uuid[]. What is no id names nothing, and is left out.
 func idList(ids []string) pq.StringArray {
 	list := pq.StringArray{}

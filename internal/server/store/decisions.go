@@ -53,6 +53,11 @@ func (row decisionRow) decision() (cases.Decision, error) {
 	return d, errors.Join(json.Unmarshal(row.Basis, &d.Basis), json.Unmarshal(row.Refund, &d.Refund))
 }
 
+// familiesOfCases has each of the cases $1 as the owner of itself, and of those merged into it.
+const familiesOfCases = `(
+	SELECT id, id AS owner FROM unnest($1::uuid[]) AS id
+	UNION ALL SELECT id, merged_into FROM cases WHERE merged_into = ANY ($1)) AS family`
+
 // attachDecisions gives each case its decisions, and those of the cases merged into it.
 func (q Queries) attachDecisions(ctx context.Context, list []cases.Case) error {
 	byID, ids := make(map[string]*cases.Case, len(list)), make([]string, len(list))
@@ -63,7 +68,7 @@ func (q Queries) attachDecisions(ctx context.Context, list []cases.Case) error {
 		SELECT owner, d.id, d.case_id, case_version, action, status, reason, reason_cut, acknowledged, keep, reverse, refund, new_key,
 			(SELECT event_id FROM reissues WHERE key = new_key), decided_by_id, decided_by, decided_at,
 			needs_approval, reviewed_by_id, reviewed_by, reviewed_at, basis, author_id
-		FROM (SELECT id, id AS owner FROM unnest($1::uuid[]) AS id UNION ALL SELECT id, merged_into FROM cases WHERE merged_into = ANY ($1)) AS family
+		FROM `+familiesOfCases+`
 		JOIN decisions AS d ON d.case_id = family.id
 		ORDER BY decided_at, case_version`, pq.StringArray(ids))
 	if err != nil || len(rows) == 0 {
@@ -88,7 +93,33 @@ func (q Queries) attachDecisions(ctx context.Context, list []cases.Case) error {
 		d.Instruction = instructions[d.ID]
 		byID[row.Owner].Decisions = append(byID[row.Owner].Decisions, d)
 	}
-	return nil
+	return q.attachEndings(ctx, byID)
+}
+
+// attachEndings reads the history only of the few cases on which a decision has ended.
+func (q Queries) attachEndings(ctx context.Context, byID map[string]*cases.Case) error {
+	var ids []string
+	for id, c := range byID {
+		if cases.MayHaveEndings(c) {
+			ids = append(ids, id)
+		}
+	}
+	if len(ids) == 0 {
+		return nil
+	}
+	var next cases.Event
+	history := map[string][]cases.Event{}
+	err := q.each(ctx, []any{&next.CaseID, &next.At, &next.Kind, &next.Person, &next.Text}, func() error {
+		next.At = next.At.UTC()
+		history[next.CaseID] = append(history[next.CaseID], next)
+		return nil
+	}, `
+		SELECT owner, at, kind, person, text FROM `+familiesOfCases+` JOIN case_events AS e ON e.case_id = family.id
+		WHERE kind IN ('note', 'reopened') ORDER BY e.id`, pq.StringArray(ids))
+	for _, id := range ids {
+		cases.AddEndings(byID[id], history[id])
+	}
+	return err
 }
 
 // CaseOfDecision names the case on which a decision was made.

@@ -7,9 +7,6 @@ import (
 	"github.com/samekey/samekey/internal/domain/cases"
 )
 
-// casesPerTopic is enough to warn by. Only equal requests that name no subject come near it.
-const casesPerTopic = 20
-
 func (q Queries) topicColumns(c *cases.Case, topics []cases.Topic) []any {
 	return []any{
 		bigints(topics, func(t cases.Topic) int64 { return q.hash("topic", c.Receiver, c.Account, t.Name) }),
@@ -47,7 +44,7 @@ func (q Queries) CasesUnder(ctx context.Context, c *cases.Case, topics []cases.T
 				UNION ALL SELECT * FROM topics WHERE topic = wanted.topic AND wanted.subject <> 0 AND subject IN (0, wanted.subject)
 			) AS met ORDER BY decided_at DESC LIMIT $4
 		) AS filed JOIN cases ON id = case_id
-		WHERE coalesce(merged_into, id) <> $3`, append(q.topicColumns(c, topics), casesPerTopic)...)
+		WHERE coalesce(merged_into, id) <> $3`, append(q.topicColumns(c, topics), cases.CasesPerTopic)...)
 	if err != nil {
 		return nil, err
 	}

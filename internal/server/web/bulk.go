@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/samekey/samekey/internal/base/fault"
 	"github.com/samekey/samekey/internal/domain/cases"
@@ -61,6 +62,7 @@ func (h handlers) bulkPage(c call, preview cases.BulkChoice) (p page.Bulk, err e
 	if p.Bulk, err = h.app.Bulk.Bulk(c.ctx(), c.actor, c.Param("id"), preview); err == nil {
 		p.Paused, err = h.app.Connections.RefundsPaused(c.ctx(), c.actor)
 	}
+	p.Unabridged = c.QueryParams().Has(page.UnabridgedParameter)
 	return p, err
 }
 
@@ -79,7 +81,8 @@ func (h handlers) startBulk(c call) error {
 	choice.PerMinute, _ = strconv.Atoi(form.Get("per_minute")) // zero is the default pace
 	// Without the script, a box can be ticked after the count on the button was made.
 	var refusal error = fault.Invalid.New("Nothing is decided yet. Here is the count with the boxes as you ticked them.")
-	if !form.Has("counted") || slices.Equal(strings.Fields(form.Get("counted")), form["acknowledge"]) {
+	asCounted := !form.Has("counted") || slices.Equal(strings.Fields(form.Get("counted")), form["acknowledge"])
+	if asCounted && !form.Has("recount") {
 		refusal = h.app.Bulk.StartBulk(c.ctx(), c.actor, c.Param("id"), choice)
 	}
 	if refusal == nil {
@@ -104,4 +107,25 @@ func (h handlers) stopBulk(c call) error {
 		return err
 	}
 	return c.redirect("/bulk/"+c.Param("id"), "")
+}
+
+func (h handlers) handOverBulk(c call) error {
+	at, err := h.app.Bulk.HandOver(c.ctx(), c.actor, c.Param("id"))
+	if err == nil {
+		return c.redirect(page.HandOverURL(c.Param("id"), at), "")
+	}
+	p, unread := h.bulkPage(c, cases.BulkChoice{})
+	if unread != nil {
+		return err
+	}
+	return c.refuse(err, views.BulkPage(p))
+}
+
+func (h handlers) handedOverInBulk(c call) error {
+	at, _ := strconv.ParseInt(c.Param("at"), 10, 56) // what is no moment finds nothing
+	rows, err := h.app.Bulk.HandedOver(c.ctx(), c.actor, c.Param("id"), time.UnixMicro(at))
+	if err != nil {
+		return err
+	}
+	return c.render(views.HandOverPage(page.HandOver{RunID: c.Param("id"), Rows: rows}))
 }

@@ -3,6 +3,7 @@ package web
 import (
 	"slices"
 
+	"github.com/samekey/samekey/internal/base/fault"
 	"github.com/samekey/samekey/internal/domain/cases"
 	"github.com/samekey/samekey/internal/domain/setup"
 	"github.com/samekey/samekey/views"
@@ -56,12 +57,25 @@ func (h handlers) releaseBacklog(c call) error {
 	released, err := h.app.Callers.ReleaseBacklog(c.ctx(), c.actor, name, ticked)
 	if err != nil {
 		return err
+	} else if released == 0 {
+		return h.refuseOnBacklog(c, "Nothing was released. Tick the instructions that are still held first.")
 	}
 	return c.redirect(page.CallerURL(name), "Released "+page.Count(released, "instruction")+".")
 }
 
+func (h handlers) refuseOnBacklog(c call, why string) error {
+	form, err := h.callersPage(c)
+	if err != nil {
+		return err
+	}
+	return c.refuse(fault.Invalid.New("%s", why), views.CallersPage(form))
+}
+
 func (h handlers) handOverBacklog(c call) error {
 	ticked := c.Request().PostForm["decision"]
+	if len(ticked) == 0 {
+		return h.refuseOnBacklog(c, "Nothing was marked. Tick the instructions first.")
+	}
 	for _, id := range ticked {
 		if _, err := h.app.Desk.HandOver(c.ctx(), c.actor, id); err != nil {
 			return err

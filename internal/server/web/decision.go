@@ -32,6 +32,7 @@ func (h handlers) decide(c call, v page.Visit) error {
 	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code.Status == http.StatusConflict {
 		return h.refuseOnCase(c, err, form.Choice.Reason)
 	} else if err != nil {
+		cases.AddRisks(v.Detail, form.Choice.Action, cases.Unacknowledged(err))
 		return c.refuse(err, views.ConfirmationPage(form))
 	}
 	// Who carries a refund out is settled only by the decision, which asks the receiver afresh.
@@ -85,7 +86,16 @@ func (h handlers) sendAgain(c call, v page.Visit) error {
 }
 
 func (h handlers) verificationForm(c call, v page.Visit) error {
-	return c.render(views.VerificationPage(page.Verification{Visit: v}))
+	form := page.Verification{Visit: v, Typed: cases.Verification{Key: c.QueryParam(page.SendParameter)}}
+	return c.render(views.VerificationPage(form))
+}
+
+func (h handlers) withdrawFinding(c call, v page.Visit) error {
+	submission, _ := strconv.ParseInt(c.Param("submission"), 10, 64) // what is no number names no finding
+	if err := h.app.Desk.WithdrawFinding(c.ctx(), c.actor, v.Detail.ID, submission, c.typed("reason")); err != nil {
+		return h.refuseOnCase(c, err, c.typed("reason"))
+	}
+	return c.redirect(v.URL(""), "The finding no longer counts, and the case was judged again.")
 }
 
 func (h handlers) verify(c call, v page.Visit) error {

@@ -48,6 +48,7 @@ var routes = []route{
 	post("/cases/:id/reopen", auth.Decide, onCase(handlers.reopenCase)),
 	post("/cases/:id/hold", auth.Manage, onCase(handlers.holdCase)),
 	post("/cases/:id/release", auth.Manage, onCase(handlers.releaseCase)),
+	post("/cases/:id/findings/:submission/withdraw", auth.Decide, onCase(handlers.withdrawFinding)),
 	post("/cases/:id/tickets", auth.Decide, onCase(handlers.linkTicket)),
 	get("/cases/:id/decide/:action", auth.Decide, onCase(handlers.confirmDecision)),
 	post("/cases/:id/decide/:action", auth.Decide, onCase(handlers.decide)),
@@ -63,6 +64,8 @@ var routes = []route{
 	post("/bulk/:id/start", auth.Decide, handlers.startBulk),
 	post("/bulk/:id/stop", auth.Decide, handlers.stopBulk),
 	post("/bulk/:id/resume", auth.Decide, handlers.resumeBulk),
+	post("/bulk/:id/handed-over", auth.Decide, handlers.handOverBulk),
+	get("/bulk/:id/handed-over/:at", auth.Read, handlers.handedOverInBulk),
 	post("/bulk/:id/review", auth.Decide, handlers.draftReview),
 
 	// The audit log and exports.

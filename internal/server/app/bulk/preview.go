@@ -13,8 +13,8 @@ import (
 	"github.com/samekey/samekey/reconcile"
 )
 
-// skipsNamed is how many of the cases that a run skipped for one reason are given with their customer.
-const skipsNamed = 100
+// casesAtOnce bounds the memory that reading a run's cases takes.
+const casesAtOnce = 500
 
 // Bulk returns a bulk decision. For a draft, it previews what a choice would do if it has an action.
 func (s *Service) Bulk(ctx context.Context, actor auth.Actor, id string, preview cases.BulkChoice) (cases.Bulk, error) {
@@ -26,6 +26,9 @@ func (s *Service) Bulk(ctx context.Context, actor auth.Actor, id string, preview
 	case err != nil:
 	case run.State != cases.BulkDraft:
 		err = cmp.Or(s.nameSkipped(ctx, run.Skipped), s.addRefunds(ctx, &run))
+		if err == nil {
+			run.HandOvers, err = s.store.BulkHandOvers(ctx, run.ID)
+		}
 	case preview.Action != "":
 		run.BulkChoice = preview
 		err = s.previewBulk(ctx, actor, &run)
@@ -46,20 +49,22 @@ func (s *Service) addRefunds(ctx context.Context, run *cases.Bulk) (err error) {
 }
 
 func (s *Service) nameSkipped(ctx context.Context, skipped []cases.Exception) error {
-	var ids []string
-	place, seen := map[string]int{}, map[string]int{}
-	for i, skip := range skipped {
-		if seen[skip.Code]++; seen[skip.Code] <= skipsNamed {
-			ids, place[skip.CaseID] = append(ids, skip.CaseID), i
+	for some := range slices.Chunk(skipped, casesAtOnce) {
+		ids := make([]string, len(some))
+		for i, skip := range some {
+			ids[i] = skip.CaseID
+		}
+		byID, err := s.store.CasesNowOf(ctx, ids)
+		if err != nil {
+			return err
+		}
+		for i, skip := range some {
+			if c := byID[skip.CaseID]; c != nil {
+				some[i] = skip.About(c)
+			}
 		}
 	}
-	list, err := s.store.Cases(ctx, ids)
-	for i := range list {
-		if at, named := place[list[i].ID]; named {
-			skipped[at] = skipped[at].About(&list[i])
-		}
-	}
-	return err
+	return nil
 }
 
 // A previewing works out a draft's preview, a few cases at a time.
@@ -68,6 +73,8 @@ type previewing struct {
 
 	by      cases.Person
 	current core.Configuration
+	// before has the decisions that the run would have made so far.
+	before *cases.Rehearsal
 	// told counts, by caller, the instructions that would be made.
 	told map[string]int
 	// refunded sums, by receiver and currency, what Samekey would refund without a second person.
@@ -87,8 +94,8 @@ func (s *Service) previewBulk(ctx context.Context, actor auth.Actor, run *cases.
 		return err
 	}
 	run.WillDecide, run.Risks, run.PastLimit = new(0), map[cases.Risk]int{}, map[string]int{}
-	p := previewing{run, core.PersonOf(actor), current, map[string]int{}, map[string]reconcile.Money{}}
-	for some := range slices.Chunk(selected, 500) {
+	p := previewing{run, core.PersonOf(actor), current, cases.NewRehearsal(), map[string]int{}, map[string]reconcile.Money{}}
+	for some := range slices.Chunk(selected, casesAtOnce) {
 		if err := s.previewCases(ctx, p, some); err != nil {
 			return err
 		}
@@ -109,35 +116,31 @@ func (s *Service) previewCases(ctx context.Context, p previewing, selected []sto
 	for i, one := range selected {
 		ids[i] = one.CaseID
 	}
-	list, err := s.store.Cases(ctx, ids)
+	byID, err := s.store.CasesNowOf(ctx, ids)
 	if err != nil {
 		return err
 	}
 	for _, one := range selected {
-		i := slices.IndexFunc(list, func(c cases.Case) bool { return c.ID == one.CaseID })
-		if i < 0 {
-			p.Skipped = append(p.Skipped, p.Skip(one.CaseID, cases.StaleCase.New("It was merged into another case.")))
-			continue
+		switch c := byID[one.CaseID]; {
+		case c == nil:
+			p.Skipped = append(p.Skipped, cases.Skip(one.CaseID, cases.StaleCase.New("It is no longer there.")))
+		case c.ID != one.CaseID:
+			merged := cases.StaleCase.New("It was merged into another case.")
+			p.Skipped = append(p.Skipped, cases.Skip(one.CaseID, merged).About(c))
+		default:
+			in, err := s.desk.Circumstances(ctx, s.store.Queries, c, p.current)
+			if err != nil {
+				return err
+			}
+			p.add(c, one, p.before.Circumstances(c, in))
 		}
-		in, err := s.desk.Circumstances(ctx, s.store.Queries, &list[i], p.current)
-		if err != nil {
-			return err
-		}
-		p.add(&list[i], one, in)
 	}
 	return nil
 }
 
 func (p previewing) add(c *cases.Case, selected store.BulkCase, in cases.Circumstances) {
 	if p.Reviews() {
-		d := p.PreviewReview(c, selected.ProposalID, p.by, in)
-		switch {
-		case d == nil || p.Action != cases.BulkApprove:
-		case d.Action == cases.Compensate && in.Asking.Refunds:
-			p.BySamekey++
-		case d.Action.TellsCaller():
-			p.told[c.Caller]++
-		}
+		p.addReview(c, selected, in)
 		return
 	}
 	if !p.PreviewDecision(c, selected.Version, in) {
@@ -157,5 +160,20 @@ func (p previewing) add(c *cases.Case, selected store.BulkCase, in cases.Circums
 	}
 	if desk.NeedsApproval(c, p.On(selected.Version), in, p.current) {
 		p.NeedApproval++
+	} else {
+		p.before.Decide(c, p.On(selected.Version), in)
+	}
+}
+
+func (p previewing) addReview(c *cases.Case, selected store.BulkCase, in cases.Circumstances) {
+	d := p.PreviewReview(c, selected.ProposalID, p.by, in)
+	if d == nil || p.Action != cases.BulkApprove {
+		return
+	}
+	p.before.Approve(c, in)
+	if d.Action == cases.Compensate && in.Asking.Refunds {
+		p.BySamekey++
+	} else if d.Action.TellsCaller() {
+		p.told[c.Caller]++
 	}
 }

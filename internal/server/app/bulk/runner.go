@@ -45,7 +45,7 @@ func (r *Runner) RunBulk(ctx context.Context) (bool, error) {
 		} else if len(left) == 0 {
 			return true, r.store.FinishBulk(ctx, run.ID)
 		}
-		if err := r.decideInBulk(ctx, actor, &run, left[0]); cases.WasNotChecked(err) {
+		if err := r.decideInBulk(ctx, actor, &run, left[0]); cases.WaitsForReceiver(err) {
 			return false, nil // the run waits for the receiver, rather than skip every case meanwhile
 		} else if err != nil {
 			return false, err
@@ -69,10 +69,10 @@ func (r *Runner) decideInBulk(ctx context.Context, actor auth.Actor, run *cases.
 		made, err = r.desk.Reject(ctx, actor, next.ProposalID, run.Reason)
 	}
 	var skip cases.Exception
-	if store.IsUnavailable(err) || cases.WasNotChecked(err) || ctx.Err() != nil {
+	if store.IsUnavailable(err) || cases.WaitsForReceiver(err) || ctx.Err() != nil {
 		return cmp.Or(err, ctx.Err())
 	} else if err != nil {
-		skip = run.Skip(next.CaseID, r.core.Explain(err))
+		skip = cases.Skip(next.CaseID, r.core.Explain(err))
 	}
 	return r.store.NoteBulkCase(ctx, run.ID, next.Position, made.ID, skip)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net/http"
 	"slices"
 	"time"
 
@@ -24,6 +25,8 @@ const (
 	respite = 3 * time.Second
 )
 
+const tooManyResults = "The case has more results than Samekey reads before a decision."
+
 // Asking says what a connection adds to the circumstances of a case, by what is stored.
 func (a *Asker) Asking(ctx context.Context, q store.Queries, c *cases.Case) (cases.Asking, error) {
 	stored, err := q.Connection(ctx, c.Receiver)
@@ -31,6 +34,9 @@ func (a *Asker) Asking(ctx context.Context, q store.Queries, c *cases.Case) (cas
 		return cases.Asking{}, core.UnlessNotFound(err)
 	}
 	asking := cases.Asking{Unreachable: stored.Failure != "", Paused: stored.RefundsPaused}
+	if len(resultsOf(c, stored.Connector())) > mostResults {
+		asking.Doubt = tooManyResults
+	}
 	asking.Refunds = stored.Refunds && CanRefund(&stored.Connection, c)
 	if !asking.Refunds {
 		return asking, nil
@@ -53,15 +59,20 @@ func CanRefund(by *connection.Connection, c *cases.Case) bool {
 
 // Asked is how it went when a case was read afresh. It is zero where there was nobody to ask.
 type Asked struct {
-	Unreachable bool
+	unreachable bool
+	doubt       string
 	// tried is set if the receiver was asked, and foreign if it then did not know one of the results.
 	tried, foreign bool
 }
 
+// Unchecked reports whether the receiver did not say how the case stands.
+func (asked Asked) Unchecked() bool { return asked.unreachable || asked.doubt != "" }
+
 // Update puts what has just been seen in place of what is stored.
 func (asked Asked) Update(asking *cases.Asking) {
 	if asked.tried {
-		asking.Unreachable, asking.Refunds = asked.Unreachable, asking.Refunds && !asked.foreign
+		asking.Unreachable, asking.Doubt = asked.unreachable, asked.doubt
+		asking.Refunds = asking.Refunds && !asked.foreign
 	}
 }
 
@@ -88,21 +99,43 @@ func (a *Asker) Afresh(ctx context.Context, caseID string, action cases.Action) 
 		return Asked{}, err
 	}
 	toRead := len(resultsOf(&c, stored.Connector()))
-	justFailed := stored.Failure != "" && a.core.Now().Sub(stored.FailedAt) < respite
-	if justFailed || toRead > mostResults {
-		return Asked{tried: true, Unreachable: true}, nil
+	if toRead > mostResults {
+		return Asked{tried: true, doubt: tooManyResults}, nil
+	}
+	if justFailed := stored.Failure != "" && a.core.Now().Sub(stored.FailedAt) < respite; justFailed {
+		return Asked{tried: true, unreachable: true}, nil
 	}
 	line, err := a.open(stored)
 	if err != nil {
 		return Asked{}, err
 	}
 	results, err := a.Results(ctx, line, &c, patience)
+	doubt := doubtIn(err)
 	if err == nil && action.Sends() {
-		err = a.latest(ctx, line, &c)
+		doubt, err = a.latest(ctx, line, &c)
+	}
+	if doubt != "" {
+		_, err = a.Note(ctx, line, nil)
+		return Asked{tried: true, doubt: doubt}, err
 	}
 	failure, err := a.Note(ctx, line, err)
 	foreign := failure == nil && len(results) < toRead
-	return Asked{tried: true, Unreachable: failure != nil, foreign: foreign}, err
+	return Asked{tried: true, unreachable: failure != nil, foreign: foreign}, err
+}
+
+// doubtIn tells a failure that is about one case's results from an outage, for which it is empty.
+// A bulk decision keeps these words, so they quote nothing.
+func doubtIn(err error) string {
+	failure, failed := errors.AsType[*provider.Failure](err)
+	switch {
+	case !failed || failure.Setting != "":
+		return ""
+	case failure.Status/100 == 2:
+		return "One of the case's results could not be read."
+	case failure.Status/100 == 4 && failure.Status != http.StatusTooManyRequests:
+		return failure.Message
+	}
+	return ""
 }
 
 func resultsOf(c *cases.Case, connector *provider.Connector) (ids []string) {
@@ -133,14 +166,14 @@ func (a *Asker) Results(ctx context.Context, line *Line, c *cases.Case, within t
 	}
 	unreadable, err := a.Take(ctx, line, items)
 	if err == nil && unreadable != "" {
-		err = &provider.Failure{Message: "One of the case's results could not be read: " + unreadable}
+		err = &provider.Failure{Status: http.StatusOK, Message: "One of the case's results could not be read: " + unreadable}
 	}
 	return results, err
 }
 
 // latest finds out whether a request has gone through since the last reading: from the newest of the
-// history or, where there is none to read, by its key.
-func (a *Asker) latest(ctx context.Context, line *Line, c *cases.Case) error {
+// history or, where there is none to read, by its key. Doubt says why a receiver that answers cannot tell.
+func (a *Asker) latest(ctx context.Context, line *Line, c *cases.Case) (doubt string, err error) {
 	asking, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	now := a.core.Now()
@@ -150,41 +183,42 @@ func (a *Asker) latest(ctx context.Context, line *Line, c *cases.Case) error {
 	}
 	span := provider.Span{From: line.Progress.Live.To, To: now}
 	if read, known := a.latestRead.Load(line.Name); known && now.Sub(read.(time.Time)) < respite {
-		return nil
+		return "", nil
 	}
 	for cursor, more := "", true; more; more = cursor != "" {
 		page, err := line.Account.Page(asking, live.Name, span, cursor)
 		if err != nil {
-			return err
+			return "", err
 		}
 		if _, err := a.Take(ctx, line, page.Items); err != nil {
-			return err
+			return "", err
 		}
 		cursor = page.Cursor
 	}
 	a.latestRead.Store(line.Name, now)
-	return nil
+	return "", nil
 }
 
-func (a *Asker) byKey(ctx context.Context, line *Line, c *cases.Case) error {
+func (a *Asker) byKey(ctx context.Context, line *Line, c *cases.Case) (doubt string, err error) {
 	if c.Original.ResultID != "" || c.Original.Request.Key == "" {
-		return nil
+		return "", nil
 	}
 	current, err := a.core.Configured(ctx)
 	if err != nil {
-		return err
+		return "", err
 	}
-	now := a.core.Now()
-	answer, err := line.Account.LookUp(ctx, provider.Question{
-		Send: c.Original, Profile: current.File.Engine.Profile(c.Receiver), Now: now,
-	})
-	if answer.MayBeThere {
-		return &provider.Failure{Message: answer.Doubt}
+	now, profile := a.core.Now(), current.File.Engine.Profile(c.Receiver)
+	answer, err := line.Account.LookUp(ctx, provider.Question{Send: c.Original, Profile: profile, Now: now})
+	failure, failed := errors.AsType[*provider.Failure](err)
+	switch {
+	case answer.MayBeThere:
+		return answer.Doubt, nil
+	case failed && failure.Status == http.StatusInternalServerError && line.Account.Check(ctx, profile) == nil:
+		return "The receiver's lookup fails on this key, and works on others.", nil
+	case err != nil || !answer.ByKey:
+		return "", err
 	}
-	if err != nil || !answer.ByKey {
-		return err
-	}
-	return a.Report(ctx, reconcile.Record{
+	return "", a.Report(ctx, reconcile.Record{
 		Type: reconcile.TypeVerification, Time: now, Receiver: c.Receiver, Key: c.Original.Request.Key,
 		Outcome: reconcile.OutcomeAccepted, ResultID: answer.Found,
 	})

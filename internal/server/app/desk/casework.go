@@ -15,7 +15,7 @@ import (
 // AddNote adds a person's words to a case's history.
 func (s *Service) AddNote(ctx context.Context, actor auth.Actor, caseID, text string) error {
 	text = s.core.Typed(text)
-	if err := cmp.Or(actor.Require(auth.Decide), fault.RequireText("note", text, cases.MaxTextBytes)); err != nil {
+	if err := cmp.Or(actor.Require(auth.Decide), cases.RequireText("note", text)); err != nil {
 		return err
 	}
 	return s.store.Atomically(ctx, func(tx *store.Tx) error {
@@ -82,7 +82,7 @@ func (s *Service) assignee(ctx context.Context, actor auth.Actor, personID strin
 // Reopen takes back the decision on a resolved case.
 func (s *Service) Reopen(ctx context.Context, actor auth.Actor, caseID, reason string) error {
 	reason = s.core.Typed(reason)
-	if err := cmp.Or(actor.Require(auth.Decide), fault.RequireText("reason", reason, cases.MaxTextBytes)); err != nil {
+	if err := cmp.Or(actor.Require(auth.Decide), cases.RequireText("reason", reason)); err != nil {
 		return err
 	}
 	return s.WithCase(ctx, caseID, func(c HeldCase) error {

@@ -133,7 +133,7 @@ func (s *Service) Approve(ctx context.Context, actor auth.Actor, decisionID stri
 
 // Reject turns a proposal down, which returns its case to the queue. Any reason becomes a note.
 func (s *Service) Reject(ctx context.Context, actor auth.Actor, decisionID, reason string) (cases.Decision, error) {
-	if err := fault.CheckText("reason", reason, cases.MaxTextBytes); err != nil {
+	if err := cases.CheckText("reason", reason); err != nil {
 		return cases.Decision{}, err
 	}
 	return s.review(ctx, actor, decisionID, false, s.core.Typed(reason))
@@ -161,8 +161,9 @@ func (s *Service) review(ctx context.Context, actor auth.Actor, decisionID strin
 		if approve {
 			return s.auditDecision(ctx, c.Tx, actor, audit.Approved, c.Case, d)
 		}
+		d.Ending = cases.Ending{How: d.ReviewEnding(), By: d.Reviewer.Name, At: d.ReviewedAt, Reason: reason}
 		if reason != "" {
-			if err := s.note(ctx, c.Tx, actor, c.ID, "Why it was rejected: "+reason); err != nil {
+			if err := s.note(ctx, c.Tx, actor, c.ID, d.Ending.How.Note(reason)); err != nil {
 				return err
 			}
 		}

@@ -9,7 +9,6 @@ import (
 	"github.com/samekey/samekey/internal/domain/audit"
 	"github.com/samekey/samekey/internal/domain/auth"
 	"github.com/samekey/samekey/internal/domain/cases"
-	"github.com/samekey/samekey/internal/server/app/core"
 	"github.com/samekey/samekey/internal/server/judge"
 	"github.com/samekey/samekey/internal/server/store"
 )
@@ -68,7 +67,7 @@ func (s *Service) withdrawIfUnsafe(ctx context.Context, outgoing store.Outgoing)
 		return err
 	}
 	return s.withCaseEvenUnjudged(ctx, outgoing.CaseID, func(c HeldCase) error {
-		if d := c.Decision(outgoing.ID); asked.Unreachable && d != nil && !slices.Contains(d.Acknowledged, cases.NotChecked) {
+		if d := c.Decision(outgoing.ID); asked.Unchecked() && d != nil && !slices.Contains(d.Acknowledged, cases.NotChecked) {
 			return errUnchecked
 		}
 		return c.withdrawIfUnsafe(ctx, outgoing)
@@ -88,28 +87,4 @@ func (c HeldCase) withdrawIfUnsafe(ctx context.Context, outgoing store.Outgoing)
 	cases.StopSending(c.Case)
 	c.Version++
 	return c.Save(ctx)
-}
-
-// HandOver notes that the actor passed a decision on to the caller's team, so that its instruction
-// never goes out as well. Overtaken is set if the team should no longer carry it out.
-func (s *Service) HandOver(ctx context.Context, actor auth.Actor, decisionID string) (overtaken bool, err error) {
-	err = s.withDecision(ctx, actor, decisionID, func(c HeldCase, d *cases.Decision) error {
-		if d.Instruction != nil && d.Instruction.HandedOverBy != "" {
-			return nil
-		}
-		overtaken = d.Instruction != nil && d.Instruction.Status != cases.Waiting
-		if err := d.HandOver(core.PersonOf(actor), c.In.Now); err != nil {
-			return err
-		}
-		// From now on a decision must reckon with this instruction, so one that is being typed is stale.
-		c.Version++
-		if err := c.Tx.SaveHandOver(ctx, d); err != nil {
-			return err
-		}
-		if err := c.Save(ctx); err != nil {
-			return err
-		}
-		return s.core.Audit(ctx, c.Tx, actor, audit.Event{Action: "handed_over", Target: c.ID, Facts: map[string]string{"decision": d.ID}})
-	})
-	return overtaken, err
 }

@@ -25,7 +25,7 @@ import (
 func (s *Service) Verify(ctx context.Context, actor auth.Actor, caseID string, found cases.Verification) error {
 	found.ResultID, found.Note = strings.TrimSpace(found.ResultID), s.core.Typed(found.Note)
 	err := cmp.Or(actor.Require(auth.Decide),
-		fault.CheckText("result_id", found.ResultID, ingest.MaxNameBytes), fault.CheckText("note", found.Note, cases.MaxTextBytes))
+		fault.CheckText("result_id", found.ResultID, ingest.MaxNameBytes), cases.CheckText("note", found.Note))
 	if err != nil {
 		return err
 	}

@@ -57,7 +57,7 @@ func (s *Service) RevokeToken(ctx context.Context, actor auth.Actor, id string) 
 }
 
 func checkNewToken(token auth.Token) error {
-	if err := fault.RequireText("name", token.Name, auth.MaxNameBytes); err != nil {
+	if err := fault.RequireWords("name", token.Name, auth.MaxNameLength); err != nil {
 		return err
 	}
 	if token.Status(token.CreatedAt) == auth.Expired {

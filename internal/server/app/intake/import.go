@@ -131,7 +131,7 @@ func (s *Service) Submissions(ctx context.Context, actor auth.Actor) ([]setup.Su
 // Void stops the records of an import or a verification from counting, until they arrive again.
 func (s *Service) Void(ctx context.Context, actor auth.Actor, submission int64, reason string) error {
 	reason = s.core.Typed(reason)
-	if err := cmp.Or(actor.Require(auth.Manage), fault.RequireText("reason", reason, cases.MaxTextBytes)); err != nil {
+	if err := cmp.Or(actor.Require(auth.Manage), cases.RequireText("reason", reason)); err != nil {
 		return err
 	}
 	// All that the connection read from then on would be voided too, unnoticed.

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/samekey/samekey/internal/base/fault"
 	"github.com/samekey/samekey/internal/domain/audit"
 	"github.com/samekey/samekey/internal/domain/auth"
 	"github.com/samekey/samekey/internal/domain/cases"
@@ -181,7 +180,7 @@ func (rt *Retention) Tidy(ctx context.Context) error {
 // Hold keeps a case's records from retention and erasure until it is released.
 func (rt *Retention) Hold(ctx context.Context, actor auth.Actor, caseID, reason string) error {
 	reason = rt.core.Typed(reason)
-	if err := cmp.Or(actor.Require(auth.Manage), fault.RequireText("reason", reason, cases.MaxTextBytes)); err != nil {
+	if err := cmp.Or(actor.Require(auth.Manage), cases.RequireText("reason", reason)); err != nil {
 		return err
 	}
 	return rt.changeHold(ctx, actor, caseID, audit.Event{Action: "held", Private: map[string]string{"reason": reason}}, func(tx *store.Tx, id string) error {

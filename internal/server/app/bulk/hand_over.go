@@ -1,0 +1,63 @@
+package bulk
+
+import (
+	"context"
+	"time"
+
+	"github.com/samekey/samekey/internal/base/fault"
+	"github.com/samekey/samekey/internal/domain/auth"
+	"github.com/samekey/samekey/internal/domain/cases"
+	"github.com/samekey/samekey/internal/domain/export"
+	"github.com/samekey/samekey/internal/server/app/core"
+	"github.com/samekey/samekey/internal/server/store"
+)
+
+// HandOver marks as handed over the next of a run's decisions that nothing is taking to their callers.
+// [Service.HandedOver] lists them by the moment that it returns. No decision is ever in two such lists.
+func (s *Service) HandOver(ctx context.Context, actor auth.Actor, id string) (at time.Time, err error) {
+	if err := actor.Require(auth.Decide); err != nil {
+		return at, err
+	}
+	run, err := s.store.Bulk(ctx, id)
+	if err != nil {
+		return at, err
+	}
+	untold, err := s.store.BulkUntold(ctx, run.ID, cases.HandOverLimit)
+	if err != nil {
+		return at, err
+	}
+	at, some := s.core.Now().Truncate(time.Microsecond), false
+	for _, decisionID := range untold {
+		taken, err := s.desk.TakeToHandOver(ctx, actor, decisionID, at)
+		if err != nil {
+			return at, err
+		}
+		some = some || taken
+	}
+	if !some {
+		return at, fault.Invalid.New("Nothing was handed over: no decision of this run is ready to be.")
+	}
+	return at, nil
+}
+
+// HandedOver lists the decisions of a run that were handed over at one moment.
+func (s *Service) HandedOver(ctx context.Context, actor auth.Actor, id string, at time.Time) (rows []export.Row, err error) {
+	if err := actor.Require(auth.Read); err != nil {
+		return nil, err
+	}
+	err = s.store.AtOneMoment(ctx, func(q store.Queries) error {
+		run, err := q.Bulk(ctx, id)
+		if err != nil {
+			return err
+		}
+		refs, err := q.BulkHandedOver(ctx, run.ID, at)
+		if err != nil {
+			return err
+		} else if len(refs) == 0 {
+			return fault.NotFound.New("Nothing of this bulk decision was handed over then.")
+		}
+		rows, err = core.DecisionRows(ctx, q, refs)
+		return err
+	})
+	return rows, err
+}

@@ -1,0 +1,113 @@
+package bulk_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	. "github.com/samekey/samekey/internal/testing/servertest"
+)
+
+type exception struct {
+	CaseID                string `json:"case_id"`
+	Code, Detail, Subject string
+}
+
+type standing struct {
+	ID, State               string
+	Decided                 int
+	WillDecide              int `json:"will_decide"`
+	Skipped, Unacknowledged []exception
+}
+
+// A run is a bulk decision that is made with the admin's token, unless it is given another.
+type run struct {
+	*Server
+
+	path, token string
+}
+
+func draft(s *Server, state string) run {
+	id := Decode[Bulk](s.Admin(201, "POST /bulk", Object{"filter": Object{"state": state}})).ID
+	return run{s, "/bulk/" + id, AdminToken}
+}
+
+func (r run) read(query string) standing {
+	return Decode[standing](r.Expect(200, r.As(r.token, "GET "+r.path+query, nil)))
+}
+
+func (r run) preview(action string) standing { return r.read("?action=" + action) }
+
+func (r run) start(action string) {
+	r.Expect(200, r.As(r.token, "POST "+r.path+"/start", Object{"action": action, "reason": "One bug.", "per_minute": 6000}))
+}
+
+func (r run) finish(action string) (done standing) {
+	r.start(action)
+	Eventually(r.T, "the run is done", func() bool {
+		Drain(r.T, AppOf(r.Server).Background.Bulk.RunBulk)
+		done = r.read("")
+		return done.State == "done"
+	})
+	return done
+}
+
+// refusedTwice opens eight cases on five requests: three of them were refused under two keys each.
+func refusedTwice(s *Server) {
+	for _, order := range []string{"a", "b", "c", "d", "e"} {
+		s.Post(Conflict(order)...)
+	}
+	for _, order := range []string{"a", "b", "c"} {
+		other := "other-" + order
+		s.Post(Text(other, "shipped", time.Hour, Sent("msg-"+other)), With(RefusedDelay(order, 40*time.Minute), Under(other)))
+	}
+	s.Settle()
+	Equal(s.T, "cases", len(s.Cases("state=open")), 8)
+}
+
+func leftOut(lists ...[]exception) map[string]string {
+	codes := map[string]string{}
+	for _, list := range lists {
+		for _, e := range list {
+			codes[e.CaseID] = e.Code
+		}
+	}
+	return codes
+}
+
+func TestAPreviewReckonsWithTheRunsOwnDecisions(t *testing.T) {
+	t.Parallel()
+	for action, config := range map[string]string{"reissue": "{}", "approve": "receivers: {sms: {approval: [reissue]}}"} {
+		s := StartWith(t, config)
+		refusedTwice(s)
+		r := draft(s, "open")
+		if action == "approve" {
+			Equal(t, "proposals promised", r.preview("reissue").WillDecide, 8)
+			Equal(t, "proposals", r.finish("reissue").Decided, 8)
+			r = draft(s, "awaiting_approval")
+			r.token, _ = s.Colleague("Olga", "operator")
+		}
+		preview, done := r.preview(action), r.finish(action)
+		Equal(t, action+": promised and decided", fmt.Sprint(preview.WillDecide, done.Decided), "5 5")
+		Equal(t, action+": left out", fmt.Sprint(leftOut(preview.Skipped, preview.Unacknowledged)), fmt.Sprint(leftOut(done.Skipped)))
+	}
+}
+
+func TestHandingOverTakesEachStandingDecisionOnce(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	sent := s.Open(Conflict("a")...)
+	s.Post(append(Conflict("b"), Conflict("c")...)...)
+	s.Settle()
+	r := draft(s, "open")
+	r.finish("reissue")
+	s.Post(Text("a", "delayed", time.Minute, Under("by-hand"), Sent("msg-by-hand")))
+
+	taken := Decode[struct{ Decisions []Decision }](s.Admin(200, "POST "+r.path+"/handed-over", nil)).Decisions
+	Equal(t, "taken", len(taken), 2)
+	for _, d := range taken {
+		Equal(t, "has a key, and is not for what was sent meanwhile", d.Key != "" && d.ID != s.Show(sent.ID).Decisions[0].ID, true)
+	}
+	s.Refused("invalid", s.As(AdminToken, "POST "+r.path+"/handed-over", nil))
+	s.Check()
+}
