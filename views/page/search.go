@@ -21,6 +21,22 @@ func SearchURL(text string) string { return "/search?q=" + url.QueryEscape(text)
 
 func (s Search) Title() string { return Clip(cmp.Or(s.Customer, s.Text), 80) }
 
+// Meaning says what the text is in this search's sense.
+func (s Search) Meaning() string {
+	return map[analysis.Sense]string{
+		analysis.AsCustomer: "a customer", analysis.AsOrder: "an order or a reference",
+		analysis.AsTicket: "a ticket", analysis.AsDetail: "a detail of a request",
+	}[s.Sense]
+}
+
+// URL leads to the text in this search's sense.
+func (s Search) URL() string { return SearchURL(s.Text) + "&as=" + string(s.Sense) }
+
+// IsTheirs reports whether a request's subject is the one in the title, and so need not be shown.
+func (s Search) IsTheirs(subject string) bool {
+	return len(s.Aliases) == 0 && analysis.NewQuery(s.Customer).Names(subject)
+}
+
 func (s Search) Tone() Tone {
 	switch {
 	case slices.ContainsFunc(s.Cases, func(c cases.Case) bool { return !c.State.Closed() }):

@@ -146,6 +146,8 @@ func (v Visit) decisionEntries(d *cases.Decision) []*Entry {
 	}
 	entries := []*Entry{decided}
 	switch {
+	case d.Ending.How == cases.EndedByWithdrawal:
+		entries = append(entries, happening(d.ReviewedAt, Neutral, d.Reviewer.Name+" withdrew the proposal", ""))
 	case d.Status == cases.Rejected:
 		entries = append(entries, happening(d.ReviewedAt, Danger, d.Reviewer.Name+" rejected the proposal", ""))
 	case !d.ReviewedAt.IsZero():

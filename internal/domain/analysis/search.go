@@ -22,24 +22,29 @@ type Findings struct {
 	Named []reconcile.Send
 	// Cases are the stored ones, of every page.
 	Cases []cases.Case
+
+	// reported has, by a send's record, the names that its records give beside the request's own.
+	reported map[reconcile.Digest][]string
+}
+
+// allSends has a send for every request that was found, those of the cases included.
+func (f Findings) allSends() []reconcile.Send {
+	sends := slices.Clone(f.Sends)
+	for i := range f.Raised {
+		sends = append(sends, reconcile.Send{Receiver: f.Raised[i].Receiver, Request: f.Raised[i].Incoming})
+	}
+	for i := range f.Cases {
+		sends = append(sends, sendsOf(&f.Cases[i])...)
+	}
+	return sends
 }
 
 // Customers lists the spellings of the customer that a query names.
-func (f Findings) Customers(q Query) []string {
-	return slices.DeleteFunc(f.subjects(), func(s string) bool { return !q.Names(s) })
-}
-
-func (f Findings) subjects() (subjects []string) {
-	for _, send := range f.Sends {
-		subjects = append(subjects, send.Request.Subject)
+func (f Findings) Customers(q Query) (spellings []string) {
+	for _, r := range f.requests() {
+		spellings = append(spellings, slices.DeleteFunc(r.names, func(name string) bool { return !q.Names(name) })...)
 	}
-	for i := range f.Raised {
-		subjects = append(subjects, f.Raised[i].Subject)
-	}
-	for i := range f.Cases {
-		subjects = append(subjects, f.Cases[i].Subject)
-	}
-	return distinct(subjects)
+	return distinct(spellings)
 }
 
 func distinct(subjects []string) []string {
@@ -48,9 +53,12 @@ func distinct(subjects []string) []string {
 
 // A Search is what the ledgers hold on a customer or a reference.
 type Search struct {
-	Text string
-	// Customer is set if the text names one. Otherwise Customers lists those whose requests it refers to.
+	Text  string
+	Sense Sense
+	// Customer is set if the text names one, with the other names that records tie to it in Aliases.
+	// Otherwise Customers lists those whose requests it refers to.
 	Customer  string
+	Aliases   []string
 	Customers []string
 	// Others are customers who came near, and count for nothing here.
 	Others []string
@@ -62,7 +70,12 @@ type Search struct {
 	Paged bool
 	// Doubts say why this may not be everything.
 	Doubts []string
+	// Also has what the text finds in its other senses, where that is something else.
+	Also []Search
 }
+
+// Found reports whether there is a request or a case to show.
+func (s *Search) Found() bool { return len(s.Requests)+len(s.Cases) > 0 }
 
 // A Request is something that was asked of a receiver, with what became of it.
 type Request struct {
@@ -79,39 +92,6 @@ const (
 	Unjudged = "Some records have not been judged yet."
 )
 
-// Pick keeps what the query means. A customer's own name wins over a reference that looks the same.
-func (f Findings) Pick(q Query) Search {
-	s := Search{Text: q.Text}
-	spellings := f.Customers(q)
-	if !oneCustomer(spellings) {
-		s.Others = spellings
-		return s
-	}
-	m := meaning{Query: q, spellings: spellings, events: map[eventOf]bool{}}
-	sends := m.pickSends(f)
-	s.Cases = slices.DeleteFunc(slices.Clone(f.Cases), func(c cases.Case) bool { return !m.takesCase(&c) })
-	slices.SortStableFunc(s.Cases, func(a, b cases.Case) int { return cmp.Compare(finished(&a), finished(&b)) })
-	s.addRequests(sends, f.Raised, m)
-
-	var theirs []string
-	for _, request := range s.Requests {
-		theirs = append(theirs, request.Request.Subject)
-	}
-	for i := range s.Cases {
-		theirs = append(theirs, s.Cases[i].Subject)
-	}
-	if len(spellings) > 0 {
-		s.Customer = spellings[0]
-	} else {
-		s.Customers = slices.CompactFunc(distinct(theirs), func(a, b string) bool { return NewQuery(a).Names(b) })
-	}
-	if len(theirs) == 0 {
-		s.Others = Findings{Cases: f.Cases}.subjects()
-		s.Others = s.Others[:min(len(s.Others), othersShown)]
-	}
-	return s
-}
-
 func finished(c *cases.Case) int {
 	if c.State.Closed() {
 		return 1
@@ -119,60 +99,11 @@ func finished(c *cases.Case) int {
 	return 0
 }
 
-// oneCustomer is false of a number that was typed without its country, and is known in two.
-func oneCustomer(spellings []string) bool {
-	for i, spelling := range spellings {
-		q := NewQuery(spelling)
-		if slices.ContainsFunc(spellings[:i], func(other string) bool { return !q.Names(other) }) {
-			return false
-		}
-	}
-	return true
-}
-
-type eventOf struct{ receiver, account, event string }
-
-// A meaning is a query, once it is known whether it names a customer.
-type meaning struct {
-	Query
-
-	spellings []string
-	// events has those of the sends that it means. A twin that does not say whose it is goes with them.
-	events map[eventOf]bool
-	sends  []reconcile.Send
-}
-
-func (m *meaning) takes(send reconcile.Send) bool {
-	if len(m.spellings) > 0 {
-		return slices.Contains(m.spellings, send.Request.Subject)
-	}
-	return m.refersToSend(send)
-}
-
-func (m *meaning) pickSends(f Findings) []reconcile.Send {
-	meant := slices.DeleteFunc(slices.Clone(f.Sends), func(send reconcile.Send) bool { return !m.takes(send) })
-	if len(m.spellings) == 0 {
-		meant = append(meant, f.Named...)
-	}
-	picked, subjects := map[reconcile.Digest]bool{}, map[string]bool{"": true}
-	for _, send := range meant {
-		picked[send.Record], subjects[send.Request.Subject] = true, true
-		m.events[eventOf{send.Receiver, send.Account, send.Request.EventID}] = send.Request.EventID != ""
-	}
-	m.sends = slices.DeleteFunc(slices.Clone(f.Sends), func(send reconcile.Send) bool {
-		twin := subjects[send.Request.Subject] && m.events[eventOf{send.Receiver, send.Account, send.Request.EventID}]
-		return !picked[send.Record] && !twin
-	})
-	return m.sends
-}
-
-// takesCase goes by the request that the case is about. The one that held its key may be another customer's.
-func (m *meaning) takesCase(c *cases.Case) bool {
-	if len(m.spellings) == 0 && m.namesCase(c) {
-		return true
-	}
-	return m.takes(reconcile.Send{Request: c.Incoming}) || slices.ContainsFunc(ownSends(c), m.takes) ||
-		slices.ContainsFunc(m.sends, func(send reconcile.Send) bool { return isOf(c, send) })
+// sendsOf has the request that a case is about, and its sends. The one that held its key may be another customer's.
+func sendsOf(c *cases.Case) []reconcile.Send {
+	incoming := c.Incoming
+	incoming.Subject = cmp.Or(incoming.Subject, c.Subject)
+	return append(ownSends(c), reconcile.Send{Receiver: c.Receiver, Request: incoming})
 }
 
 // ownSends are the sends of a case's request.
@@ -193,7 +124,7 @@ func unsent(c *cases.Case) bool {
 	return turnedDown && !c.SameContent || c.Cause == reconcile.CauseSharedKey
 }
 
-func (s *Search) addRequests(sends []reconcile.Send, raised []reconcile.Case, m meaning) {
+func (s *Search) addRequests(sends []reconcile.Send, raised []reconcile.Case, takes func(reconcile.Send) bool) {
 	for _, send := range sends {
 		s.Requests = append(s.Requests, Request{Send: send, Case: s.caseWith(func(c *cases.Case) bool { return isOf(c, send) })})
 	}
@@ -203,7 +134,7 @@ func (s *Search) addRequests(sends []reconcile.Send, raised []reconcile.Case, m 
 			Receiver: found.Receiver, Account: found.Account, Request: found.Incoming, Amount: found.Amount, Money: found.Money,
 			Attempts: found.Attempts, First: found.First, Last: found.Last,
 		}}
-		if !m.takes(request.Send) {
+		if !takes(request.Send) {
 			continue
 		}
 		request.Case = s.caseWith(func(c *cases.Case) bool {

@@ -1,8 +1,9 @@
 package cases
 
 import (
+	"cmp"
 	"net/url"
-	"path"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -32,10 +33,36 @@ func TicketURL(ticket string) *url.URL {
 	return address
 }
 
-// TicketHandle is what search finds a ticket by. For an address that is the last part of its path.
+// TicketHandle is what search finds a ticket by. For an address that is the ticket's number within it.
 func TicketHandle(ticket string) string {
-	if address := TicketURL(ticket); address != nil && len(address.Path) > 1 && address.RawQuery+address.Fragment == "" {
-		ticket = path.Base(address.Path)
+	if address := TicketURL(ticket); address != nil {
+		ticket = cmp.Or(numberIn(address), ticket)
 	}
 	return strings.ToLower(strings.TrimPrefix(ticket, "#"))
+}
+
+var (
+	// Help desks put the number in a parameter or after a word of their own. Both may have other numbers beside.
+	ticketParameter = regexp.MustCompile(`(?i)[?&](?:selectedIssue|(?:ticket|case|issue|sys)_?(?:id|number)?)=([\w-]*\d[\w-]*)`)
+	afterTicketWord = regexp.MustCompile(`(?i)/(?:tickets?|cases?|requests?|issues?|browse)/([\w-]*\d[\w-]*)`)
+	idParameter     = regexp.MustCompile(`(?i)[?&](?:id|number)=([\w-]*\d[\w-]*)`)
+	lastWithDigit   = regexp.MustCompile(`^.*/([^/]*\d[^/]*)`)
+)
+
+func numberIn(address *url.URL) string {
+	// A page that routes in the browser has its path after the #.
+	route, _, _ := strings.Cut(address.Fragment, "?")
+	path, query := address.Path, "?"+address.RawQuery
+	if strings.Contains(route, "/") {
+		path += "/" + route
+	}
+	for _, place := range []struct {
+		pattern *regexp.Regexp
+		text    string
+	}{{afterTicketWord, path}, {ticketParameter, query}, {idParameter, query}, {lastWithDigit, path}} {
+		if found := place.pattern.FindStringSubmatch(place.text); found != nil {
+			return found[1]
+		}
+	}
+	return ""
 }

@@ -44,20 +44,17 @@ func appendSpoken(links []Link, r *reconcile.Record, words *materialWords) []Lin
 	if alias := Alias(r.Subject); alias != r.Subject {
 		terms = append(terms, alias)
 	}
-	terms = addWords(terms, reconcile.Request{Key: r.Key, EventID: r.EventID})
-	for _, term := range addTerms(terms, words.of(r)) {
+	for _, id := range []string{r.Key, r.EventID} {
+		terms = addTerms(terms, WordTerms(wordsOfID(id)))
+	}
+	terms = addTerms(terms, words.of(r).terms)
+	for _, contact := range contactsOf(r, words) {
+		terms = append(terms, Alias(contact))
+	}
+	for _, term := range terms {
 		links = append(links, Link{spoken, r.Receiver, r.Account, term, "", 0})
 	}
 	return links
-}
-
-func addWords(terms []string, r reconcile.Request) []string {
-	for reference := range References(r) {
-		if terms = addTerms(terms, WordTerms(reference)); len(terms) == mostWords {
-			break
-		}
-	}
-	return terms
 }
 
 func addTerms(terms, more []string) []string {
@@ -69,19 +66,29 @@ func addTerms(terms, more []string) []string {
 	return terms
 }
 
-// materialWords remembers the terms of the last material, since both sides and every retry repeat it.
+// materialWords remembers what the last material says, since both sides and every retry repeat it.
 type materialWords struct {
 	body                 reconcile.Body
 	contentType, subject string
-	terms                []string
+	terms, contacts      []string
 }
 
-func (m *materialWords) of(r *reconcile.Record) []string {
-	if r.Material != m.body || r.ContentType != m.contentType || r.Subject != m.subject {
-		request := reconcile.Request{Subject: r.Subject, Material: r.Material, ContentType: r.ContentType}
-		*m = materialWords{r.Material, r.ContentType, r.Subject, addWords(nil, request)}
+func (m *materialWords) of(r *reconcile.Record) *materialWords {
+	if r.Material == m.body && r.ContentType == m.contentType && r.Subject == m.subject {
+		return m
 	}
-	return m.terms
+	*m = materialWords{body: r.Material, contentType: r.ContentType, subject: r.Subject}
+	for pointer, value := range material.Parse(string(r.Material), r.ContentType).Leaves() {
+		text := value.Text()
+		if text == r.Subject {
+			continue
+		}
+		m.contacts = addContact(m.contacts, contactAt(pointer, text), r.Subject)
+		if len(m.terms) < mostWords {
+			m.terms = addTerms(m.terms, WordTerms(wordsAt(pointer, text)))
+		}
+	}
+	return m
 }
 
 // Alias is a term that every spelling of a subject has: an email in lower case, the end of a phone
@@ -113,12 +120,15 @@ func PhoneNumber(text string) string {
 	return number
 }
 
-// measures names the members whose numbers are no reference: order 1041 is not a payment of 1041.
-var measures = []string{"amount", "price", "total", "value", "cents", "fee", "tax", "quantity", "time", "date", "expir", "nonce", "version"}
+// noReferences names the members whose numbers are none: order 1041 is not a payment of 1041, nor a postal code.
+var noReferences = []string{
+	"amount", "price", "total", "value", "cents", "fee", "tax", "quantity", "time", "date", "expir", "nonce", "version",
+	"postal", "postcode", "post_code", "zip", "street", "line1", "line2", "address", "phone", "last4", "exp_",
+}
 
-func isMeasure(name string) bool {
+func namesNoReference(name string) bool {
 	name = strings.ToLower(name)
-	return strings.HasSuffix(name, "_at") || slices.ContainsFunc(measures, func(part string) bool { return strings.Contains(name, part) })
+	return strings.HasSuffix(name, "_at") || containsAny(name, noReferences)
 }
 
 func isDate(text string) bool {
@@ -128,27 +138,38 @@ func isDate(text string) bool {
 func isUUID(text string) bool { return strings.Count(text, "-") == 4 && uuid.Validate(text) == nil }
 
 // References yields the words of each text that may hold a reference to a request: its key, its event,
-// and the short values in its material, each after the first word of its member's name.
-func References(r reconcile.Request) iter.Seq[[]string] {
-	return func(yield func([]string) bool) {
-		for _, id := range []string{r.Key, r.EventID} {
-			if id != "" && !isUUID(id) && !yield(Words(id)) {
+// and the short values in its material. Each comes with its member's pointer, which the first two lack.
+func References(r reconcile.Request) iter.Seq2[string, []string] {
+	return func(yield func(string, []string) bool) {
+		if !yield("", wordsOfID(r.Key)) || !yield("", wordsOfID(r.EventID)) {
+			return
+		}
+		for pointer, value := range material.Parse(string(r.Material), r.ContentType).Leaves() {
+			if text := value.Text(); text != r.Subject && !yield(pointer, wordsAt(pointer, text)) {
 				return
 			}
 		}
-		for pointer, value := range material.Parse(string(r.Material), r.ContentType).Leaves() {
-			text := value.Text()
-			if text == r.Subject || !mayHoldReference(text) {
-				continue
-			}
-			if name := path.Base(pointer); !isMeasure(name) {
-				label := Words(name)
-				if !yield(append(label[:min(len(label), 1)], Words(text)...)) {
-					return
-				}
-			}
-		}
 	}
+}
+
+func wordsOfID(id string) []string {
+	if id == "" || isUUID(id) {
+		return nil
+	}
+	return Words(id)
+}
+
+// wordsAt lists those of a value, after the first word of its member's name.
+func wordsAt(pointer, text string) []string {
+	if !mayHoldReference(text) {
+		return nil
+	}
+	name := path.Base(pointer)
+	if namesNoReference(name) || strings.Contains(strings.ToLower(pointer), "address/") {
+		return nil
+	}
+	label := Words(name)
+	return append(label[:min(len(label), 1)], Words(text)...)
 }
 
 func mayHoldReference(text string) bool {
@@ -156,9 +177,22 @@ func mayHoldReference(text string) bool {
 		!material.IsMasked(text) && !isDate(text) && !isUUID(text)
 }
 
-// Words splits a text at whatever is neither a letter nor a digit.
+// Words splits a text at whatever is neither a letter nor a digit. Of a UUID it keeps only the first
+// group, since each of the short ones is somebody's order number.
 func Words(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	for i := 0; i+len(uuidGroups) <= len(words); i++ {
+		if slices.EqualFunc(words[i+1:i+len(uuidGroups)], uuidGroups[1:], isHex) && len(words[i]) >= uuidGroups[0] {
+			words = slices.Delete(words, i+1, i+len(uuidGroups))
+		}
+	}
+	return words
+}
+
+var uuidGroups = []int{8, 4, 4, 4, 12}
+
+func isHex(word string, length int) bool {
+	return len(word) == length && strings.Trim(word, "0123456789abcdefABCDEF") == ""
 }
 
 // WordTerms lists the words that can tell one request from others: those with a digit, and codes in

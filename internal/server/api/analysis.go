@@ -23,10 +23,16 @@ func (h handlers) scorecard(c call) error {
 }
 
 func (h handlers) search(c call) error {
-	found, err := h.app.Insight.Search(c.ctx(), c.actor, c.QueryParam("q"), c.QueryParam("cursor"))
+	sense := analysis.Sense(c.QueryParam("as"))
+	found, err := h.app.Insight.Search(c.ctx(), c.actor, c.QueryParam("q"), sense, c.QueryParam("cursor"))
+	var also []map[string]any
+	for _, other := range found.Also {
+		also = append(also, map[string]any{"as": other.Sense, "answer": other.Answer(), "cases": other.Cases})
+	}
 	answer := map[string]any{
 		"answer": found.Answer(), "sends": found.Sends(), "cases": found.Cases, "others": found.Others,
 		"partial": found.Next != "" || len(found.Doubts) > 0, "doubts": found.Doubts,
+		"as": found.Sense, "aliases": found.Aliases, "also": also,
 	}
 	if found.Next != "" {
 		answer["next"] = found.Next

@@ -90,9 +90,9 @@ paths:
     get:
       summary: A customer's requests and cases, or those of a reference, ticket, key or id
       x-role: viewer
-      parameters: [{name: q, in: query, schema: {type: string}}, {$ref: '#/components/parameters/cursor'}]
+      parameters: [{name: q, in: query, schema: {type: string}}, {name: as, in: query, description: The sense to put first, schema: {type: string, enum: [customer, order, ticket, detail]}}, {$ref: '#/components/parameters/cursor'}]
       responses:
-        '200': {description: OK, content: {application/json: {schema: {type: object, required: [sends, cases, partial], properties: {sends: {type: array, items: {$ref: '#/components/schemas/Send'}}, cases: {type: array, items: {$ref: '#/components/schemas/Case'}}, partial: {type: boolean}, answer: {type: string}, doubts: {type: array, items: {type: string}}, others: {type: array, description: Customers who came near, items: {type: string}}, next: {type: string}}}}}}
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [sends, cases, partial], properties: {sends: {type: array, items: {$ref: '#/components/schemas/Send'}}, cases: {type: array, items: {$ref: '#/components/schemas/Case'}}, partial: {type: boolean}, answer: {type: string}, doubts: {type: array, items: {type: string}}, others: {type: array, description: Customers who came near, items: {type: string}}, as: {type: string}, aliases: {type: array, description: The customer's other names, items: {type: string}}, also: {type: array, description: What else the text means, items: {type: object, required: [as, answer, cases], properties: {as: {type: string}, answer: {type: string}, cases: {type: array, items: {$ref: '#/components/schemas/Case'}}}}}, next: {type: string}}}}}}
         default: {$ref: '#/components/responses/Refusal'}
   /api/v1/cases:
     get:

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/lib/pq"
+
 	"github.com/samekey/samekey/internal/domain/cases"
 	"github.com/samekey/samekey/internal/providers"
 	"github.com/samekey/samekey/reconcile"
@@ -16,7 +18,8 @@ const upgradeBatch = 500
 // upgrade finishes what migrations leave to the program. Each step finds its own work, so it may be
 // cut short or run by several servers at once, and costs one query when there is none.
 func (s *Store) upgrade(ctx context.Context) error {
-	for _, step := range []func(*Tx, context.Context) (int, error){(*Tx).refile, (*Tx).nameRoutes, (*Tx).keepShares} {
+	steps := []func(*Tx, context.Context) (int, error){(*Tx).refile, (*Tx).nameRoutes, (*Tx).keepShares, (*Tx).handleTickets}
+	for _, step := range steps {
 		for done := upgradeBatch; done == upgradeBatch; {
 			err := s.Atomically(ctx, func(tx *Tx) (err error) {
 				done, err = step(tx, ctx)
@@ -93,4 +96,16 @@ func (tx *Tx) keepShares(ctx context.Context) (int, error) {
 		texts(list, func(c cases.Case) string { return c.ID }),
 		texts(list, func(c cases.Case) string { return strconv.FormatBool(c.PutRight) }),
 		byteas(list, func(c cases.Case) []byte { return cases.EncodeJudgement(&c.Judgement) }))
+}
+
+// handleTickets gives tickets the handles by which search finds them.
+func (tx *Tx) handleTickets(ctx context.Context) (int, error) {
+	tickets, err := all[string](ctx, tx.Queries, `
+		SELECT ticket FROM tickets WHERE handle IS NULL ORDER BY case_id, ticket LIMIT $1 FOR UPDATE`, upgradeBatch)
+	if err != nil || len(tickets) == 0 {
+		return 0, err
+	}
+	return len(tickets), tx.exec(ctx, `
+		UPDATE tickets SET handle = made.handle FROM unnest($1::text[], $2::text[]) AS made (ticket, handle)
+		WHERE tickets.ticket = made.ticket AND tickets.handle IS NULL`, pq.StringArray(tickets), texts(tickets, cases.TicketHandle))
 }

@@ -78,7 +78,8 @@ func (h handlers) search(c call) (err error) {
 	if strings.TrimSpace(c.QueryParam("q")) == "" {
 		return c.render(views.SearchPage(p))
 	}
-	if p.Search, err = h.app.Insight.Search(c.ctx(), c.actor, c.QueryParam("q"), c.QueryParam("cursor")); err != nil {
+	sense := analysis.Sense(c.QueryParam("as"))
+	if p.Search, err = h.app.Insight.Search(c.ctx(), c.actor, c.QueryParam("q"), sense, c.QueryParam("cursor")); err != nil {
 		return c.refuse(err, views.SearchPage(page.Search{}))
 	}
 	p.Pager = c.pager(p.Next)

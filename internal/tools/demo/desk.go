@@ -33,7 +33,7 @@ func chargedTwice(email string, minorUnits int, currency string) func(*history, 
 func (d demo) workTheDesk(ctx context.Context) error {
 	byCustomer := map[string]*cases.Case{}
 	for i, email := range []string{stillOwed, refunded, putRight} {
-		found, err := d.app.Insight.Search(ctx, auth.CommandLine, email, "")
+		found, err := d.app.Insight.Search(ctx, auth.CommandLine, email, "", "")
 		if err != nil {
 			return err
 		} else if len(found.Cases) == 0 {

@@ -20,17 +20,17 @@ func TestExportsSayHowEachDecisionEndedAndWhy(t *testing.T) {
 		s.Expect(200, s.As(review[0], "POST /decisions/"+d.ID+"/reject", Object{"reason": review[1]}))
 	}
 	s.Decided(s.Show(id), "dismiss")
-	s.Expect(200, s.As(olga, "POST /cases/"+id+"/reopen", Object{"reason": "She rang again."}))
+	s.Expect(204, s.As(olga, "POST /cases/"+id+"/reopen", Object{"reason": "She rang again."}))
 	s.Decided(s.Show(id), "handled")
 
 	var rows []string
 	for _, row := range s.ExportedRows("") {
 		rows = append(rows, strings.Join([]string{row["status"], row["ended"], row["ended_by"], row["ended_because"]}, "|"))
 	}
-	Equal(t, "rows", strings.Join(rows, "\n"), `rejected|rejected|Olga|It has arrived.
+	Equal(t, "rows", strings.Join(rows, "\n"), `rejected|rejected|Olga (via Olga)|It has arrived.
 withdrawn|withdrawn|admin token|My mistake.
-rejected|rejected|Olga|
-replaced|reopened|Olga|She rang again.
+rejected|rejected|Olga (via Olga)|
+replaced|reopened|Olga (via Olga)|She rang again.
 in_force|||`)
 
 	bundle := s.Bundle("")

@@ -10,12 +10,7 @@ import (
 	"github.com/samekey/samekey/ingest"
 	"github.com/samekey/samekey/internal/base/fault"
 	"github.com/samekey/samekey/internal/domain/analysis"
-	"github.com/samekey/samekey/internal/domain/audit"
 	"github.com/samekey/samekey/internal/domain/auth"
-	"github.com/samekey/samekey/internal/domain/cases"
-	"github.com/samekey/samekey/internal/server/judge"
-	"github.com/samekey/samekey/internal/server/store"
-	"github.com/samekey/samekey/reconcile"
 )
 
 const (
@@ -27,112 +22,156 @@ const (
 	judgedBehind = 1000
 )
 
-// A searchPage is one page of what the index holds for a query.
-type searchPage struct {
-	analysis.Findings
-
-	groups []judge.GroupReading
-	// units counts those of every page.
-	units   int
-	partial bool
-}
-
-// Search finds a customer, or the requests that a reference is to, with the cases on them.
-func (s *Service) Search(ctx context.Context, actor auth.Actor, text, cursor string) (found analysis.Search, err error) {
-	q := analysis.NewQuery(strings.TrimSpace(text))
-	if err := cmp.Or(actor.Require(auth.Read), fault.RequireText("q", q.Text, ingest.MaxNameBytes)); err != nil {
+// Search finds a customer, the requests that a reference is to, or a ticket, with the cases on them.
+// Without a sense it gives the likeliest that finds anything.
+func (s *Service) Search(ctx context.Context, actor auth.Actor, text string, sense analysis.Sense, cursor string,
+) (found analysis.Search, err error) {
+	text = strings.TrimSpace(text)
+	if err := cmp.Or(actor.Require(auth.Read), fault.RequireText("q", text, ingest.MaxNameBytes)); err != nil {
 		return found, err
 	}
 	skipped, err := strconv.Atoi(cmp.Or(cursor, "0"))
 	if err != nil || skipped < 0 {
 		return found, fault.Invalid.New(`The cursor must be the "next" of an earlier page.`).With("field", "cursor")
 	}
-	seen, err := s.look(ctx, q, skipped)
-	if err != nil {
-		return found, err
+	if !sense.Valid() {
+		return found, fault.Invalid.New("Search as a customer, an order, a ticket or a detail.").With("field", "as")
 	}
-	if found, err = s.pick(ctx, q, &seen); err != nil {
-		return found, err
-	}
-	if found.Paged = seen.units > unitsOnAPage; skipped < seen.units-unitsOnAPage {
-		found.Next = strconv.Itoa(skipped + unitsOnAPage)
-	}
-	if seen.partial {
-		found.Doubt(analysis.TooMuch)
+	for i, q := range analysis.Readings(text) {
+		next, err := s.searchFor(ctx, q, sense, skipped)
+		if err != nil {
+			return found, err
+		}
+		if i == 0 || next.Found() {
+			found = next
+		}
+		if found.Sense != "" {
+			break
+		}
 	}
 	return found, s.addDoubts(ctx, &found)
 }
 
-// look follows the text's words as well, unless it is a customer's name.
-func (s *Service) look(ctx context.Context, q analysis.Query, skipped int) (searchPage, error) {
-	seen, err := s.lookAt(ctx, q, q.WholeTerms(), skipped)
-	if err != nil || len(seen.Customers(q)) > 0 || slices.Equal(q.AllTerms(), q.WholeTerms()) {
-		return seen, err
-	}
-	return s.lookAt(ctx, q, q.AllTerms(), skipped)
-}
-
-func (s *Service) lookAt(ctx context.Context, q analysis.Query, terms []string, skipped int) (seen searchPage, err error) {
-	current, err := s.core.Configured(ctx)
+// searchFor goes by the first pages in choosing a sense, so that every page has the same. It gives
+// none where nothing is found.
+func (s *Service) searchFor(ctx context.Context, q analysis.Query, wanted analysis.Sense, skipped int) (analysis.Search, error) {
+	person, named, err := s.findPerson(ctx, q)
 	if err != nil {
-		return seen, err
-	}
-	units, err := s.store.UnitsNaming(ctx, q.Text, terms, unitsLooked)
-	if err != nil || len(units) == 0 {
-		return seen, err
-	}
-	page := units[min(skipped, len(units)):]
-	if seen.groups, seen.partial, err = s.core.Judge(current).ReadGroups(ctx, page[:min(unitsOnAPage, len(page))]); err != nil {
-		return seen, err
-	}
-	for _, group := range seen.groups {
-		named := map[reconcile.Digest]bool{}
-		for i := range group.Records {
-			if r := &group.Records[i]; r.RequestID == q.Text || r.ResultID == q.Text {
-				named[r.Digest] = true
-			}
-		}
-		seen.Named = append(seen.Named, group.SendsAbout(func(record reconcile.Digest) bool { return named[record] })...)
-		seen.Sends, seen.Raised = append(seen.Sends, group.Sends()...), append(seen.Raised, group.Cases...)
-	}
-	ids, err := s.store.CasesOfUnits(ctx, units, casesLooked)
-	seen.units, seen.partial = len(units), seen.partial || len(units) >= unitsLooked || len(ids) == casesLooked
-	return seen, s.addCases(ctx, &seen, ids, err)
-}
-
-func (s *Service) addCases(ctx context.Context, seen *searchPage, ids []string, err error) error {
-	if err != nil {
-		return err
-	}
-	ids = slices.DeleteFunc(ids, func(id string) bool {
-		return slices.ContainsFunc(seen.Cases, func(c cases.Case) bool { return c.ID == id })
-	})
-	more, err := s.store.Cases(ctx, ids)
-	seen.Cases = append(seen.Cases, more...)
-	return err
-}
-
-// pick asks the cases themselves for what the index of records cannot give: a ticket, a case's id, a
-// near match, and a customer's cases whose records are gone or were too many to look at.
-func (s *Service) pick(ctx context.Context, q analysis.Query, seen *searchPage) (analysis.Search, error) {
-	ids, err := s.store.CasesOfTicket(ctx, q.Text, casesLooked)
-	if err := s.addCases(ctx, seen, ids, err); err != nil {
 		return analysis.Search{}, err
 	}
-	var texts []string
-	for _, spelling := range seen.Customers(q) {
-		texts = append(texts, cases.Whole(spelling))
+	referred, err := s.findReferences(ctx, q, named, person)
+	if err != nil {
+		return analysis.Search{}, err
 	}
-	if texts == nil && (seen.partial || len(seen.Sends)+len(seen.Cases) == 0) {
-		texts = []string{cases.Whole(q.Text), q.Text}
-	}
-	for _, text := range texts {
-		ids, err := s.store.CasesWithText(ctx, text, casesLooked)
-		if err := s.addCases(ctx, seen, ids, err); err != nil {
-			return analysis.Search{}, err
+	var found []analysis.Search
+	var near []string
+	for _, sense := range q.Senses() {
+		one := pick(q, sense, person, &named, &referred, 0)
+		switch {
+		case !one.Found():
+			near = append(near, one.Others...)
+		case sense == wanted:
+			found = slices.Insert(found, 0, one)
+		case sense != analysis.AsDetail || len(found) == 0:
+			found = append(found, one)
 		}
 	}
-	return seen.Pick(q), nil
+	switch {
+	case skipped > 0 && len(found) > 0:
+		return s.laterPage(ctx, q, found[0].Sense, person, skipped)
+	case skipped > 0:
+		return s.laterPage(ctx, q, analysis.AsOrder, person, skipped)
+	case len(found) == 0:
+		return nothingFound(q, near, &referred), nil
+	}
+	for _, other := range found[1:] {
+		found[0].Consider(other)
+	}
+	return found[0], nil
+}
+
+func nothingFound(q analysis.Query, near []string, seen *searchPage) analysis.Search {
+	if len(near) == 0 {
+		near = seen.Near()
+	}
+	nothing := seen.complete(analysis.Search{Text: q.Text, Others: near}, 0)
+	// What is meant may be on a later page, behind others that only look like it.
+	if nothing.Paged {
+		nothing.Doubt(analysis.TooMuch)
+	}
+	return nothing
+}
+
+func pick(q analysis.Query, sense analysis.Sense, person *analysis.Person, named, referred *searchPage, skipped int) analysis.Search {
+	switch sense {
+	case analysis.AsCustomer:
+		return named.complete(named.PickCustomer(person), skipped)
+	case analysis.AsTicket:
+		return referred.Pick(q, sense)
+	default:
+		return referred.complete(referred.Pick(q, sense), skipped)
+	}
+}
+
+func (s *Service) laterPage(ctx context.Context, q analysis.Query, sense analysis.Sense, person *analysis.Person, skipped int,
+) (analysis.Search, error) {
+	terms := q.AllTerms()
+	if sense == analysis.AsCustomer {
+		terms = person.Terms()
+	}
+	seen, err := s.lookAt(ctx, q, terms, skipped)
+	if err == nil {
+		err = s.addCasesNaming(ctx, q, person, &seen)
+	}
+	return pick(q, sense, person, &seen, &seen, skipped), err
+}
+
+// findPerson follows the text, as a customer's name, to their other names. It gives the first page of all.
+func (s *Service) findPerson(ctx context.Context, q analysis.Query) (*analysis.Person, searchPage, error) {
+	// Each round may add a kind of name, and the text is of the third.
+	const rounds = 2
+	person := analysis.NewPerson(q)
+	seen, err := s.lookAt(ctx, q, person.Terms(), 0)
+	for round, grew := 0, true; round < rounds && grew && err == nil; round++ {
+		grew = false
+		for _, lead := range person.Leads(seen.Findings) {
+			under, err := s.lookAt(ctx, lead.Query, lead.WholeTerms(), 0)
+			if err != nil {
+				return nil, seen, err
+			}
+			grew = person.Weigh(lead, under.Findings) || grew
+		}
+		if grew {
+			seen, err = s.lookAt(ctx, q, person.Terms(), 0)
+		}
+	}
+	if err == nil {
+		err = s.addCasesNaming(ctx, q, person, &seen)
+	}
+	return person, seen, err
+}
+
+// findReferences gives the first page of what has the text as an id, as a word, or as a ticket.
+func (s *Service) findReferences(ctx context.Context, q analysis.Query, named searchPage, person *analysis.Person,
+) (seen searchPage, err error) {
+	if seen = named; !slices.Equal(q.AllTerms(), person.Terms()) {
+		if seen, err = s.lookAt(ctx, q, q.AllTerms(), 0); err != nil {
+			return seen, err
+		}
+	}
+	seen.Cases = slices.Clone(seen.Cases)
+	for _, c := range named.Cases {
+		if !seen.has(c.ID) {
+			seen.Cases = append(seen.Cases, c)
+		}
+	}
+	for _, ticket := range q.IDs() {
+		ids, err := s.store.CasesOfTicket(ctx, ticket, casesLooked)
+		if err := s.addCases(ctx, &seen, ids, err); err != nil {
+			return seen, err
+		}
+	}
+	return seen, nil
 }
 
 func (s *Service) addDoubts(ctx context.Context, found *analysis.Search) error {
@@ -150,62 +189,4 @@ func (s *Service) addDoubts(ctx context.Context, found *analysis.Search) error {
 		}
 	}
 	return err
-}
-
-// OpenInquiry opens a case on a send that a search for text found, unless it is in one already.
-func (s *Service) OpenInquiry(ctx context.Context, actor auth.Actor, text string, record reconcile.Digest) (caseID string, err error) {
-	q := analysis.NewQuery(strings.TrimSpace(text))
-	if err := cmp.Or(actor.Require(auth.Decide), fault.RequireText("q", q.Text, ingest.MaxNameBytes)); err != nil {
-		return "", err
-	}
-	for skipped := 0; ; skipped += unitsOnAPage {
-		seen, err := s.look(ctx, q, skipped)
-		if err != nil {
-			return "", err
-		}
-		for _, group := range seen.groups {
-			if change, found := cases.Inquire(record, group.Reading, s.core.Now()); found {
-				return s.saveInquiry(ctx, actor, change, record)
-			}
-		}
-		if skipped+unitsOnAPage >= seen.units {
-			return "", fault.NotFound.New("The search no longer finds this request.")
-		}
-	}
-}
-
-func (s *Service) saveInquiry(ctx context.Context, actor auth.Actor, change cases.Change, record reconcile.Digest) (caseID string, err error) {
-	err = s.store.Atomically(ctx, func(tx *store.Tx) error {
-		if err := tx.LockReceivers(ctx, change.Case.Receiver); err != nil {
-			return err
-		}
-		related, err := casesOn(ctx, tx.Queries, cases.UnitsOf(change.Case))
-		if err != nil {
-			return err
-		}
-		for _, c := range related {
-			if !c.State.Closed() && slices.ContainsFunc(c.Evidence, func(ref cases.RecordRef) bool { return ref.Own && ref.Digest == record }) {
-				caseID = c.ID
-				return nil
-			}
-		}
-		caseID = change.Case.ID
-		if err := tx.SaveCases(ctx, change); err != nil {
-			return err
-		}
-		return s.core.Audit(ctx, tx, actor, audit.Event{Action: "inquired", Target: caseID})
-	})
-	return caseID, err
-}
-
-func casesOn(ctx context.Context, q store.Queries, units []cases.Unit) ([]cases.Case, error) {
-	members, err := q.CaseUnits(ctx, units)
-	if err != nil {
-		return nil, err
-	}
-	ids := make([]string, len(members))
-	for i, member := range members {
-		ids[i] = member.CaseID
-	}
-	return q.Cases(ctx, ids)
 }

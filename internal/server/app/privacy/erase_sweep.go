@@ -10,6 +10,7 @@ import (
 	"github.com/samekey/samekey/internal/domain/audit"
 	"github.com/samekey/samekey/internal/domain/cases"
 	"github.com/samekey/samekey/internal/domain/erasure"
+	"github.com/samekey/samekey/internal/domain/links"
 	"github.com/samekey/samekey/internal/server/app/core"
 	"github.com/samekey/samekey/internal/server/store"
 	"github.com/samekey/samekey/reconcile"
@@ -87,18 +88,23 @@ func (s *sweep) eraseRecords(ctx context.Context) error {
 	for some := range slices.Chunk(s.units, unitsPerRead) {
 		var erased []reconcile.Record
 		var rewritten []cases.Unit
+		var outdated []store.UnitLink
 		err := s.ledger.Read(ctx, some, func(unit cases.Unit, records []reconcile.Record, profile reconcile.Profile) {
 			before, known := len(erased), s.Knows(&records[0])
 			erased = append(erased, s.eraseUnit(records, profile)...)
 			if len(erased) > before {
 				rewritten = append(rewritten, unit)
+				for _, link := range links.LostContacts(records, erased[before:], &profile) {
+					outdated = append(outdated, store.UnitLink{Link: s.ledger.q.Link(link), Unit: unit})
+				}
 			}
 			if len(erased) > before || known {
 				concerned, s.receivers[records[0].Receiver] = append(concerned, unit), true
 			}
 		})
 		if err == nil && s.tx != nil && len(erased) > 0 {
-			err = errors.Join(s.tx.RewriteRecords(ctx, erased), s.tx.AddPendingWithLinks(ctx, store.LaneRejudge, rewritten...))
+			err = errors.Join(s.tx.RewriteRecords(ctx, erased), s.tx.RemoveLinks(ctx, outdated),
+				s.tx.AddPendingWithLinks(ctx, store.LaneRejudge, rewritten...))
 		}
 		if err != nil {
 			return err

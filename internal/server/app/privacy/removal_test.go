@@ -92,7 +92,7 @@ func TestARecordThatArrivesDuringRetentionKeepsItsLinks(t *testing.T) {
 func (m *team) wantFound(texts ...string) {
 	m.T.Helper()
 	for _, text := range texts {
-		found, err := m.Insight.Search(m.T.Context(), auth.CommandLine, text, "")
+		found, err := m.Insight.Search(m.T.Context(), auth.CommandLine, text, "", "")
 		m.OK(err)
 		if len(found.Sends()) != 1 {
 			m.T.Errorf("a search for %s finds %d requests", text, len(found.Sends()))

@@ -1,0 +1,68 @@
+package analysis
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/samekey/samekey/internal/domain/links"
+)
+
+// Readings lists what a typed text may be, the likeliest first: without what pasting brings along, and
+// then as it stands, since a key may have just that.
+func Readings(typed string) []Query {
+	typed = strings.TrimSpace(typed)
+	if text := unwrapped(typed); text != "" && text != typed {
+		return []Query{NewQuery(text), NewQuery(typed)}
+	}
+	return []Query{NewQuery(typed)}
+}
+
+var (
+	asLink = regexp.MustCompile(`^(?i:mailto|tel):([^?]+)`)
+	// wrappers stand around a name in a sentence or a mail's header.
+	wrappers = "\"'“”„‘’«»<>[].,;:!?。"
+)
+
+func unwrapped(text string) string {
+	// Direction marks and zero-width spaces come with numbers that are copied from a phone.
+	text = strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return r
+	}, text)
+	parts := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("<>()", r) })
+	var emails []string
+	for _, part := range parts {
+		if email := links.EmailIn(bare(part)); email != "" {
+			emails = append(emails, email)
+		}
+	}
+	if emails = slices.CompactFunc(emails, strings.EqualFold); len(emails) == 1 {
+		return emails[0]
+	}
+	return bare(text)
+}
+
+func bare(text string) string {
+	text = strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(wrappers, r) })
+	if link := asLink.FindStringSubmatch(text); link != nil {
+		return strings.NewReplacer("%40", "@", "%2B", "+").Replace(link[1])
+	}
+	return text
+}
+
+const (
+	orderWords  = `order|invoice|booking|reservation|cart|basket|purchase|receipt|reference|bestell(?:ung)?`
+	numberWords = `no|nr|nº|n°|number|nummer|id|ref`
+)
+
+var (
+	// labelled matches a number as people say it: "order no. 1041", "Nr. 1041", "#1041".
+	labelled = regexp.MustCompile(`^(?i)(?:(?:(` + orderWords + `|ticket|case)(?:\s*(?:` + numberWords + `))?|` + numberWords +
+		`)(?:[.:]*\s+#?|[.:#])|#\s*)(\S*\d\S*)$`)
+	// ofOrder matches a member that holds an order's number, followed by the words of its value.
+	ofOrder = regexp.MustCompile(`(?i)(?:` + orderWords + `|description)(?:[^/]*|/(?:` + numberWords + `|name) .*)$`)
+)
