@@ -16,6 +16,7 @@ import (
 type HandOver struct {
 	RunID string
 	Rows  []export.Row
+	Now   time.Time
 }
 
 // HandOverURL is the address of the decisions that were handed over at one moment.
@@ -29,13 +30,13 @@ type Worklist struct {
 	Lines  []string
 }
 
-func (w Worklist) Text() string { return strings.Join(w.Lines, "\n") }
+func (w Worklist) Text() string { return strings.Join(w.Lines, "\n\n") }
 
 // Worklists has one for each caller.
 func (h HandOver) Worklists() (lists []Worklist) {
 	byCaller := map[string][]string{}
 	for _, row := range h.Rows {
-		if toDo(row) {
+		if h.toDo(row) {
 			byCaller[row.Case.Caller] = append(byCaller[row.Case.Caller], workLine(row.Case, &row.Decision))
 		}
 	}
@@ -46,16 +47,9 @@ func (h HandOver) Worklists() (lists []Worklist) {
 }
 
 // LeftOut lists those that must not be passed on any more.
-func (h HandOver) LeftOut() []export.Row { return slices.DeleteFunc(slices.Clone(h.Rows), toDo) }
+func (h HandOver) LeftOut() []export.Row { return slices.DeleteFunc(slices.Clone(h.Rows), h.toDo) }
 
-// toDo is false of a decision that was carried out or replaced, or whose case is back in the queue.
-func toDo(row export.Row) bool {
-	expected := cases.Resolved
-	if row.Decision.Action.AwaitsLedger() {
-		expected = cases.AwaitingCaller
-	}
-	return row.Decision.Status == cases.InForce && row.Case.State == expected
-}
+func (h HandOver) toDo(row export.Row) bool { return cases.StillToDo(row.Case, &row.Decision, h.Now) }
 
 func workLine(c *cases.Case, d *cases.Decision) string {
 	parts := []string{Action(d.Action).Text + " at " + c.Receiver}

@@ -50,3 +50,8 @@ func (d *Decision) HandOver(by Person, now time.Time) error {
 	i.Status, i.DeliveredAt, i.HandedOverBy, i.Untold, i.Held = Delivered, now, by.Name, false, false
 	return nil
 }
+
+// StillToDo reports whether a decision may be passed on to the caller's team now.
+func StillToDo(c *Case, d *Decision, now time.Time) bool {
+	return c.MaySend(d) && now.Before(d.Instruction.ExpiresAt)
+}

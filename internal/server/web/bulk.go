@@ -127,5 +127,5 @@ func (h handlers) handedOverInBulk(c call) error {
 	if err != nil {
 		return err
 	}
-	return c.render(views.HandOverPage(page.HandOver{RunID: c.Param("id"), Rows: rows}))
+	return c.render(views.HandOverPage(page.HandOver{RunID: c.Param("id"), Rows: rows, Now: h.app.Now()}))
 }

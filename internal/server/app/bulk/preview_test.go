@@ -2,10 +2,12 @@ package bulk_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
 	. "github.com/samekey/samekey/internal/testing/servertest"
+	"github.com/samekey/samekey/views/page"
 )
 
 type exception struct {
@@ -101,13 +103,23 @@ func TestHandingOverTakesEachStandingDecisionOnce(t *testing.T) {
 	s.Settle()
 	r := draft(s, "open")
 	r.finish("reissue")
+	s.Skip(2 * time.Hour) // by when they are back in the queue, as overdue
 	s.Post(Text("a", "delayed", time.Minute, Under("by-hand"), Sent("msg-by-hand")))
 
-	taken := Decode[struct{ Decisions []Decision }](s.Admin(200, "POST "+r.path+"/handed-over", nil)).Decisions
+	type decision struct {
+		ID, Key     string
+		Instruction struct {
+			DeliveredAt time.Time `json:"delivered_at"`
+		}
+	}
+	taken := Decode[struct{ Decisions []decision }](s.Admin(200, "POST "+r.path+"/handed-over", nil)).Decisions
 	Equal(t, "taken", len(taken), 2)
 	for _, d := range taken {
 		Equal(t, "has a key, and is not for what was sent meanwhile", d.Key != "" && d.ID != s.Show(sent.ID).Decisions[0].ID, true)
 	}
+	list := page.HandOverURL(r.read("").ID, taken[0].Instruction.DeliveredAt)
+	shown := string(s.Expect(200, s.Visit(s.Visitor("operator"), "GET", list)).Body)
+	Equal(t, "on the list", strings.Count(shown, "; new key "), 2)
 	s.Refused("invalid", s.As(AdminToken, "POST "+r.path+"/handed-over", nil))
 	s.Check()
 }

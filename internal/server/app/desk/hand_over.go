@@ -27,7 +27,7 @@ func (s *Service) HandOver(ctx context.Context, actor auth.Actor, decisionID str
 }
 
 // TakeToHandOver marks a decision as handed over before the actor passes it on. It takes only one that
-// nobody else is taking to the caller and that is still safe, by the guards of any other delivery.
+// nobody else is taking to the caller and that is still safe, by every committed record.
 func (s *Service) TakeToHandOver(ctx context.Context, actor auth.Actor, decisionID string, at time.Time) (taken bool, err error) {
 	err = s.withDecision(ctx, actor, decisionID, func(c HeldCase, d *cases.Decision) error {
 		if d.Instruction == nil {
@@ -36,7 +36,8 @@ func (s *Service) TakeToHandOver(ctx context.Context, actor auth.Actor, decision
 		if err := c.withdrawIfUnsafe(ctx, store.Outgoing{ID: d.ID, Action: d.Action}); err != nil {
 			return err
 		}
-		if taken = d.Status == cases.InForce && d.Instruction.Status == cases.Waiting && d.Instruction.Untold; !taken {
+		waits := d.Instruction.Status == cases.Waiting && d.Instruction.Untold
+		if taken = waits && cases.StillToDo(c.Case, d, c.In.Now); !taken {
 			return nil
 		}
 		return s.handOver(ctx, actor, c, d, at)
