@@ -121,6 +121,6 @@ func TestThePaymentsEmailFindsItsCustomerUntilTheyAreErased(t *testing.T) {
 	s.Erase("cus_order-1")
 	s.Settle()
 	Equal(t, "once erased", finds(s.Server, email), "[], 0 cases, aliases [], others [], also []")
-	s.SQL(`CREATE TABLE links_gone AS SELECT * FROM links_before EXCEPT SELECT * FROM links`)
-	Equal(t, "the email's links that went, one for each payment", CountRows(s.Server, "links_gone"), 2)
+	s.SQL(`CREATE TABLE terms_gone AS SELECT term FROM links_before EXCEPT SELECT term FROM links`)
+	Equal(t, "terms that left the index, which is the email alone", CountRows(s.Server, "terms_gone"), 1)
 }
