@@ -67,7 +67,7 @@ func (l *ledger) onlyCase() *cases.Case {
 
 func (l *ledger) search(text string) *analysis.Search {
 	findings := analysis.Findings{Sends: l.reading.Sends(), Raised: l.reading.Cases, Cases: l.cases}
-	return new(findings.Pick(analysis.NewQuery(text)))
+	return new(findings.PickCustomer(analysis.NewPerson(analysis.NewQuery(text))))
 }
 
 // atStripe is a request about order o1.

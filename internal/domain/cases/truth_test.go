@@ -52,7 +52,8 @@ func saidOf(c *cases.Case) []string {
 }
 
 func answerTo(text string, stored []cases.Case, reading *reconcile.Reading) string {
-	found := analysis.Findings{Sends: reading.Sends(), Raised: reading.Cases, Cases: stored}.Pick(analysis.NewQuery(text))
+	findings := analysis.Findings{Sends: reading.Sends(), Raised: reading.Cases, Cases: stored}
+	found := findings.PickCustomer(analysis.NewPerson(analysis.NewQuery(text)))
 	return found.Answer()
 }
 
@@ -169,7 +170,7 @@ func (h hearing) holdAgainst(world *simulation.World, whole bool, held cases.Hel
 	}
 	findings := analysis.Findings{Sends: reading.Sends(), Raised: reading.Cases, Cases: stored}
 	for customer, total := range effects {
-		found := findings.Pick(analysis.NewQuery(customer))
+		found := findings.PickCustomer(analysis.NewPerson(analysis.NewQuery(customer)))
 		c := h.read(found.Answer())
 		if c.went > total || c.noRepeat && whole && (repeated[customer] || c.went != total && !c.open) {
 			h.Errorf("with -seed %d, %s has %d effects: %q", *cases.SeedFlag, customer, total, found.Answer())
