@@ -33,7 +33,7 @@ func caseTimeline(p page.Case) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<section class=\"card timeline\"><div class=\"row spread card-title\"><h2>Timeline</h2><label class=\"muted\"><input type=\"checkbox\" id=\"technical\"> Show keys and codes</label></div><div class=\"lanes wide-only\" aria-hidden=\"true\"><span class=\"caller\">Sent by <strong>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<section class=\"card timeline\"><div class=\"row spread card-title\"><h2>Timeline</h2><label class=\"row muted\"><input type=\"checkbox\" id=\"technical\"> Show keys and codes</label></div><div class=\"lanes wide-only\" aria-hidden=\"true\"><span class=\"caller\">Sent by <strong>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -14,7 +14,7 @@ const (
 	mostCharacters = 400
 	// longValue is the length past which the eye does not find a difference by itself.
 	longValue = 32
-	// shownAround is how much of what two values share is shown on each side of where they differ.
+	// shownAround is how much is shown on each side of where two values differ, if they do not fit whole.
 	shownAround = 40
 )
 
@@ -59,12 +59,16 @@ func contrasted(a, b Value) (Value, Value) {
 	if max(len(x), len(y)) <= longValue || start+end == 0 {
 		return a.clipped(), b.clipped()
 	}
-	before := string(x[max(0, start-shownAround):start])
-	if start > shownAround {
+	around := mostCharacters
+	if max(len(x), len(y)) > mostCharacters {
+		around = shownAround
+	}
+	before := string(x[max(0, start-around):start])
+	if start > around {
 		before = "…" + before
 	}
 	mark := func(v Value, text []rune) Value {
-		v.Marked, v.Before, v.After = true, before, Clip(string(text[len(text)-end:]), shownAround)
+		v.Marked, v.Before, v.After = true, before, Clip(string(text[len(text)-end:]), around)
 		v.Text = string(text[start : len(text)-end])
 		return v.clipped()
 	}
