@@ -151,11 +151,14 @@ func TestACaseSaysWhatSamekeyItselfIsDoing(t *testing.T) {
 	b.Visit(first)
 	b.Shows("Made, and pending at stripe", refund, "A refund of $49.00 is on its way", "Samekey asked for a refund of $49.00")
 	inspect(b, "case-refunding")
+	readAsTheDesk(t, b)
 	s.Account.EndRefund(refund, "failed")
 	s.After(time.Hour)
 	b.Visit(first)
 	b.Shows("Made, and then failed")
 	inspect(b, "case-refund-failed")
+	b.Shows("The refund of $49.00 failed")
+	readAsTheDesk(t, b)
 
 	s.Spoil(func(w http.ResponseWriter, _ *http.Request) bool {
 		w.WriteHeader(http.StatusServiceUnavailable)
@@ -165,6 +168,8 @@ func TestACaseSaysWhatSamekeyItselfIsDoing(t *testing.T) {
 	b.Visit("/owed/stripe")
 	b.Shows("so far", "Samekey cannot ask stripe just now", "Gap in events")
 	inspect(b, "owed-with-gap")
+	readAsTheDesk(t, b)
+	b.Shows("order-2@example.com order-2 $49.00")
 	b.Follow("Review and refund")
 	b.Shows("The run will wait")
 	inspect(b, "refund-preview-unreachable")

@@ -26,16 +26,19 @@ var (
 	notForTheDesk = regexp.MustCompile(`(?i)\bcallers?\b|\b(compensate|reissue|ledger)\b|recommended: |\$(customer|service)|` +
 		`\bamount\s+\d+\b|[0-9a-f]{8}(-[0-9a-f]{4}){3}`)
 	rawCode = regexp.MustCompile(`\b[a-z]+(_[a-z]+)+\b|\[\w[\w ]*\]`)
-	// The engine names a request's fields and quotes its values, and the demo's ids are prefixed.
+	// The engine names a request's fields and quotes its values.
 	demosOwnWords = regexp.MustCompile(`“[^”]*”|\S*/\S+|client_reference|payment_method`)
 )
 
-func readAsTheDesk(t *testing.T, b *browsertest.Browser) {
-	t.Helper()
+func wordsNotForTheDesk(b *browsertest.Browser) []string {
 	texts := browsertest.Evaluate[[]string](b, textForTheDesk)
 	found := notForTheDesk.FindAllString(texts[0], -1)
-	found = append(found, rawCode.FindAllString(demosOwnWords.ReplaceAllString(texts[1], ""), -1)...)
-	if len(found) > 0 {
+	return append(found, rawCode.FindAllString(demosOwnWords.ReplaceAllString(texts[1], ""), -1)...)
+}
+
+func readAsTheDesk(t *testing.T, b *browsertest.Browser) {
+	t.Helper()
+	if found := wordsNotForTheDesk(b); len(found) > 0 {
 		t.Errorf("%s says %q", b.Path(), found)
 	}
 }
@@ -101,13 +104,14 @@ func TestADoubleChargeIsToldInTheDesksWords(t *testing.T) {
 	b.Lacks(event)
 	b.Toggle("Show keys and codes")
 	b.Shows("key " + event + "-a")
+	Equal(t, "the sweep sees what is shown", len(wordsNotForTheDesk(b)) > 0, true)
 
 	b.Follow("Refund $29.00…")
 	b.Shows("You tell the team of checkout to refund $29.00 to anna@example.com, and no more.")
 	inspect(b, "words-refund")
 	b.Fill("Reason", "One order.")
 	b.Follow("Refund $29.00")
-	Equal(t, "warning", textsOf(b, "[role=status].warning"), "You decided to have $29.00 returned. Samekey has not told checkout.")
+	Equal(t, "warning", textsOf(b, "[role=status].warning"), "You decided to refund $29.00. Samekey has not told checkout.")
 	b.Shows("State Waiting for checkout", "Not passed on to checkout")
 	inspect(b, "words-waiting")
 	readAsTheDesk(t, b)

@@ -101,12 +101,11 @@ func (v Visit) Untold(d *cases.Decision) bool {
 	return cases.Instructs(&v.Detail.Case, d.Action) && !v.Detail.Reachable
 }
 
-func phraseOf(d *cases.Decision) string {
-	if d.BySamekey() {
-		return "refund " + d.Basis.Returns.String()
-	}
-	if d.Basis.Returns.Positive() {
-		return "have " + d.Basis.Returns.String() + " returned"
+func phraseOf(c *cases.Case, d *cases.Decision) string {
+	if sum := d.Basis.Returns; sum.Positive() && c.PaysOut() {
+		return "take back " + sum.String()
+	} else if sum.Positive() && c.Direction != reconcile.DirectionNone {
+		return "refund " + sum.String()
 	}
 	if d.Action == cases.Cancel && (d.Basis.Kind == reconcile.KindDuplicate || d.Basis.Kind == reconcile.KindPossibleDuplicate) {
 		return "stop the reversal"
@@ -115,12 +114,12 @@ func phraseOf(d *cases.Decision) string {
 }
 
 // Decided says who chose what: "Ana decided to issue a new event".
-func Decided(d *cases.Decision) string {
+func Decided(c *cases.Case, d *cases.Decision) string {
 	verb := " decided to "
 	if d.NeedsApproval {
 		verb = " proposed to "
 	}
-	return d.By.Name + verb + phraseOf(d)
+	return d.By.Name + verb + phraseOf(c, d)
 }
 
 // Record shows one record whole, as it would be posted.

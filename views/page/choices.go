@@ -80,7 +80,7 @@ func (v Visit) Action(action cases.Action) Label {
 		label.Meaning = v.ifPreserved()
 	case action == cases.Reissue:
 		label.Meaning = v.ifReissued()
-	case action == cases.Compensate && c.Returns(c.Plan).Positive():
+	case action == cases.Compensate && returnsMoney(c):
 		label.Meaning = v.ifReturned()
 	case action == cases.Cancel && c.StopsReversal() && samekeyRefunds(c):
 		label.Meaning = "Samekey sends no further refund. One that it has sent stays."
@@ -92,9 +92,9 @@ func (v Visit) Action(action cases.Action) Label {
 
 func buttonOn(c *cases.Case, action cases.Action) string {
 	switch {
-	case action == cases.Compensate && c.Returns(c.Plan).Positive() && c.PaysOut():
+	case action == cases.Compensate && returnsMoney(c) && c.PaysOut():
 		return "Take back " + whatGoesBack(c)
-	case action == cases.Compensate && c.Returns(c.Plan).Positive():
+	case action == cases.Compensate && returnsMoney(c):
 		return "Refund " + whatGoesBack(c)
 	case action == cases.Cancel && c.StopsReversal() && samekeyRefunds(c):
 		return "Stop refunding"
@@ -102,6 +102,11 @@ func buttonOn(c *cases.Case, action cases.Action) string {
 		return "Stop the reversal"
 	}
 	return Action(action).Text
+}
+
+// returnsMoney is false where the results have an amount that nobody paid, such as an invoice's line.
+func returnsMoney(c *cases.Case) bool {
+	return c.Direction != reconcile.DirectionNone && c.Returns(c.Plan).Positive()
 }
 
 // whatGoesBack names the sum, unless that may depend on which payment is kept.

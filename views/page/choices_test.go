@@ -40,3 +40,21 @@ func TestEachChoiceSaysWhatTheCustomerWillHave(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyWhatACustomerPaidIsRefunded(t *testing.T) {
+	for direction, want := range map[reconcile.Direction]string{
+		reconcile.DirectionIn: "Refund $29.00", reconcile.DirectionOut: "Take back $29.00",
+		reconcile.DirectionNone: "Keep one, reverse the rest",
+	} {
+		var c cases.Case
+		for _, id := range []string{"a", "b"} {
+			c.Sends = append(c.Sends, reconcile.Send{
+				Fate: reconcile.FateSucceeded, ResultID: id, Money: reconcile.Money{Amount: "29.00", Currency: "USD"},
+			})
+		}
+		c.Direction, c.Plan = direction, c.PlanOf("a")
+		if got := buttonOn(&c, cases.Compensate); got != want {
+			t.Errorf("%s: got %q, want %q", direction, got, want)
+		}
+	}
+}

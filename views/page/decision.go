@@ -55,10 +55,10 @@ func (c Confirmation) Consequence() string {
 		return tells + c.retryConsequence()
 	case cases.Compensate:
 		customer := c.Names().Fill("$customer")
-		if sum := c.Detail.Returns(c.Detail.Plan); sum.Positive() && c.Detail.PaysOut() {
+		if returnsMoney(&c.Detail.Case) && c.Detail.PaysOut() {
 			return tells + " to take " + whatGoesBack(&c.Detail.Case) + " back from " + customer +
 				". The case is resolved once the records show that."
-		} else if sum.Positive() {
+		} else if returnsMoney(&c.Detail.Case) {
 			return tells + " to refund " + whatGoesBack(&c.Detail.Case) + " to " + customer +
 				", and no more. The case is resolved once the records show the refund."
 		}
@@ -123,7 +123,7 @@ func (c Confirmation) Keeping() (chosen, suggested, why string) {
 
 // Outcome says what a decision has set in motion.
 func (v Visit) Outcome(d *cases.Decision) string {
-	phrase := phraseOf(d)
+	phrase := phraseOf(&v.Detail.Case, d)
 	switch {
 	case d.Status == cases.Proposed:
 		return "You proposed to " + phrase + ". It waits for a colleague to approve."

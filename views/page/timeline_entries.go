@@ -135,7 +135,7 @@ func happening(at time.Time, tone Tone, text, quote string) *Entry {
 }
 
 func (v Visit) decisionEntries(d *cases.Decision) []*Entry {
-	decided := happening(d.At, Info, Decided(d), d.Reason)
+	decided := happening(d.At, Info, Decided(&v.Detail.Case, d), d.Reason)
 	decided.note("keeping", d.Keep)
 	decided.note("new key", d.NewKey)
 	for _, risk := range d.Acknowledged {

@@ -20,7 +20,7 @@ func (q Queries) EmailsOf(ctx context.Context, list []cases.Case) (map[string]st
 		}
 	}
 	records := make([][]cases.StoredRecord, len(list))
-	err := q.each(ctx, append([]any{&position}, row.columns()...), func() error {
+	err := q.spread().each(ctx, append([]any{&position}, row.columns()...), func() error {
 		record, owner := cases.StoredRecord{Own: refs[position-1].Own}, owners[position-1]
 		_, err := row.decode(&record.Record, "")
 		if record.Email != "" {
@@ -28,10 +28,9 @@ func (q Queries) EmailsOf(ctx context.Context, list []cases.Case) (map[string]st
 		}
 		return err
 	}, `
-		SELECT position, at, found.digest, receiver, facts, subject, ''::bytea, ''::bytea, extra
-		FROM unnest($1::bigint[], $2::bytea[]) WITH ORDINALITY AS ref (unit, digest, position),
-		LATERAL (SELECT * FROM records WHERE unit = ref.unit AND digest = ref.digest AND NOT voided LIMIT 1) AS found
-		WHERE octet_length(extra) > 0`,
+		SELECT place, at, digest, receiver, facts, subject, ''::bytea, ''::bytea, extra
+		FROM unnest($1::bigint[], $2::bytea[]) WITH ORDINALITY AS ref (its_unit, its_digest, place)
+		JOIN records ON unit = its_unit AND digest = its_digest WHERE NOT voided AND octet_length(extra) > 0`,
 		bigints(refs, func(ref cases.RecordRef) int64 { return int64(ref.Unit) }),
 		byteas(refs, func(ref cases.RecordRef) []byte { return ref.Digest[:] }))
 	emails := map[string]string{}
