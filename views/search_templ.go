@@ -206,7 +206,7 @@ func SearchPage(p page.Search) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = queueTable(page.Queue{Cases: p.Cases}, false).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = queueTable(page.Queue{Cases: p.Cases, Emails: p.Emails}, false).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

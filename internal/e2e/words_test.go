@@ -107,7 +107,8 @@ func TestADoubleChargeIsToldInTheDesksWords(t *testing.T) {
 	Equal(t, "the sweep sees what is shown", len(wordsNotForTheDesk(b)) > 0, true)
 
 	b.Follow("Refund $29.00…")
-	b.Shows("You tell the team of checkout to refund $29.00 to anna@example.com, and no more.")
+	b.Shows("You tell the team of checkout to refund $29.00 to anna@example.com, and no more.",
+		"anna@example.com was charged $49.00 twice")
 	inspect(b, "words-refund")
 	b.Fill("Reason", "One order.")
 	b.Follow("Refund $29.00")

@@ -14,7 +14,9 @@ import (
 type Search struct {
 	analysis.Search
 
-	Pager Pager
+	// Emails are those of its cases' customers, by the case's id.
+	Emails map[string]string
+	Pager  Pager
 }
 
 func SearchURL(text string) string { return "/search?q=" + url.QueryEscape(text) }

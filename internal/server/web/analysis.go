@@ -82,6 +82,9 @@ func (h handlers) search(c call) (err error) {
 	if p.Search, err = h.app.Insight.Search(c.ctx(), c.actor, c.QueryParam("q"), sense, c.QueryParam("cursor")); err != nil {
 		return c.refuse(err, views.SearchPage(page.Search{}))
 	}
+	if p.Emails, err = h.app.Desk.ReadyForList(c.ctx(), c.actor, p.Cases); err != nil {
+		return err
+	}
 	p.Pager = c.pager(p.Next)
 	return c.render(views.SearchPage(p))
 }

@@ -42,7 +42,7 @@ func TestAnInstructionThatReachesItsCallerLateStopsSamekeysRefund(t *testing.T) 
 	s.decide()
 	s.Admin(200, "POST /decisions/"+first.ID+"/handed-over", nil)
 	s.WorkConnections()
-	s.says(s.want("open", 2*price-2000, 0), "The caller")
+	s.says(s.want("open", 2*price-2000, 0), "Another instruction to refund these payments")
 }
 
 func TestAnErasureStopsARefundAndReadingBringsNothingBack(t *testing.T) {
