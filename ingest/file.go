@@ -53,7 +53,9 @@ func OpenUpload(r io.Reader, name string, m Mapping, o Options) (*File, error) {
 func openNamed(r io.Reader, name string, m Mapping, o Options, meter *formats.Meter) (*File, error) {
 	open := func(cut formats.Options) (formats.File, error) { return formats.Open(r, name, cut) }
 	f, err := openFile(m, o, meter, open)
-	if err != nil {
+	if errors.Is(err, formats.ErrMaybeUTF16) {
+		return nil, &MappingError{"encoding", err.Error(), "--encoding utf-16le"}
+	} else if err != nil {
 		return nil, err
 	}
 	f.json.amounts.asks = f.table != nil || f.json.readsExport()

@@ -164,12 +164,34 @@ function previewWhileTyping(form) {
   });
 }
 
+/** @param {HTMLElement} editor one with a margin and a textarea, whose data-mistake is the line to show first */
+function numberLines(editor) {
+  const margin = editor.querySelector(".line-numbers");
+  const area = editor.querySelector("textarea");
+  if (!margin || !area) return;
+  const follow = () => (margin.scrollTop = area.scrollTop);
+  const draw = () => {
+    const lines = area.value.split("\n").length;
+    margin.replaceChildren();
+    for (let line = 1; line <= lines; line++) margin.appendChild(document.createElement("span")).append(String(line));
+    follow();
+  };
+  area.addEventListener("input", draw);
+  area.addEventListener("scroll", follow);
+  draw();
+  const mistake = margin.children[Number(editor.dataset.mistake) - 1];
+  if (!(mistake instanceof HTMLElement)) return;
+  mistake.classList.add("danger");
+  area.scrollTop = mistake.offsetTop - area.clientHeight / 2;
+}
+
 all("[data-preview]").forEach(previewWhileTyping);
 find("main")?.addEventListener("input", () => (edited = true));
 all("[data-recount] input[type=checkbox]").forEach((box) => box.addEventListener("change", () => all("[data-recount]").forEach(recount)));
 poll();
 all("time[data-local]").forEach(showInReadersZone);
 all("[data-needs-script]").forEach((element) => (element.hidden = false));
+all(".numbered").forEach(numberLines);
 all("[data-ticks]").forEach((master) => master.addEventListener("change", () => tickAll(master)));
 find("[data-shortcuts]")?.addEventListener("click", showShortcuts);
 

@@ -739,7 +739,7 @@ func historyRead(state connection.State) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					if len(state.Complete) == 0 {
-						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 46, "No time yet")
+						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 46, "None of it yet")
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samekey/samekey/internal/domain/connection"
 	"github.com/samekey/samekey/internal/tools/drill"
 )
 
@@ -70,7 +71,7 @@ func (c *drillCommand) options() (o drill.Options, err error) {
 	switch {
 	case err != nil:
 		return o, err
-	case !c.Yes && !isThisMachine(upstream.Hostname()):
+	case !c.Yes && !connection.IsLocal(upstream.String()):
 		return o, errors.New("nothing was run: for any upstream but this machine, add --yes")
 	case c.Receiver == "" || c.Delay < 0:
 		return o, errors.New("--receiver cannot be empty, nor --delay negative")

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/netip"
 	"os"
 	"strings"
 	"time"
@@ -19,6 +18,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/samekey/samekey/ingest"
+	"github.com/samekey/samekey/internal/domain/connection"
 	"github.com/samekey/samekey/internal/tools/probe"
 	"github.com/samekey/samekey/internal/tools/terminal"
 	"github.com/samekey/samekey/reconcile/material"
@@ -49,7 +49,7 @@ func (c *probeCommand) Run(ctx context.Context) error {
 		return err
 	}
 	fmt.Fprintf(os.Stderr, "This sends %d real requests to %s, and more while it answers “in progress”.%s\n", target.Requests(), address.Host, altered)
-	if !c.Yes && !isThisMachine(address.Hostname()) {
+	if !c.Yes && !connection.IsLocal(address.String()) {
 		return errors.New("nothing was sent: for any host but this machine, add --yes")
 	}
 	report, err := probe.Run(ctx, target)
@@ -60,11 +60,6 @@ func (c *probeCommand) Run(ctx context.Context) error {
 		return err
 	}
 	return errCheckFailed
-}
-
-func isThisMachine(host string) bool {
-	address, _ := netip.ParseAddr(host)
-	return address.IsLoopback() || host == "localhost"
 }
 
 func (c *probeCommand) target(host string) (t probe.Target, altered string, err error) {

@@ -21,6 +21,9 @@ import (
 // headBytes is how much of a file is looked at to tell its format and find its header.
 const headBytes = 256 << 10
 
+// ErrMaybeUTF16 refuses text that begins with zero bytes.
+var ErrMaybeUTF16 = fault.Unreadable.New("Row 1 is not UTF-8 text; it may be utf-16le without a byte-order mark.")
+
 // A File is either JSON values or a table.
 type File struct {
 	// Format names it for people.
@@ -110,7 +113,7 @@ func openText(r io.Reader, o Options) (text *bufio.Reader, head []byte, err erro
 		return nil, nil, err
 	}
 	if bytes.IndexByte(head[:min(len(head), 8)], 0) >= 0 {
-		return nil, nil, fault.Unreadable.New("Row 1 is not UTF-8 text; it may be UTF-16 without a byte-order mark. Save the file as UTF-8, or use --encoding utf-16le.")
+		return nil, nil, ErrMaybeUTF16
 	}
 	return text, head, nil
 }

@@ -56,20 +56,34 @@ func Load(path string) (File, error) {
 
 // Parse reads YAML, and so JSON too. Each mistake is reported with its line.
 func Parse(text []byte) (File, error) {
-	var written settings
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	decoder.KnownFields(true)
-	if err := decoder.Decode(&written); err != nil && !errors.Is(err, io.EOF) {
-		return File{}, inPlainWords(err)
-	}
-	var more yaml.Node
-	switch err := decoder.Decode(&more); {
-	case err == nil && more.Content[0].Tag != "!!null":
-		return File{}, fmt.Errorf("line %d: a second document begins; put all settings in one", more.Line)
-	case err != nil && !errors.Is(err, io.EOF):
+	written, err := decode(text)
+	if errors.As(err, new(brokenError)) {
+		return File{}, placeSlip(text, err)
+	} else if err != nil {
 		return File{}, inPlainWords(err)
 	}
 	return written.file()
+}
+
+// A brokenError is about text that is not YAML at all, as against settings that are wrong.
+type brokenError struct{ error }
+
+func decode(text []byte) (written settings, err error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder.KnownFields(true)
+	var more yaml.Node
+	if err = decoder.Decode(&written); err == nil {
+		err = decoder.Decode(&more)
+	}
+	switch {
+	case err == nil && more.Content[0].Tag != "!!null":
+		return written, fmt.Errorf("line %d: a second document begins; put all settings in one", more.Line)
+	case err == nil, errors.Is(err, io.EOF):
+		return written, nil
+	case errors.As(err, new(*yaml.TypeError)):
+		return written, err
+	}
+	return written, brokenError{err}
 }
 
 type settings struct {

@@ -134,6 +134,7 @@ func TestAnImportTakesWhatItsFormShowsAndIsCountedUntilVoided(t *testing.T) {
 		"a,2026-01-05 10:00,sms,201,1\nb,2026-01-05 10:00,sms,,1\nc,2026-01-05 10:00,sms,,0\nd,soon,sms,201,1\n"))
 	b.Follow("Preview")
 	b.Shows("would open 1 case")
+	b.Toggle("Advanced")
 	b.Fill("Time zone", "Mars")
 	Equal(t, "importing with a wrong zone", b.Follow("Import 2 records"), 422)
 	b.Fill("Time zone", "UTC")

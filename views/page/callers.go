@@ -2,6 +2,8 @@ package page
 
 import (
 	"net/url"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/samekey/samekey/internal/domain/cases"
@@ -12,6 +14,8 @@ import (
 // Callers lists the services that are told of decisions, with the form for one of them.
 type Callers struct {
 	Callers []setup.Caller
+	// Names are those that cases and sources give their callers.
+	Names []string
 	// Caller is the one that the form is about, with what was typed into it.
 	Caller setup.Caller
 	// Backlog has the oldest of its held instructions.
@@ -33,9 +37,11 @@ func NotTold(c *cases.Case) Label {
 	return Label{"Not passed on to " + serviceName(c.Caller, 24), Warning, "The case says how to hand it over"}
 }
 
-// CallerStatus says whether instructions are reaching a caller, and as its meaning why not.
-func CallerStatus(caller setup.Caller, now time.Time) Label {
+// Status says whether instructions are reaching a caller, and as its meaning why not.
+func (p Callers) Status(caller setup.Caller, now time.Time) Label {
 	switch {
+	case caller.Saved && !slices.Contains(p.Names, caller.Name):
+		return Label{Text: "Named by no case", Tone: Warning, Meaning: p.unknownName()}
 	case caller.WebhookURL == "" && now.Sub(caller.FetchedAt) < cases.FetchedLately:
 		return Label{Text: "Collects its instructions", Tone: Good}
 	case caller.WebhookURL == "":
@@ -44,8 +50,18 @@ func CallerStatus(caller setup.Caller, now time.Time) Label {
 		return Label{Text: "Gone", Tone: Danger, Meaning: "It answered 410. Save the endpoint again to resume."}
 	case !caller.FailingSince.IsZero():
 		return Label{Text: "Failing", Tone: Danger, Meaning: caller.LastFailure}
+	case !caller.Reached:
+		return Label{Text: "Not known to work", Tone: Neutral, Meaning: "Open it to send a test."}
 	}
-	return Label{Text: "No failures", Tone: Good}
+	return Label{Text: "Working", Tone: Good}
+}
+
+func (p Callers) unknownName() string {
+	const advice = "It gets decisions only if its name is spelled as in its records."
+	if len(p.Names) == 0 {
+		return advice
+	}
+	return advice + " Those so far: " + Clip(strings.Join(p.Names, ", "), 160) + "."
 }
 
 // Posting reports whether Samekey is trying to post an instruction to the caller's endpoint.

@@ -34,7 +34,7 @@ type QuotedLine struct {
 	Tone       Tone
 }
 
-// AroundMistake quotes the line at fault between its neighbours, since the editor has no numbers.
+// AroundMistake quotes the line at fault between its neighbours, since without a script the editor has no numbers.
 func (p Configuration) AroundMistake() []QuotedLine {
 	const neighbours = 2
 	var lines []QuotedLine

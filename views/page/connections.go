@@ -181,6 +181,25 @@ func (f ConnectionForm) Title() string { return accountAt(f.Provider) }
 // Lead says what connecting gives.
 func (f ConnectionForm) Lead() string { return connectorGives(f.Provider.Connector) }
 
+// About says, for a connection that reads no history, what it does instead.
+func (f ConnectionForm) About() string {
+	if len(f.Provider.Connector.Streams) > 0 {
+		return ""
+	}
+	return f.Title() + ". " + f.Lead()
+}
+
+// AddressHint says what the API's address is for.
+func (f ConnectionForm) AddressHint() string {
+	switch {
+	case !f.IsNew():
+		return "The keys are sent there. A new address needs them again."
+	case f.Provider.Connector.URL == "":
+		return "What comes before the lookup’s path, such as https://billing.internal. The key is sent there."
+	}
+	return "The keys are sent there. Change it for a sandbox or a proxy."
+}
+
 // IsNew is true until the connection is saved.
 func (f ConnectionForm) IsNew() bool { return f.State.Name == "" }
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/samekey/samekey/ingest"
 	"github.com/samekey/samekey/ingest/preview"
-	"github.com/samekey/samekey/internal/domain/setup"
 	"github.com/samekey/samekey/internal/providers"
 	"github.com/samekey/samekey/reconcile"
 )
@@ -86,12 +85,26 @@ func (c Choices) HasAny(names ...string) bool {
 	return false
 }
 
+// hasAdvanced reports whether one of the rarer choices that a source and a file share was made.
+func (c Choices) hasAdvanced() bool {
+	return c.HasAny("timezone", "date_order", "encoding", "escapes", "jq")
+}
+
 // A Preview shows what data would give under a form's choices.
 type Preview struct {
 	preview.Preview
 
 	// Doubt says why the data cannot be read as a whole. The counts are then of nothing.
 	Doubt string
+	// Controls are those of its form, and Menders those of them that may settle the Doubt.
+	Controls Controls
+	Menders  []Control
+}
+
+// Doubting gives the preview an error as its doubt.
+func (p Preview) Doubting(err error) Preview {
+	p.Doubt, p.Menders = err.Error(), p.Controls.ForError(err)
+	return p
 }
 
 // Verdict says what the data gives, and the cases that it would open.
@@ -144,14 +157,6 @@ func Gist(r reconcile.Record) (what, answer string) {
 		answer = "Answered"
 	}
 	return what, cmp.Or(string(r.Outcome), r.ErrorCode, r.ResultID, answer, "No answer")
-}
-
-// SourceReading is the form that changes how a source is read, beside what a sample would then give.
-type SourceReading struct {
-	Source  setup.Source
-	Choices Choices
-	// Preview is nil until there is a sample, or something wrong with the choices.
-	Preview *Preview
 }
 
 type Upload struct {

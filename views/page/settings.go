@@ -11,14 +11,22 @@ import (
 
 // Alerts lists where alerts go, over the form that adds a place.
 type Alerts struct {
-	Targets           []setup.AlertTarget
+	Targets []setup.AlertTarget
+	Form    AlertForm
+	// SigningSecret is that of the webhook that was just saved.
+	SigningSecret string
+}
+
+// An AlertForm adds a target, or edits the one that is Saved.
+type AlertForm struct {
+	Saved             *setup.AlertTarget
 	Name, Format, URL string
 	Cases             analysis.Subscription
 	// Least is the subscription's least amounts, as they were typed.
 	Least string
-	// SigningSecret is that of the webhook that was just saved.
-	SigningSecret string
 }
+
+func AlertTargetURL(name string) string { return "/settings/alerts/" + name }
 
 var CaseEvents = map[string]string{
 	analysis.CaseOpened: "A case opens", analysis.CaseResolved: "A case is resolved or cleared", analysis.CaseOverdue: "A case is overdue",

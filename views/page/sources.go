@@ -10,6 +10,7 @@ import (
 
 	"github.com/samekey/samekey/ingest"
 	"github.com/samekey/samekey/ingest/feeds"
+	"github.com/samekey/samekey/internal/domain/connection"
 	"github.com/samekey/samekey/internal/domain/setup"
 	"github.com/samekey/samekey/internal/providers"
 )
@@ -104,21 +105,51 @@ func ReadAs(source setup.Source) string {
 	return text
 }
 
+// latestNotes says when a source last had a request refused, and when an item skipped.
+func latestNotes(source setup.Source, notes []setup.SourceNote) (refused, skipped time.Time) {
+	for _, note := range notes {
+		switch {
+		case note.SourceID != source.ID:
+		case note.Status != 0 && note.LastAt.After(refused):
+			refused = note.LastAt
+		case note.Status == 0 && note.LastAt.After(skipped):
+			skipped = note.LastAt
+		}
+	}
+	return refused, skipped
+}
+
+// LastHeard is when a source last sent anything that was read, whether or not it gave a record.
+func LastHeard(source setup.Source, notes []setup.SourceNote) time.Time {
+	_, skipped := latestNotes(source, notes)
+	return slices.MaxFunc([]time.Time{source.LastSeen, source.Rejected.LastAt, skipped}, time.Time.Compare)
+}
+
 func SourceStatus(source setup.Source, notes []setup.SourceNote) Label {
-	refusedLast := slices.ContainsFunc(notes, func(n setup.SourceNote) bool {
-		return n.SourceID == source.ID && n.Status != 0 && n.LastAt.After(source.LastSeen)
-	})
+	refused, skipped := latestNotes(source, notes)
+	noRecord, rejected := source.LastSeen.IsZero(), source.Rejected.Kept > 0
 	switch {
 	case source.Disabled:
 		return Label{Text: "Disabled", Tone: Neutral}
-	case FeedOf(source.Format).Secret() != "" && !source.HasProviderSecret && source.LastSeen.IsZero():
+	case FeedOf(source.Format).Secret() != "" && !source.HasProviderSecret && LastHeard(source, notes).IsZero():
 		return Label{Text: "Needs its secret", Tone: Warning}
-	case refusedLast:
+	case refused.After(LastHeard(source, notes)):
 		return Label{Text: "Requests refused", Tone: Danger}
-	case source.LastSeen.IsZero():
+	case rejected && noRecord:
+		return Label{Text: "All rejected", Tone: Danger}
+	case rejected:
+		return Label{Text: "Some rejected", Tone: Warning}
+	case noRecord && !skipped.IsZero():
+		return Label{Text: "All skipped", Tone: Warning}
+	case noRecord:
 		return Label{Text: "No record yet", Tone: Warning}
 	}
 	return Label{Text: "Enabled", Tone: Good}
+}
+
+// NotKept tells of the rejected records that there was no room for.
+func NotKept(count int64) string {
+	return "There was no room to keep " + Count(count, "rejected record") + ", which only the sender can give again."
 }
 
 func SpeaksFor(source setup.Source) string {
@@ -163,10 +194,7 @@ func EndpointOf(source setup.Source, publicURL string) Endpoint {
 }
 
 // IsLocal reports whether only this machine can reach the endpoint.
-func (e Endpoint) IsLocal() bool {
-	address, err := url.Parse(e.PublicURL)
-	return err == nil && slices.Contains([]string{"localhost", "127.0.0.1", "::1"}, address.Hostname())
-}
+func (e Endpoint) IsLocal() bool { return connection.IsLocal(e.PublicURL) }
 
 func (e Endpoint) URL() string { return e.PublicURL + "/ingest/" + url.PathEscape(e.Name) }
 

@@ -30,16 +30,15 @@ func FileChoicesOf(m ingest.Mapping) Choices {
 	return c
 }
 
-// ChoiceFor is the label of the choice that changes what a survey found.
-func ChoiceFor(finding ingest.Finding) string {
-	return map[string]string{
-		"format": "Format", "event_id": "Column of event_id", "time": "03/04/2026 means", "amount": "1.250 means",
-	}[finding.About]
-}
-
-// ChoseOtherFields reports whether a field that is not among the main ones has its column chosen.
-func (p UploadPreview) ChoseOtherFields() bool {
+// choseOtherFields reports whether a field that is not among the main ones has its column chosen.
+func (p UploadPreview) choseOtherFields() bool {
 	return slices.ContainsFunc(ingest.Fields(), func(field string) bool {
 		return !slices.Contains(MainFields, field) && p.Choices.HasAny("map."+field)
 	})
+}
+
+// OpensAdvanced reports whether the fold of that name holds a choice that was made, or one that is needed.
+func (p UploadPreview) OpensAdvanced() bool {
+	return p.Choices.hasAdvanced() || p.Choices.HasAny("map", "side", "decimal_mark", "sheet") ||
+		p.choseOtherFields() || p.Preview.NeedsAdvanced()
 }

@@ -49,6 +49,15 @@ func ParseLeast(text string) (least []reconcile.Money) {
 	return least
 }
 
+// LeastText is what [ParseLeast] reads.
+func (s Subscription) LeastText() string {
+	var parts []string
+	for _, least := range s.Least {
+		parts = append(parts, least.Amount+" "+least.Currency)
+	}
+	return strings.Join(parts, ", ")
+}
+
 func (s Subscription) Validate() error {
 	switch {
 	case slices.ContainsFunc(s.Events, func(event string) bool { return !slices.Contains(CaseEvents, event) }):

@@ -79,9 +79,9 @@ func (c *Connection) Open(keys Keys, client *http.Client, pace *rate.Limiter) pr
 func (c *Connection) Suits(profile reconcile.Profile) error {
 	switch own := c.Provider == reconcile.Generic; {
 	case own && profile.AnyLookup() == "":
-		return invalid("name", "First give the receiver %s a `lookup` in the configuration.", c.Name)
+		return invalid("name", "First give the receiver %s a “lookup” in the configuration.", c.Name)
 	case !own && profile.Name != c.Provider:
-		return invalid("name", "Name the connection %s, or first give the receiver %s `profile: %[1]s` in the configuration.",
+		return invalid("name", "Name the connection %s, or first give the receiver %s “profile: %[1]s” in the configuration.",
 			c.Provider, c.Name)
 	}
 	return nil

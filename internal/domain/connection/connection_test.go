@@ -52,3 +52,15 @@ func TestAChangeIsCheckedAndLeavesTheRest(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyLoopbackIsLocal(t *testing.T) {
+	t.Parallel()
+	for host, want := range map[string]bool{
+		"localhost": true, "127.0.0.1:8080": true, "[::1]": true, "localhost@sandbox.example": false,
+		"sandbox.example": false, "localhost.example": false, "127.0.0.1.example": false, "192.0.2.1": false, "": false,
+	} {
+		if IsLocal("http://"+host+"/") != want {
+			t.Errorf("%q: want %v", host, want)
+		}
+	}
+}

@@ -21,8 +21,11 @@ type Source struct {
 	Records   int64          `json:"records"`
 	// LastSeen is when it last sent a new record, or zero.
 	LastSeen time.Time `json:"last_seen,omitzero"`
-	// PreviousValidUntil is when the credentials before the last rotation stop, or stopped, working.
+	// PreviousValidUntil is when the last of its replaced credentials stop, or stopped, working.
 	PreviousValidUntil time.Time `json:"previous_valid_until,omitzero"`
+	// OldSecretsEnd has that time for each that still work, soonest first.
+	OldSecretsEnd []time.Time `json:"-"`
+	Rejected      Rejected    `json:"-"`
 
 	ingest.Mapping
 	HasProviderSecret bool `json:"has_provider_secret,omitzero"`
@@ -30,6 +33,14 @@ type Source struct {
 
 func (s Source) Binding() ingest.Binding {
 	return ingest.Binding{Side: s.Side, Caller: s.Caller, Receiver: s.Receiver}
+}
+
+// Rejected counts a source's rejected records: those that can be read again, and those that there was no room for.
+type Rejected struct {
+	SourceID int32     `db:"source_id"`
+	Kept     int64     `db:"kept"`
+	NotKept  int64     `db:"not_kept"`
+	LastAt   time.Time `db:"last_at"`
 }
 
 // A SourceNote counts what a source sent that left neither a record nor a rejection, for one reason.
@@ -99,6 +110,9 @@ type AlertTarget struct {
 	Gone        bool                  `db:"gone" json:"-"`
 	PausedUntil *time.Time            `db:"paused_until" json:"-"`
 	Cases       analysis.Subscription `db:"cases" json:"cases"`
+	// Waiting counts the alerts that it has yet to take, and GivenUp those that ran out of tries since it was saved.
+	Waiting int `db:"waiting" json:"waiting,omitzero"`
+	GivenUp int `db:"given_up" json:"given_up,omitzero"`
 }
 
 // A Caller is a service that is given instructions.
@@ -116,6 +130,10 @@ type Caller struct {
 	Held    int `json:"held"`
 	// Saved is false for a caller that only its instructions name.
 	Saved bool `json:"saved"`
+	// Reached is set once its present endpoint has taken an instruction or a test, until it fails a test.
+	Reached bool `json:"-"`
+	// OldSecretsEnd says when each replaced secret that still signs will stop, soonest first.
+	OldSecretsEnd []time.Time `json:"-"`
 }
 
 type ConfigurationVersion struct {

@@ -39,6 +39,10 @@ func (h handlers) removeCaller(c call) error {
 	return c.done(h.app.Callers.RemoveCaller(c.ctx(), c.actor, c.name()))
 }
 
+func (h handlers) testCaller(c call) error {
+	return c.tested(h.app.Callers.TestEndpoint(c.ctx(), c.actor, c.name()))
+}
+
 func (h handlers) rotateCaller(c call) error {
 	overlap, err := c.overlap()
 	if err != nil {

@@ -430,6 +430,13 @@ paths:
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Refusal'}
+    delete:
+      summary: Remove a source and free its name. Its records go on counting
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/name'}]
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Refusal'}
   /api/v1/sources/{name}/notes:
     get:
       summary: Count a source's refused requests and skipped items, by reason
@@ -444,11 +451,11 @@ paths:
       x-role: admin
       parameters: [{$ref: '#/components/parameters/name'}]
       responses:
-        '200': {description: OK, content: {application/json: {schema: {type: object, properties: {accepted: {type: integer}, duplicates: {type: integer}, rejected: {type: integer}, skipped: {type: integer}}}}}}
+        '200': {description: OK, content: {application/json: {schema: {type: object, properties: {accepted: {type: integer}, duplicates: {type: integer}, rejected: {type: integer}, skipped: {type: integer}, not_kept: {type: integer}}}}}}
         default: {$ref: '#/components/responses/Refusal'}
   /api/v1/sources/{name}/rotate:
     post:
-      summary: Give a source new credentials. Without an overlap, its provider's secret is removed too
+      summary: Give a source new credentials. Without an overlap, all earlier ones end, and its provider's secret is removed
       x-role: admin
       parameters: [{$ref: '#/components/parameters/name'}]
       requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {overlap_seconds: {type: integer}}}}}}
@@ -549,9 +556,17 @@ paths:
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [released], properties: {released: {type: integer}}}}}}
         default: {$ref: '#/components/responses/Refusal'}
+  /api/v1/callers/{name}/test:
+    post:
+      summary: Post a signed test message, which is no instruction, to a caller's endpoint
+      x-role: admin
+      parameters: [{$ref: '#/components/parameters/name'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [delivered], properties: {delivered: {type: boolean}, error: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Refusal'}
   /api/v1/callers/{name}/rotate:
     post:
-      summary: Give a caller a new signing secret
+      summary: Give a caller a new signing secret. Without an overlap, all earlier ones end
       x-role: admin
       parameters: [{$ref: '#/components/parameters/name'}]
       requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {overlap_seconds: {type: integer}}}}}}
@@ -569,9 +584,10 @@ paths:
   /api/v1/alerts/{name}:
     put:
       summary: Set where alerts go
+      description: A new target needs a `url`, and is a `webhook` unless it says otherwise. One that exists keeps what is left out.
       x-role: admin
       parameters: [{$ref: '#/components/parameters/name'}]
-      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [url], properties: {url: {type: string}, format: {type: string, enum: [webhook, slack]}, cases: {$ref: '#/components/schemas/Subscription'}}}}}}
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {url: {type: string}, format: {type: string, enum: [webhook, slack]}, cases: {$ref: '#/components/schemas/Subscription'}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [signing_secret], properties: {signing_secret: {type: string}}}}}}
         default: {$ref: '#/components/responses/Refusal'}

@@ -462,6 +462,7 @@ components:
       required: [name, format, host]
       properties: {
         name: {type: string}, format: {type: string, enum: [webhook, slack]}, host: {type: string}, last_error: {type: string},
+        waiting: {type: integer}, given_up: {type: integer},
         last_tried_at: {type: string, format: date-time}, cases: {$ref: '#/components/schemas/Subscription'}}
     Subscription:
       type: object

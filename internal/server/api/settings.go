@@ -64,7 +64,11 @@ func (h handlers) setAlertTarget(c call) error {
 }
 
 func (h handlers) testAlertTarget(c call) error {
-	failure, err := h.app.Alerts.TestAlertTarget(c.ctx(), c.actor, c.name())
+	return c.tested(h.app.Alerts.TestAlertTarget(c.ctx(), c.actor, c.name()))
+}
+
+// tested says how a test message went.
+func (c call) tested(failure string, err error) error {
 	return c.answer(http.StatusOK, struct {
 		Delivered bool   `json:"delivered"`
 		Error     string `json:"error,omitzero"`

@@ -92,7 +92,11 @@ func (h handlers) changeSource(c call) error {
 
 func (h handlers) readAgain(c call) error {
 	sum, err := h.app.Intake.ReadAgain(c.ctx(), c.actor, c.name())
-	return c.answer(http.StatusOK, sum.Counts, err)
+	return c.answer(http.StatusOK, sum, err)
+}
+
+func (h handlers) removeSource(c call) error {
+	return c.done(h.app.Intake.RemoveSource(c.ctx(), c.actor, c.name()))
 }
 
 func (h handlers) sourceNotes(c call) error {

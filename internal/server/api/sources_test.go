@@ -39,3 +39,23 @@ func TestASourceKeepsItsSettingsAndItsRejectedRecordsAreReadAgain(t *testing.T) 
 		return a.Status == 200 && Decode[Receipt](a).Duplicates == 2
 	})
 }
+
+func TestARemovedSourceLosesNothingAndFreesItsName(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	s.Source = s.NewSource(Object{"name": "own", "receiver": "sms"})
+	opened := s.Open(Conflict("a")...)
+	s.Expect(422, s.Ingest(With(Unanswered("b"), Object{"receiver": "email"})))
+	s.Admin(200, "POST /sources/own/rotate", Object{"overlap_seconds": 3600})
+
+	s.Admin(204, "DELETE /sources/own", nil)
+	s.Admin(404, "DELETE /sources/own", nil)
+	Equal(t, "listed", strings.Contains(string(s.Admin(200, "GET /sources", nil).Body), `"own"`), false)
+	s.NewSource(Object{"name": "own"})
+	Eventually(t, "the old token stops", func() bool { return s.Ingest(Conflict("a")).Status == 401 })
+	Equal(t, "the records of its case", len(s.Show(opened.ID).Records), len(Conflict("a")))
+	again := s.Admin(200, "POST /sources/own/read-again", nil)
+	Equal(t, "what it had rejected", Decode[struct{ Accepted int }](again).Accepted, 1)
+	s.Settle()
+	s.Check()
+}

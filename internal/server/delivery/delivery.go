@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/samekey/samekey/internal/base/retryafter"
@@ -36,6 +37,8 @@ type Answer struct {
 	// TurnedAway is set only when the endpoint certainly did not take the message.
 	TurnedAway bool
 	RetryAfter time.Duration
+	// Code is that of a problem document, as the kit sends one.
+	Code string
 }
 
 // Taken reports whether the endpoint accepted the message.
@@ -67,11 +70,15 @@ func Post(ctx context.Context, to Endpoint, id string, body []byte) Answer {
 		return failure(err)
 	}
 	defer func() { _ = response.Body.Close() }()
-	_, _ = io.CopyN(io.Discard, response.Body, 64<<10) // so that the connection can be used again
+	var problem struct {
+		Code string `json:"code"`
+	}
+	text, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // read also so that the connection can be used again
+	_ = json.Unmarshal(text, &problem)                           // most answers are no such document
 
 	class := response.StatusCode / 100
 	return Answer{
-		Status: response.StatusCode, RetryAfter: retryafter.In(response.Header),
+		Status: response.StatusCode, RetryAfter: retryafter.In(response.Header), Code: problem.Code,
 		// After a 5xx or a timeout the endpoint may have acted all the same.
 		TurnedAway: class == 3 || class == 4 && response.StatusCode != http.StatusRequestTimeout,
 	}

@@ -54,7 +54,7 @@ func (o Outbox) DeliverTo(ctx context.Context, caller string) error {
 // takeTurn posts in order, and goes on without an answer that is slow to come. Instructions that
 // have failed before come last, so that those which hang never keep a new one waiting for long.
 func (o Outbox) takeTurn(ctx context.Context, caller string, endpoint store.Endpoint) error {
-	secrets, err := o.Unseal(endpoint.Secret, endpoint.PreviousSecret)
+	secrets, err := o.Unseal(endpoint.Secrets...)
 	if err != nil {
 		return err
 	}

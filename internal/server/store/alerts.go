@@ -12,7 +12,9 @@ import (
 	"github.com/samekey/samekey/reconcile"
 )
 
-const selectAlertTargets = `SELECT name, format, host, url, signing_secret, last_error, last_tried_at, gone, paused_until, cases FROM alert_targets `
+const selectAlertTargets = `
+	SELECT name, format, host, url, signing_secret, last_error, last_tried_at, gone, paused_until, cases, given_up
+	FROM alert_targets `
 
 // AlertTargets lists the targets by name.
 func (q Queries) AlertTargets(ctx context.Context) ([]setup.AlertTarget, error) {
@@ -23,11 +25,20 @@ func (q Queries) AlertTarget(ctx context.Context, name string) (setup.AlertTarge
 	return one[setup.AlertTarget](ctx, q, selectAlertTargets+`WHERE name = $1`, name)
 }
 
-// SaveAlertTarget returns the sealed signing secret, which is the given one only for a new target.
+func (q Queries) CountWaitingAlerts(ctx context.Context, target string) (int, error) {
+	return one[int](ctx, q, `SELECT count(*) FROM waiting_alerts WHERE target = $1`, target)
+}
+
+// SaveAlertTarget gives the alerts that wait for a target a fresh start. It returns the sealed signing
+// secret, which is the given one only for a new target.
 func (tx *Tx) SaveAlertTarget(ctx context.Context, t setup.AlertTarget) ([]byte, error) {
 	return one[[]byte](ctx, tx.Queries, `
+		WITH hurried AS (
+			UPDATE waiting_alerts SET tries = 0, next_try_at = '-infinity' WHERE position IN (
+				SELECT position FROM waiting_alerts WHERE target = $1 AND tries > 0 FOR NO KEY UPDATE SKIP LOCKED))
 		INSERT INTO alert_targets (name, format, host, url, signing_secret) VALUES ($1, $2, $3, $4, $5)
-		ON CONFLICT (name) DO UPDATE SET format = $2, host = $3, url = $4, last_error = '', last_tried_at = NULL, gone = false, paused_until = NULL
+		ON CONFLICT (name) DO UPDATE SET format = $2, host = $3, url = $4,
+			last_error = '', last_tried_at = NULL, gone = false, paused_until = NULL, given_up = 0
 		RETURNING signing_secret`, t.Name, t.Format, t.Host, t.URL, t.Secret)
 }
 
@@ -41,6 +52,11 @@ func (q Queries) NoteAlert(ctx context.Context, t setup.AlertTarget) error {
 	return q.exec(ctx, `
 		UPDATE alert_targets SET last_error = $3, last_tried_at = $4, gone = $5, paused_until = greatest(paused_until, $6)
 		WHERE name = $1 AND url = $2 AND NOT gone`, t.Name, t.URL, t.LastError, t.LastTriedAt, t.Gone, t.PausedUntil)
+}
+
+// NoteAlertGivenUp counts an alert that ran out of tries.
+func (q Queries) NoteAlertGivenUp(ctx context.Context, target string) error {
+	return q.exec(ctx, `UPDATE alert_targets SET given_up = given_up + 1 WHERE name = $1`, target)
 }
 
 // AnnounceProblems returns the problems that are new or have regressed since they were last announced.
@@ -99,7 +115,7 @@ func (tx *Tx) QueueAlert(ctx context.Context, w analysis.WaitingAlert) error {
 	return tx.exec(ctx, `INSERT INTO waiting_alerts (id, target, alert) VALUES ($1, $2, $3)`, w.ID, w.Target, string(alert))
 }
 
-// ClaimAlert takes the oldest alert that is due at a target which is neither busy nor paused, and
+// ClaimAlert takes the oldest alert that is due at a target which is not busy, paused or gone, and
 // leases that target until a time. It gives [ErrNotFound] if there is none.
 func (q Queries) ClaimAlert(ctx context.Context, now, until time.Time) (analysis.WaitingAlert, error) {
 	row, err := one[struct {
@@ -109,7 +125,7 @@ func (q Queries) ClaimAlert(ctx context.Context, now, until time.Time) (analysis
 	}](ctx, q, `
 		WITH next AS (
 			SELECT position, target FROM waiting_alerts JOIN alert_targets ON name = target
-			WHERE next_try_at <= $1 AND busy_until <= $1 AND coalesce(paused_until, $1) <= $1
+			WHERE next_try_at <= $1 AND busy_until <= $1 AND coalesce(paused_until, $1) <= $1 AND NOT gone
 			ORDER BY position LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED
 		), leased AS (UPDATE alert_targets SET busy_until = $2 FROM next WHERE name = next.target)
 		UPDATE waiting_alerts w SET tries = tries + 1 FROM next WHERE w.position = next.position RETURNING id, w.target, alert, tries`, now, until)

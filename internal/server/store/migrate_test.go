@@ -1,7 +1,9 @@
 package store
 
 import (
+	"fmt"
 	"testing"
+	"time"
 
 	"github.com/pressly/goose/v3"
 
@@ -51,4 +53,22 @@ func TestAnUpgradeFindsTheAuthorsOfProposalsAndTakesRoutesOutOfAlerts(t *testing
 			t.Errorf("%s: got %q (%v), want %q", query, got, err, want)
 		}
 	}
+}
+
+func TestAnUpgradeKeepsTheSecretsOfARotationThatIsUnderWay(t *testing.T) {
+	t.Parallel()
+	ctx := t.Context()
+	q, url := releasedSchema(t)
+	wantRefusal(t, "add rows", q.exec(ctx, `
+		INSERT INTO sources (
+			name, token_hash, previous_token_hash, previous_secret, previous_valid_until, reading, provider_secret)
+		VALUES ('stripe', 'new', 'token', 'secret', now() + interval '1 day', '{"format":"stripe-events"}', 'theirs');
+		INSERT INTO callers VALUES ('shop', 'http://127.0.0.1:1', 'new', 'old', now() + interval '1 day')`), "")
+	wantRefusal(t, "migrate", migrate(ctx, url), "")
+
+	source := must(q.Sources(ctx))[0]
+	old := must(q.ReplacedSecrets(ctx, Owner{Source: source.ID}, time.Now()))[0]
+	prints(t, "the source's", fmt.Sprintf("%s %s", old.TokenHash, old.SigningSecret), "token secret")
+	prints(t, "the provider's", source.HasProviderSecret, "true")
+	prints(t, "the caller's", fmt.Sprintf("%s", must(q.Endpoint(ctx, "shop", time.Now())).Secrets), "[new old]")
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -28,6 +29,12 @@ func TestEachSourceKeepsItsNewestRejections(t *testing.T) {
 	prints(t, "below the cap", reject(SourceImport, 3, "a", "b"), "[b a other]")
 	prints(t, "over it", reject(SourceImport, 3, "c", "d"), "[d c b other]")
 	prints(t, "without one", reject(SourceImport, AllRejections, "e"), "[e d c b other]")
+	prints(t, "too many at once", reject(SourceImport, 2, "f", "g", "h"), "[g f other]")
+	counts := must(s.CountRejections(ctx))
+	ofImport := counts[slices.IndexFunc(counts, func(r setup.Rejected) bool { return r.SourceID == SourceImport })]
+	prints(t, "kept and not", []int64{ofImport.Kept, ofImport.NotKept}, "[2 6]")
+	ok(t, s.DropRejections(ctx, time.Now().Add(time.Hour)))
+	prints(t, "once their time is up", len(must(s.CountRejections(ctx))), "0")
 }
 
 func TestASourcesNotesAddUpAndItsStalestGo(t *testing.T) {

@@ -9,8 +9,9 @@ import (
 
 // sealedColumns are all that the key for stored secrets encrypts.
 var sealedColumns = map[string][]string{
-	"sources":             {"signing_secret", "previous_secret", "provider_secret"},
-	"callers":             {"signing_secret", "previous_secret"},
+	"sources":             {"signing_secret", "provider_secret"},
+	"callers":             {"signing_secret"},
+	"replaced_secrets":    {"signing_secret"},
 	"unfinished_erasures": {"subject"},
 	"stragglers":          {"subject"},
 	"connections":         {"read_key", "refund_key"},

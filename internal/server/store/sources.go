@@ -36,36 +36,39 @@ func (q Queries) Sources(ctx context.Context) ([]setup.Source, error) {
 		next               setup.Source
 		lastSeen, previous sql.NullTime
 		reading            Reading
+		secretFor          sql.NullString
 	)
 	err := q.each(ctx, []any{
 		&next.ID, &next.Name, &next.Side, &next.Caller, &next.Receiver, &next.Disabled, &next.CreatedAt, &next.Records, &lastSeen, &previous,
-		&reading, &next.HasProviderSecret,
+		&reading, &secretFor,
 	}, func() error {
 		next.CreatedAt, next.LastSeen, next.PreviousValidUntil = next.CreatedAt.UTC(), orZero(lastSeen), orZero(previous)
-		next.Mapping = reading.Mapping
+		next.Mapping, next.HasProviderSecret = reading.Mapping, secretFor.Valid && secretFor.String == reading.Format
 		sources = append(sources, next)
 		return nil
 	}, `
-		SELECT id, name, side, caller, receiver, disabled, created_at, coalesce(sum(records), 0), max(last_seen), previous_valid_until,
-			reading, provider_secret IS NOT NULL
+		SELECT id, name, side, caller, receiver, disabled, created_at, coalesce(sum(records), 0), max(last_seen),
+			(SELECT max(valid_until) FROM replaced_secrets WHERE source_id = sources.id),
+			reading, CASE WHEN provider_secret IS NOT NULL THEN provider_format END
 		FROM sources LEFT JOIN source_tallies ON source_id = id WHERE token_hash IS NOT NULL GROUP BY id ORDER BY name`)
 	return sources, err
 }
 
 // SourceKeys is a source with what its requests are checked against.
 type SourceKeys struct {
-	ID                 int32          `db:"id"`
-	Side               reconcile.Side `db:"side"`
-	Caller             string         `db:"caller"`
-	Receiver           string         `db:"receiver"`
-	TokenHash          []byte         `db:"token_hash"`
-	SigningSecret      []byte         `db:"signing_secret"`
-	PreviousTokenHash  []byte         `db:"previous_token_hash"`
-	PreviousSecret     []byte         `db:"previous_secret"`
-	PreviousValidUntil sql.NullTime   `db:"previous_valid_until"`
-	Disabled           bool           `db:"disabled"`
-	Reading            Reading        `db:"reading"`
-	ProviderSecret     []byte         `db:"provider_secret"`
+	ID            int32          `db:"id"`
+	Side          reconcile.Side `db:"side"`
+	Caller        string         `db:"caller"`
+	Receiver      string         `db:"receiver"`
+	TokenHash     []byte         `db:"token_hash"`
+	SigningSecret []byte         `db:"signing_secret"`
+	Disabled      bool           `db:"disabled"`
+	Reading       Reading        `db:"reading"`
+	// ProviderSecret is used only while the source has the ProviderFormat.
+	ProviderSecret []byte `db:"provider_secret"`
+	ProviderFormat string `db:"provider_format"`
+	// NotKept counts the rejected records that there was no room for.
+	NotKept int64 `db:"not_kept"`
 }
 
 func (k SourceKeys) Binding() ingest.Binding {
@@ -73,8 +76,8 @@ func (k SourceKeys) Binding() ingest.Binding {
 }
 
 const sourceKeys = `
-	SELECT id, side, caller, receiver, token_hash, signing_secret, previous_token_hash, previous_secret, previous_valid_until,
-		disabled, reading, provider_secret
+	SELECT id, side, caller, receiver, token_hash, signing_secret, disabled, reading, provider_secret, provider_format,
+		not_kept
 	FROM sources WHERE name = $1 AND token_hash IS NOT NULL`
 
 // SourceKeys finds a source that an admin has made.
@@ -87,23 +90,35 @@ func (tx *Tx) LockSource(ctx context.Context, name string) (SourceKeys, error) {
 	return one[SourceKeys](ctx, tx.Queries, sourceKeys+` FOR NO KEY UPDATE`, name)
 }
 
+// AddSource also gives the new source the rejected records of removed ones of its name, to read again.
 func (tx *Tx) AddSource(ctx context.Context, name string, keys SourceKeys, now time.Time) error {
 	return tx.exec(ctx, `
-		INSERT INTO sources (name, side, caller, receiver, token_hash, signing_secret, created_at, reading, provider_secret)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, nullif($9::bytea, ''))`,
-		name, keys.Side, keys.Caller, keys.Receiver, keys.TokenHash, keys.SigningSecret, now, keys.Reading, keys.ProviderSecret)
+		WITH added AS (
+			INSERT INTO sources (
+				name, side, caller, receiver, token_hash, signing_secret, created_at, reading,
+				provider_secret, provider_format)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, nullif($9::bytea, ''), $10) RETURNING id)
+		UPDATE rejections SET source_id = added.id FROM added
+		WHERE source_id IN (SELECT id FROM sources WHERE name = $1 AND removed)`,
+		name, keys.Side, keys.Caller, keys.Receiver, keys.TokenHash, keys.SigningSecret, now, keys.Reading,
+		keys.ProviderSecret, keys.ProviderFormat)
 }
 
-// RotateSource gives a source new credentials. The old ones work too until a time.
-func (tx *Tx) RotateSource(ctx context.Context, name string, keys SourceKeys, oldUntil time.Time) error {
-	return tx.change(ctx, `
-		UPDATE sources SET previous_token_hash = token_hash, previous_secret = signing_secret, previous_valid_until = $4,
-			token_hash = $2, signing_secret = $3
-		WHERE name = $1 AND token_hash IS NOT NULL`, name, keys.TokenHash, keys.SigningSecret, oldUntil)
-}
-
-// ChangeSource stores whether a source may post, how it is read, and its provider's secret.
+// ChangeSource stores a source's credentials, whether it may post, and how it is read.
 func (tx *Tx) ChangeSource(ctx context.Context, keys SourceKeys) error {
-	return tx.change(ctx, `UPDATE sources SET disabled = $2, reading = $3, provider_secret = nullif($4::bytea, '') WHERE id = $1`,
-		keys.ID, keys.Disabled, keys.Reading, keys.ProviderSecret)
+	return tx.change(ctx, `
+		UPDATE sources SET token_hash = $2, signing_secret = $3, disabled = $4, reading = $5,
+			provider_secret = nullif($6::bytea, ''), provider_format = $7
+		WHERE id = $1`,
+		keys.ID, keys.TokenHash, keys.SigningSecret, keys.Disabled, keys.Reading,
+		keys.ProviderSecret, keys.ProviderFormat)
+}
+
+// RemoveSource forgets a source's secrets and notes, and frees its name. What it sent stays.
+func (tx *Tx) RemoveSource(ctx context.Context, id int32) error {
+	return tx.change(ctx, `
+		WITH secrets AS (DELETE FROM replaced_secrets WHERE source_id = $1),
+		notes AS (DELETE FROM source_notes WHERE source_id = $1)
+		UPDATE sources SET removed = true, token_hash = NULL, signing_secret = NULL, provider_secret = NULL
+		WHERE id = $1`, id)
 }

@@ -34,6 +34,8 @@ var pageRules = map[string]string{
 		GET /settings/connections/:name/field, POST /settings/connections/:name/field,
 		GET /settings/configuration, POST /settings/configuration, POST /questions/:id,
 		GET /settings/profiles, GET /settings/imports, POST /settings/imports/:id/void, GET /settings/rejections,
+		POST /settings/callers/endpoint, POST /settings/callers/test, POST /settings/sources/:id/remove,
+		GET /settings/alerts/:name, POST /settings/alerts/:name,
 		GET /settings/alerts, POST /settings/alerts, POST /settings/alerts/:name/remove,
 		POST /settings/alerts/:name/test, GET /settings/erasure, POST /settings/erasure,
 		GET /settings/people, POST /settings/people, GET /settings/people/:id, POST /settings/people/:id, POST /settings/people/:id/role,

@@ -19,6 +19,9 @@ const (
 // A caller's name is whatever its records say, so it travels as a parameter and not in the path.
 func (h handlers) callersPage(c call) (form page.Callers, err error) {
 	form.Caller.Name = c.FormValue("name")
+	if form.Names, err = h.app.Callers.Names(c.ctx(), c.actor); err != nil {
+		return form, err
+	}
 	if form.Callers, err = h.app.Callers.Callers(c.ctx(), c.actor); err != nil {
 		return form, err
 	}
@@ -27,6 +30,22 @@ func (h handlers) callersPage(c call) (form page.Callers, err error) {
 	}
 	form.Backlog, err = h.app.Callers.Backlog(c.ctx(), c.actor, form.Caller.Name, backlogShown)
 	return form, err
+}
+
+// addCaller leaves an endpoint that exists to the form that shows it.
+func (h handlers) addCaller(c call) error {
+	form, err := h.callersPage(c)
+	if err != nil {
+		return err
+	}
+	name := c.typed("name")
+	hasEndpoint := func(other setup.Caller) bool { return other.Name == name && other.WebhookURL != "" }
+	if !slices.ContainsFunc(form.Callers, hasEndpoint) {
+		return h.setCaller(c)
+	}
+	form.Caller, form.Backlog = setup.Caller{Name: name, WebhookURL: c.typed("webhook_url")}, nil
+	taken := fault.AlreadyExists.New("%s has an endpoint already. To replace it, open that caller from the list.", name)
+	return c.refuse(taken.With("field", "name"), views.CallersPage(form))
 }
 
 func (h handlers) setCaller(c call) error {
@@ -43,6 +62,21 @@ func (h handlers) setCaller(c call) error {
 		return c.redirect(callersPath, "The endpoint is removed.")
 	}
 	return c.render(views.CallerSecretPage(page.CallerSecret{Name: form.Caller.Name, SigningSecret: saved.SigningSecret, Held: saved.Held}))
+}
+
+func (h handlers) testCaller(c call) error {
+	name := c.FormValue("name")
+	failure, err := h.app.Callers.TestEndpoint(c.ctx(), c.actor, name)
+	if err != nil {
+		return err
+	} else if failure == "" {
+		return c.redirect(page.CallerURL(name), "The test message reached "+name+".")
+	}
+	form, err := h.callersPage(c)
+	if err != nil {
+		return err
+	}
+	return c.refuse(fault.Invalid.New("%s did not take the test message. %s", name, failure), views.CallersPage(form))
 }
 
 func (h handlers) removeCaller(c call) error {

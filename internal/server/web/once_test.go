@@ -67,10 +67,11 @@ func TestEveryFormCountsOnce(t *testing.T) {
 			paths = append(paths, route.Path)
 		}
 	}
-	// The two that end the session come last.
-	paths = slices.DeleteFunc(slices.Sorted(slices.Values(paths)), func(path string) bool { return path == "/account" || path == "/sign-out" })
+	// Those that end the source and the session come last.
+	last := []string{"/settings/sources/:id/remove", "/account", "/sign-out"}
+	paths = slices.DeleteFunc(slices.Sorted(slices.Values(paths)), func(path string) bool { return slices.Contains(last, path) })
 	accepted := map[string]bool{}
-	for _, route := range append(paths, "/account", "/sign-out") {
+	for _, route := range append(paths, last...) {
 		path, before := parameter.ReplaceAllString(filled.Replace(route), "1"), len(loggedAfter(s, 0))
 		a := twiceAtOnceThenAgain(t, route, func() Answer { return s.Form(admin.Cookie, path, values) })
 		added := loggedAfter(s, before)
@@ -79,8 +80,8 @@ func TestEveryFormCountsOnce(t *testing.T) {
 		}
 		accepted[route] = a.Status < 400
 	}
-	for route := range strings.FieldsSeq(`/account /bulk /cases/:id/notes /cases/:id/decide/:action /cases/:id/hold /settings/alerts /settings/callers
-		/settings/people /settings/people/:id/role /settings/sources /settings/sources/:id/rotate /settings/tokens`) {
+	for route := range strings.FieldsSeq(`/account /bulk /cases/:id/notes /cases/:id/decide/:action /cases/:id/hold /settings/alerts
+		/settings/callers/endpoint /settings/people /settings/people/:id/role /settings/sources /settings/sources/:id/rotate /settings/tokens`) {
 		Equal(t, route+" was accepted, and so put to the test", accepted[route], true)
 	}
 }

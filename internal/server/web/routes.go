@@ -82,6 +82,7 @@ var routes = []route{
 	get("/settings/sources/:id", auth.Manage, onSource(handlers.showSource)),
 	post("/settings/sources/:id/rotate", auth.Manage, onSource(handlers.rotateSource)),
 	post("/settings/sources/:id/disabled", auth.Manage, onSource(handlers.disableSource)),
+	post("/settings/sources/:id/remove", auth.Manage, onSource(handlers.removeSource)),
 	get("/settings/sources/:id/reading", auth.Manage, onSource(handlers.showReading)),
 	post("/settings/sources/:id/reading/preview", auth.Manage, onSource(handlers.previewReading)),
 	post("/settings/sources/:id/reading", auth.Manage, onSource(handlers.saveReading)),
@@ -110,13 +111,17 @@ var routes = []route{
 
 	// Where instructions and alerts go.
 	get("/settings/callers", auth.Manage, shows(handlers.callersPage, views.CallersPage)),
-	post("/settings/callers", auth.Manage, handlers.setCaller),
+	post("/settings/callers", auth.Manage, handlers.addCaller),
+	post("/settings/callers/endpoint", auth.Manage, handlers.setCaller),
+	post("/settings/callers/test", auth.Manage, handlers.testCaller),
 	post("/settings/callers/rotate", auth.Manage, handlers.rotateCaller),
 	post("/settings/callers/remove", auth.Manage, handlers.removeCaller),
 	post("/settings/callers/release", auth.Manage, handlers.releaseBacklog),
 	post("/settings/callers/handed-over", auth.Manage, handlers.handOverBacklog),
-	get("/settings/alerts", auth.Manage, handlers.alerts),
-	post("/settings/alerts", auth.Manage, handlers.setAlertTarget),
+	get("/settings/alerts", auth.Manage, shows(handlers.alertsPage, views.AlertsPage)),
+	post("/settings/alerts", auth.Manage, handlers.addAlertTarget),
+	get("/settings/alerts/:name", auth.Manage, shows(handlers.alertTargetForm, views.AlertTargetPage)),
+	post("/settings/alerts/:name", auth.Manage, handlers.editAlertTarget),
 	post("/settings/alerts/:name/test", auth.Manage, handlers.testAlertTarget),
 	post("/settings/alerts/:name/remove", auth.Manage, handlers.removeAlertTarget),
 

@@ -126,3 +126,10 @@ func (h handlers) disableSource(c call, source setup.Source) error {
 	}
 	return c.redirect(page.SourceURL(source), "The source may send records again.")
 }
+
+func (h handlers) removeSource(c call, source setup.Source) error {
+	if err := h.app.Intake.RemoveSource(c.ctx(), c.actor, source.Name); err != nil {
+		return err
+	}
+	return c.redirect("/settings", "The source "+source.Name+" is removed.")
+}

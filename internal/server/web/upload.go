@@ -80,8 +80,8 @@ func (h handlers) uploadPreview(c call, choices page.Choices) (page.UploadPrevie
 	mapping, doubt := p.Choices.Mapping()
 	name, tried, err := h.app.Intake.PreviewUpload(c.ctx(), c.actor, p.ID, mapping)
 	p.Name = name
-	if p.Preview, err = previewOf(tried, err); doubt != nil {
-		p.Preview.Doubt = doubt.Error()
+	if p.Preview, err = previewOf(tried, err, page.FileControls); doubt != nil {
+		p.Preview = p.Preview.Doubting(doubt)
 	}
 	return p, err
 }

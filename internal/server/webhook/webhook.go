@@ -153,6 +153,7 @@ func (in *Intake) store(ctx context.Context, sender intake.Sender, header http.H
 			return answer, err
 		}
 		answer.Accepted = len(batch.Records) - answer.Duplicates
+		in.app.Intake.Remember(sender.ID, header, body)
 	}
 	// Once answered, a sender may forget what was rejected. Sending the others again is harmless.
 	if len(batch.Rejected) > 0 {

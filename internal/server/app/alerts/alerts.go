@@ -4,6 +4,7 @@ package alerts
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strconv"
 	"strings"
 
@@ -30,31 +31,30 @@ func (s *Service) AlertTargets(ctx context.Context, actor auth.Actor) ([]setup.A
 	if err := actor.Require(auth.Manage); err != nil {
 		return nil, err
 	}
-	return s.store.AlertTargets(ctx)
+	targets, err := s.store.AlertTargets(ctx)
+	for i := 0; i < len(targets) && err == nil; i++ {
+		targets[i].Waiting, err = s.store.CountWaitingAlerts(ctx, targets[i].Name)
+	}
+	return targets, err
 }
 
 // SetAlertTarget says where to post alerts, as "webhook" or "slack", and returns the signing secret.
-// Without a subscription, the target keeps the one that it has.
+// A target that exists keeps the format, URL or subscription that is not given.
 func (s *Service) SetAlertTarget(ctx context.Context, actor auth.Actor, name, format, url string, to *analysis.Subscription) (secret string, err error) {
-	name, url, format = strings.TrimSpace(name), strings.TrimSpace(url), cmp.Or(format, "webhook")
-	target := setup.AlertTarget{
-		Name: name, Format: format, Host: delivery.Host(url), URL: s.core.SealingKey().Seal(url), Secret: s.core.SealingKey().Seal(auth.NewSigningSecret()),
-	}
-	event := audit.Event{Action: "alert_target_set", Target: name, Facts: map[string]string{"host": target.Host, "format": format}}
+	name, url = strings.TrimSpace(name), strings.TrimSpace(url)
+	event := audit.Event{Action: "alert_target_set", Target: name, Facts: map[string]string{}}
 	if to != nil {
 		event.Facts["events"], event.Facts["name_customers"] = strings.Join(to.Events, " "), strconv.FormatBool(to.NameCustomers)
 	}
 	err = s.core.Manage(ctx, actor, event, func(tx *store.Tx) error {
-		if err := cmp.Or(core.CheckName(name), fault.RequireText("url", url, core.MaxURLBytes), core.CheckWebhookURL("url", url)); err != nil {
+		target, err := s.changedTarget(ctx, tx, name, format, url)
+		if err == nil && to != nil {
+			err = to.Validate()
+		}
+		if err != nil {
 			return err
-		} else if format != "webhook" && format != "slack" {
-			return fault.Invalid.New("The format must be webhook or slack.").With("field", "format")
 		}
-		if to != nil {
-			if err := to.Validate(); err != nil {
-				return err
-			}
-		}
+		event.Facts["host"], event.Facts["format"] = target.Host, target.Format
 		sealed, err := tx.SaveAlertTarget(ctx, target)
 		if err == nil && to != nil {
 			err = tx.Subscribe(ctx, name, *to)
@@ -66,6 +66,28 @@ func (s *Service) SetAlertTarget(ctx context.Context, actor auth.Actor, name, fo
 		return err
 	})
 	return secret, err
+}
+
+func (s *Service) changedTarget(ctx context.Context, tx *store.Tx, name, format, url string) (setup.AlertTarget, error) {
+	if err := cmp.Or(core.CheckName(name), core.CheckWebhookURL("url", url)); err != nil {
+		return setup.AlertTarget{}, err
+	}
+	target, err := tx.AlertTarget(ctx, name)
+	if errors.Is(err, store.ErrNotFound) {
+		secret := s.core.SealingKey().Seal(auth.NewSigningSecret())
+		target = setup.AlertTarget{Name: name, Format: "webhook", Secret: secret}
+		err = fault.RequireText("url", url, core.MaxURLBytes)
+	}
+	if err != nil {
+		return target, err
+	}
+	if url != "" {
+		target.Host, target.URL = delivery.Host(url), s.core.SealingKey().Seal(url)
+	}
+	if target.Format = cmp.Or(format, target.Format); target.Format != "webhook" && target.Format != "slack" {
+		return target, fault.Invalid.New("The format must be webhook or slack.").With("field", "format")
+	}
+	return target, nil
 }
 
 func (s *Service) RemoveAlertTarget(ctx context.Context, actor auth.Actor, name string) error {

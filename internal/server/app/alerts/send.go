@@ -22,6 +22,8 @@ const (
 	alertLease = 3 * delivery.Timeout
 )
 
+var errGone = errors.New("It answered 410 Gone, so its alerts wait until it is saved again.")
+
 type Sender struct {
 	core  *core.Core
 	store *store.Store
@@ -41,16 +43,24 @@ func (s *Sender) SendAlert(ctx context.Context) (bool, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), alertLease)
 	defer cancel()
 	var again *time.Time
-	if err := s.sendAlert(ctx, waiting); err != nil && waiting.Tries < mostAlertTries {
+	switch failure := s.sendAlert(ctx, waiting); {
+	case failure == nil:
+	case errors.Is(failure, errGone):
+		again = new(s.core.Now())
+	case waiting.Tries < mostAlertTries:
 		again = new(s.core.Now().Add(delivery.Backoff(waiting.Tries - 1)))
+	default:
+		err = s.store.NoteAlertGivenUp(ctx, waiting.Target)
 	}
-	return true, s.store.ReleaseAlert(ctx, waiting, leasedUntil, again)
+	return true, errors.Join(err, s.store.ReleaseAlert(ctx, waiting, leasedUntil, again))
 }
 
 func (s *Sender) sendAlert(ctx context.Context, waiting analysis.WaitingAlert) error {
 	target, err := s.store.AlertTarget(ctx, waiting.Target)
-	if err != nil || target.Gone {
+	if err != nil {
 		return core.UnlessNotFound(err)
+	} else if target.Gone {
+		return errGone
 	}
 	alert, err := s.named(ctx, waiting.Alert, target)
 	if err != nil {
@@ -80,8 +90,8 @@ func (s *Sender) postAlert(ctx context.Context, target setup.AlertTarget, id str
 		return nil
 	}
 	if answer.Status == http.StatusGone {
-		target.Gone, target.LastError = true, "It answered 410 Gone, so it gets no more alerts until it is saved again."
-		return s.store.NoteAlert(ctx, target)
+		target.Gone, target.LastError = true, errGone.Error()
+		return errors.Join(errGone, s.store.NoteAlert(ctx, target))
 	}
 	if answer.RetryAfter > 0 {
 		target.PausedUntil = new(s.core.Now().Add(answer.RetryAfter))
@@ -96,5 +106,8 @@ func (s *Sender) named(ctx context.Context, alert analysis.Alert, target setup.A
 		return alert, nil
 	}
 	c, err := s.store.Case(ctx, alert.Data.Case)
-	return alert.Naming(&c), err
+	if err != nil {
+		return alert, core.UnlessNotFound(err) // the case may have been removed while its alert waited
+	}
+	return alert.Naming(&c), nil
 }

@@ -8,11 +8,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/samekey/samekey/internal/domain/analysis"
 	"github.com/samekey/samekey/internal/domain/auth"
 	"github.com/samekey/samekey/internal/testing/apptest"
 )
 
-func TestAlertsWaitWhenAskedAndStopAt410(t *testing.T) {
+func TestAlertsWaitWhenAskedAndThroughA410(t *testing.T) {
 	t.Parallel()
 	var status, posts atomic.Int32
 	endpoint := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -34,6 +35,10 @@ func TestAlertsWaitWhenAskedAndStopAt410(t *testing.T) {
 		_, err := db.Exec(`INSERT INTO waiting_alerts (id, target, alert) VALUES (gen_random_uuid(), 'chat', '{}')`)
 		m.OK(err)
 	}
+	useUpTries := func() {
+		_, err := db.Exec(`UPDATE waiting_alerts SET tries = 24`)
+		m.OK(err)
+	}
 	for _, step := range []struct {
 		name                  string
 		before                func()
@@ -43,9 +48,10 @@ func TestAlertsWaitWhenAskedAndStopAt410(t *testing.T) {
 		{name: "another alert meanwhile", before: queue, status: 200, remain: 2},
 		{name: "before the wait is over", before: func() { m.Skip(9 * time.Minute) }, status: 200, remain: 2},
 		{name: "after the wait", before: func() { m.Skip(time.Minute) }, status: 200, posts: 2},
-		{name: "gone", before: queue, status: 410, posts: 1},
-		{name: "after it has gone", before: func() { m.Skip(time.Hour); queue() }, status: 200},
-		{name: "saved again", before: func() { save(); queue() }, status: 200, posts: 1},
+		{name: "gone", before: queue, status: 410, posts: 1, remain: 1},
+		{name: "after it has gone", before: func() { m.Skip(100 * time.Hour); queue() }, status: 200, remain: 2},
+		{name: "saved again", before: func() { save(); queue() }, status: 200, posts: 3},
+		{name: "at its last try", before: func() { queue(); useUpTries() }, status: 500, posts: 1},
 	} {
 		step.before()
 		status.Store(step.status)
@@ -57,5 +63,25 @@ func TestAlertsWaitWhenAskedAndStopAt410(t *testing.T) {
 		if posted := posts.Swap(0); posted != step.posts || remain != step.remain {
 			t.Errorf("%s: %d posts, and %d alerts remain", step.name, posted, remain)
 		}
+	}
+	if targets, err := m.Alerts.AlertTargets(t.Context(), auth.AdminToken); err != nil || targets[0].GivenUp != 1 {
+		t.Errorf("one alert was given up: %+v, %v", targets, err)
+	}
+}
+
+func TestANewURLLeavesATargetsOtherSettings(t *testing.T) {
+	t.Parallel()
+	m := apptest.NewTeam(t)
+	opened := &analysis.Subscription{Events: []string{analysis.CaseOpened}}
+	_, err := m.Alerts.SetAlertTarget(t.Context(), auth.AdminToken, "chat", "slack", "", opened)
+	m.Want("a new target without a URL", err, "invalid")
+	_, err = m.Alerts.SetAlertTarget(t.Context(), auth.AdminToken, "chat", "slack", "http://127.0.0.1:1", opened)
+	m.OK(err)
+	_, err = m.Alerts.SetAlertTarget(t.Context(), auth.AdminToken, "chat", "", "http://127.0.0.1:2", nil)
+	m.OK(err)
+	targets, err := m.Alerts.AlertTargets(t.Context(), auth.AdminToken)
+	m.OK(err)
+	if got := targets[0]; got.Host != "127.0.0.1:2" || got.Format != "slack" || !got.Cases.Takes(analysis.CaseOpened) {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -31,7 +31,23 @@ func (s *Service) Callers(ctx context.Context, actor auth.Actor) ([]setup.Caller
 	if err := actor.Require(auth.Manage); err != nil {
 		return nil, err
 	}
-	return s.store.Callers(ctx)
+	callers, err := s.store.Callers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ends, err := s.store.OldSecretsEnd(ctx, s.core.Now())
+	for i := range callers {
+		callers[i].OldSecretsEnd = ends[store.Owner{Caller: callers[i].Name}]
+	}
+	return callers, err
+}
+
+// Names lists the callers that cases and sources name, whether or not they are set up.
+func (s *Service) Names(ctx context.Context, actor auth.Actor) ([]string, error) {
+	if err := actor.Require(auth.Manage); err != nil {
+		return nil, err
+	}
+	return s.store.CallerNames(ctx)
 }
 
 type SavedCaller struct {
@@ -78,7 +94,8 @@ func (s *Service) RemoveCaller(ctx context.Context, actor auth.Actor, name strin
 func (s *Service) RotateCaller(ctx context.Context, actor auth.Actor, name string, overlap time.Duration) (string, error) {
 	secret := auth.NewSigningSecret()
 	event := audit.Event{Action: "caller_rotated", Target: name, Facts: map[string]string{}}
-	return secret, s.core.Rotate(ctx, actor, event, overlap, func(tx *store.Tx, oldUntil time.Time) error {
-		return tx.RotateCaller(ctx, name, s.core.SealingKey().Seal(secret), oldUntil)
+	return secret, s.core.Rotate(ctx, actor, event, overlap, func(tx *store.Tx) (store.ReplacedSecret, error) {
+		old, err := tx.RotateCaller(ctx, name, s.core.SealingKey().Seal(secret))
+		return store.ReplacedSecret{Owner: store.Owner{Caller: name}, SigningSecret: old}, err
 	})
 }

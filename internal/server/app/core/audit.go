@@ -2,16 +2,11 @@ package core
 
 import (
 	"context"
-	"time"
 
-	"github.com/samekey/samekey/internal/base/fault"
 	"github.com/samekey/samekey/internal/domain/audit"
 	"github.com/samekey/samekey/internal/domain/auth"
 	"github.com/samekey/samekey/internal/server/store"
 )
-
-// maxOverlap is the longest that old credentials may keep working after a rotation.
-const maxOverlap = 30 * 24 * time.Hour
 
 // Manage runs an admin's change, and logs it.
 func (c *Core) Manage(ctx context.Context, actor auth.Actor, event audit.Event, change func(*store.Tx) error) error {
@@ -23,19 +18,6 @@ func (c *Core) Manage(ctx context.Context, actor auth.Actor, event audit.Event, 
 			return err
 		}
 		return c.Audit(ctx, tx, actor, event)
-	})
-}
-
-func (c *Core) Rotate(
-	ctx context.Context, actor auth.Actor, event audit.Event, overlap time.Duration,
-	change func(tx *store.Tx, oldUntil time.Time) error,
-) error {
-	event.Facts["overlap"] = overlap.String()
-	return c.Manage(ctx, actor, event, func(tx *store.Tx) error {
-		if overlap < 0 || overlap > maxOverlap {
-			return fault.Invalid.New("The overlap must be between nothing and 30 days.").With("field", "overlap")
-		}
-		return change(tx, c.Now().Add(overlap))
 	})
 }
 

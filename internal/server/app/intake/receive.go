@@ -22,10 +22,11 @@ type Service struct {
 	store    *store.Store
 	redactor *privacy.Redactor
 	eraser   *privacy.Eraser
+	recent   *recent
 }
 
 func New(c *core.Core, redactor *privacy.Redactor, eraser *privacy.Eraser) *Service {
-	return &Service{c, c.Store, redactor, eraser}
+	return &Service{c, c.Store, redactor, eraser, &recent{bySource: map[int32]*remembered{}}}
 }
 
 // A Sender is a source, with what proves that a request comes from it.
@@ -88,15 +89,19 @@ func (s *Service) Sender(ctx context.Context, name string) (Sender, error) {
 		return Sender{}, err
 	}
 	format, _ := providers.Feeds.Named(sender.Mapping.Format)
-	if sender.Provider = format.Signature; keys.ProviderSecret != nil {
+	if sender.Provider = format.Signature; keys.ProviderSecret != nil && keys.ProviderFormat == format.Format {
 		if sender.ProviderSecret, err = s.core.SealingKey().Open(keys.ProviderSecret); err != nil {
 			return Sender{}, err
 		}
 	}
 	sender.tokenHashes = [][]byte{keys.TokenHash}
 	sealed := [][]byte{keys.SigningSecret}
-	if s.core.Now().Before(keys.PreviousValidUntil.Time) {
-		sender.tokenHashes, sealed = append(sender.tokenHashes, keys.PreviousTokenHash), append(sealed, keys.PreviousSecret)
+	replaced, err := s.store.ReplacedSecrets(ctx, store.Owner{Source: keys.ID}, s.core.Now())
+	if err != nil {
+		return Sender{}, err
+	}
+	for _, old := range replaced {
+		sender.tokenHashes, sealed = append(sender.tokenHashes, old.TokenHash), append(sealed, old.SigningSecret)
 	}
 	sender.Secrets, err = s.core.Unseal(sealed...)
 	return sender, err

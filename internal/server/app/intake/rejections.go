@@ -28,7 +28,7 @@ const (
 func (s *Service) NoteRejected(ctx context.Context, from Sender, rejected []ingest.Rejection) error {
 	perSource := store.AllRejections
 	if !from.CannotSkip() {
-		perSource, rejected = rejectionsPerSource, rejected[:min(len(rejected), rejectionsPerSource)]
+		perSource = rejectionsPerSource
 	}
 	kept, err := s.eraser.WithoutErasedRejections(ctx, rejected)
 	if err != nil {
@@ -77,24 +77,35 @@ func (s *Service) Rejection(ctx context.Context, actor auth.Actor, source string
 	return list[0], nil
 }
 
+// Reread is what became of a source's rejected records.
+type Reread struct {
+	setup.Counts
+	// NotKept counts those that there was no room for, and that only their sender can give again.
+	NotKept int64 `json:"not_kept,omitzero"`
+}
+
 // ReadAgain reads a source's rejected records under its present settings. One leaves the list only
 // once its records are stored, so this is safe to interrupt and to repeat.
-func (s *Service) ReadAgain(ctx context.Context, actor auth.Actor, name string) (sum Imported, err error) {
+func (s *Service) ReadAgain(ctx context.Context, actor auth.Actor, name string) (Reread, error) {
 	var keys store.SourceKeys
-	err = s.core.Manage(ctx, actor, audit.Event{Action: "rejections_read_again", Target: name}, func(tx *store.Tx) (err error) {
+	err := s.core.Manage(ctx, actor, audit.Event{Action: "rejections_read_again", Target: name}, func(tx *store.Tx) (err error) {
 		if keys, err = tx.LockSource(ctx, name); err == nil && keys.Disabled {
 			err = fault.Invalid.New("The source is disabled. Enable it first.")
 		}
 		return err
 	})
 	if err != nil {
-		return sum, err
+		return Reread{}, err
 	}
-	m := keys.Reading.Mapping
+	sum, err := s.readAllAgain(ctx, name, keys)
+	return Reread{sum.Counts, keys.NotKept}, err
+}
+
+func (s *Service) readAllAgain(ctx context.Context, name string, keys store.SourceKeys) (sum Imported, err error) {
+	m := inUTF8(keys.Reading.Mapping)
 	if err := m.Check(providers.Feeds); err != nil {
 		return sum, err
 	}
-	m.Encoding = "" // what was kept is UTF-8
 	options, err := s.ReadingOptions(ctx, keys.Binding())
 	for before, more := int64(math.MaxInt64), true; more && err == nil; {
 		const atATime = 50

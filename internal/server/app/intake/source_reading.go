@@ -29,7 +29,7 @@ type SourceChange struct {
 	Disabled *bool
 	// Reading edits the settings in force.
 	Reading func(*ingest.Mapping)
-	// ProviderSecret is removed when it is empty, and when the format changes without a new one.
+	// ProviderSecret is removed when it is empty. It outlasts a change of format, and works again after a change back.
 	ProviderSecret *string
 }
 
@@ -60,10 +60,7 @@ func (s *Service) applyChange(keys *store.SourceKeys, change SourceChange, facts
 		keys.Disabled, facts["disabled"] = *change.Disabled, strconv.FormatBool(*change.Disabled)
 	}
 	if change.Reading != nil {
-		before := keys.Reading.Format
-		if change.Reading(&keys.Reading.Mapping); keys.Reading.Format != before {
-			keys.ProviderSecret = nil
-		}
+		change.Reading(&keys.Reading.Mapping)
 		if err := checkReading(keys.Reading.Mapping, keys.Side); err != nil {
 			return err
 		}
@@ -75,6 +72,7 @@ func (s *Service) applyChange(keys *store.SourceKeys, change SourceChange, facts
 	secret := strings.TrimSpace(*change.ProviderSecret)
 	if keys.ProviderSecret, facts["provider_secret"] = nil, "removed"; secret != "" {
 		keys.ProviderSecret, facts["provider_secret"] = s.core.SealingKey().Seal(secret), "set"
+		keys.ProviderFormat = keys.Reading.Format
 		return checkProviderSecret(keys.Reading.Format, secret)
 	}
 	return nil
@@ -129,12 +127,11 @@ func (s *Service) PreviewSample(ctx context.Context, actor auth.Actor, to ingest
 	if err := m.Check(providers.Feeds); err != nil {
 		return preview.Preview{}, &core.FileError{Cause: err}
 	}
-	m.Encoding = "" // what was pasted is text already
 	options, err := s.ReadingOptions(ctx, to)
 	if err != nil {
 		return preview.Preview{}, err
 	}
-	return tryReading("", sample, m, options)
+	return tryReading("", sample, inUTF8(m), options)
 }
 
 func tryReading(name, content string, m ingest.Mapping, options ingest.Options) (p preview.Preview, err error) {

@@ -3,6 +3,7 @@ package intake
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,7 +35,23 @@ func (s *Service) Sources(ctx context.Context, actor auth.Actor) ([]setup.Source
 	if err := actor.Require(auth.Manage); err != nil {
 		return nil, err
 	}
-	return s.store.Sources(ctx)
+	sources, err := s.store.Sources(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ends, err := s.store.OldSecretsEnd(ctx, s.core.Now())
+	if err != nil {
+		return nil, err
+	}
+	counts, err := s.store.CountRejections(ctx)
+	for i := range sources {
+		source := &sources[i]
+		source.OldSecretsEnd = ends[store.Owner{Source: source.ID}]
+		if at := slices.IndexFunc(counts, func(r setup.Rejected) bool { return r.SourceID == source.ID }); at >= 0 {
+			source.Rejected = counts[at]
+		}
+	}
+	return sources, err
 }
 
 // A NewSource needs only a name.
@@ -76,21 +93,32 @@ func checkSource(name string, keys store.SourceKeys) error {
 // RotateSource gives a source new credentials. The old ones work too during the overlap. No overlap
 // means a leak, so nothing that let a request in works any more: the provider's secret goes as well.
 func (s *Service) RotateSource(ctx context.Context, actor auth.Actor, name string, overlap time.Duration) (Credentials, error) {
-	made, keys := s.newCredentials(name)
+	made, fresh := s.newCredentials(name)
 	event := audit.Event{Action: "source_rotated", Target: name, Facts: map[string]string{}}
-	err := s.core.Rotate(ctx, actor, event, overlap, func(tx *store.Tx, oldUntil time.Time) error {
-		old, err := tx.LockSource(ctx, name)
+	err := s.core.Rotate(ctx, actor, event, overlap, func(tx *store.Tx) (old store.ReplacedSecret, err error) {
+		keys, err := tx.LockSource(ctx, name)
+		if err != nil {
+			return old, err
+		}
+		old.Source, old.TokenHash, old.SigningSecret = keys.ID, keys.TokenHash, keys.SigningSecret
+		keys.TokenHash, keys.SigningSecret = fresh.TokenHash, fresh.SigningSecret
+		if overlap == 0 && keys.ProviderSecret != nil {
+			keys.ProviderSecret, event.Facts["provider_secret"] = nil, "removed"
+			made.ProviderSecretRemoved = keys.ProviderFormat == keys.Reading.Format
+		}
+		return old, tx.ChangeSource(ctx, keys)
+	})
+	return made, err
+}
+
+// RemoveSource ends a source's credentials and frees its name. Its records go on counting. Its rejected
+// records stay for their time, and pass to a new source of that name.
+func (s *Service) RemoveSource(ctx context.Context, actor auth.Actor, name string) error {
+	return s.core.Manage(ctx, actor, audit.Event{Action: "source_removed", Target: name}, func(tx *store.Tx) error {
+		keys, err := tx.LockSource(ctx, name)
 		if err != nil {
 			return err
 		}
-		if overlap == 0 && old.ProviderSecret != nil {
-			old.ProviderSecret, event.Facts["provider_secret"] = nil, "removed"
-			made.ProviderSecretRemoved = true
-			if err := tx.ChangeSource(ctx, old); err != nil {
-				return err
-			}
-		}
-		return tx.RotateSource(ctx, name, keys, oldUntil)
+		return tx.RemoveSource(ctx, keys.ID)
 	})
-	return made, err
 }

@@ -104,7 +104,7 @@ func TestAnOwnReceiverIsTriedBeforeItIsSaved(t *testing.T) {
 		said := string(s.Admin(422, "PUT /connections/"+name, settings).Body)
 		Equal(t, said+" says "+words, strings.Contains(said, words), true)
 	}
-	refused("other", own(receiver(t, nil, nil)), "a `lookup`")
+	refused("other", own(receiver(t, nil, nil)), "a “lookup”")
 	refused("orders", With(own(receiver(t, nil, nil)), Object{"read_key": "mistyped"}), "does not accept")
 	refused("orders", own(receiver(t, map[string]string{"*": "404 {}"}, nil)), "404")
 	refused("orders", own(receiver(t, map[string]string{"*": `200 {"data":[{"id":"any"}]}`}, nil)), "never used")
