@@ -40,7 +40,15 @@ func IsUnavailable(err error) bool {
 		}
 	}
 	// Connection, read-only transaction, deadlock, resources, lock timeout, shutdown, I/O.
-	return inClass(err, "08", "25", "40", "53", "55", "57", "58")
+	return inClass(err, "08", "25", "40", "53", "55", "57", "58") || isWorkerLost(err)
+}
+
+// isWorkerLost goes by where Citus raised the error, since it has no code for a connection that breaks while in use.
+func isWorkerLost(err error) bool {
+	const internalError = "XX000"
+	talkToWorkers := []string{"remote_commands.c", "remote_transaction.c", "adaptive_executor.c"}
+	refusal, ok := errors.AsType[*pq.Error](err)
+	return ok && refusal.Code == internalError && slices.Contains(talkToWorkers, refusal.File)
 }
 
 func inClass(err error, classes ...string) bool {

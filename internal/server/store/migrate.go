@@ -1,10 +1,10 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io/fs"
+	"strings"
 	"testing/fstest"
 	"time"
 
@@ -114,6 +114,12 @@ func migrationFiles(ctx context.Context, db *sqlx.DB) (fs.FS, error) {
 		return nil, fmt.Errorf(`the extension pg_trgm is in a schema that this user may not use: `+
 			`have its owner run "GRANT USAGE ON SCHEMA %s" for this user`, schema.Name)
 	}
+	adapt := strings.NewReplacer(
+		"gin_trgm_ops", schema.Name+".gin_trgm_ops",
+		// The extension is there by now, and Citus refuses this to all but its owner.
+		"CREATE EXTENSION IF NOT EXISTS pg_trgm;", "",
+		// Otherwise Citus creates no function once the transaction has read a spread table. PostgreSQL ignores it.
+		"-- +goose Up\n", "-- +goose Up\nSET LOCAL citus.multi_shard_modify_mode = sequential;\n")
 	names, err := fs.Glob(migrations.Files, "*.sql")
 	files := fstest.MapFS{}
 	for _, name := range names {
@@ -121,9 +127,7 @@ func migrationFiles(ctx context.Context, db *sqlx.DB) (fs.FS, error) {
 		if err != nil {
 			return nil, err
 		}
-		// The extension is there by now, and Citus refuses this to all but its owner.
-		text = bytes.ReplaceAll(text, []byte("CREATE EXTENSION IF NOT EXISTS pg_trgm;"), nil)
-		files[name] = &fstest.MapFile{Data: bytes.ReplaceAll(text, []byte("gin_trgm_ops"), []byte(schema.Name+".gin_trgm_ops"))}
+		files[name] = &fstest.MapFile{Data: []byte(adapt.Replace(string(text)))}
 	}
 	return files, err
 }

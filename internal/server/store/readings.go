@@ -78,8 +78,8 @@ type Replaced struct {
 	By int64
 }
 
-const whereReplaced = `
-	WHERE unit = ANY ($1::bigint[]) AND digest = ANY ($2::bytea[]) AND source_id = $3 AND NOT voided
+const whereReplaced = ` AS replaced (its_unit, its_digest)
+	WHERE unit = its_unit AND digest = its_digest AND source_id = $3 AND NOT voided
 		AND submission_id IS DISTINCT FROM $4`
 
 func (q Queries) replacedArguments(r Replaced) []any {
@@ -91,7 +91,8 @@ func (q Queries) replacedArguments(r Replaced) []any {
 
 // AnyStored reports whether some of the records are stored, and count.
 func (q Queries) AnyStored(ctx context.Context, r Replaced) (bool, error) {
-	found, err := all[int](ctx, q, `SELECT 1 FROM records`+whereReplaced+` LIMIT 1`, q.replacedArguments(r)...)
+	found, err := all[int](ctx, q.spread(), `
+		SELECT 1 FROM records, unnest($1::bigint[], $2::bytea[])`+whereReplaced+` LIMIT 1`, q.replacedArguments(r)...)
 	return len(found) > 0, err
 }
 
@@ -105,9 +106,9 @@ func (tx *Tx) VoidReplaced(ctx context.Context, r Replaced, holder setup.Submiss
 	if err != nil {
 		return nil, err
 	}
-	units, err := all[cases.Unit](ctx, tx.Queries,
-		`UPDATE records SET voided = true, submission_id = $5`+whereReplaced+` RETURNING unit`,
-		append(tx.replacedArguments(r), id.Int64)...)
+	units, err := all[cases.Unit](ctx, tx.spread(), `
+		UPDATE records SET voided = true, submission_id = $5 FROM unnest($1::bigint[], $2::bytea[])`+whereReplaced+`
+		RETURNING unit`, append(tx.replacedArguments(r), id.Int64)...)
 	if err != nil {
 		return nil, err
 	}

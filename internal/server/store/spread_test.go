@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -15,14 +16,16 @@ import (
 
 	"github.com/pressly/goose/v3"
 
+	"github.com/samekey/samekey/internal/domain/setup"
 	"github.com/samekey/samekey/internal/testing/pgtest"
 	"github.com/samekey/samekey/reconcile"
 )
 
 // This holds where no cluster is at hand, as in CI.
-func TestEveryReadOfRecordsOrLinksAwaitsTheWorkers(t *testing.T) {
+func TestEveryStatementOnRecordsOrLinksKeepsToTheContractOfSpread(t *testing.T) {
 	reads := regexp.MustCompile(`(FROM|JOIN|UPDATE|USING) (records|links)\b|probe_links|deleteLinks`)
 	runs := regexp.MustCompile(`^((one|all)\[|\w+(\.\w+(\(\))?)*\.(each|exec|change)\()`)
+	writes := regexp.MustCompile(`(DELETE FROM|UPDATE) (records|links)\b`)
 	found := 0
 	for _, path := range must(filepath.Glob("*.go")) {
 		if strings.HasSuffix(path, "_test.go") {
@@ -40,6 +43,9 @@ func TestEveryReadOfRecordsOrLinksAwaitsTheWorkers(t *testing.T) {
 			}
 			if found++; !strings.Contains(text, ".spread()") {
 				t.Errorf("%s: this statement does not run through spread", files.Position(call.Pos()))
+			}
+			if strings.Contains(text, "LATERAL") || writes.MatchString(text) && !strings.Contains(text, "unnest(") {
+				t.Errorf("%s: this statement is not as spread asks", files.Position(call.Pos()))
 			}
 		}
 	}
@@ -133,6 +139,35 @@ func TestNoReadOverlooksACommitThatACrashCutInHalf(t *testing.T) {
 	allAreFound(keys, records)
 }
 
+// In one phase a worker would commit first, and a crash could keep a change and lose the work of judging it.
+func TestAWriteToASingleWorkerCommitsInTwoPhases(t *testing.T) {
+	t.Parallel()
+	s, _ := onCluster(t)
+	ctx, single := t.Context(), arrivals(attempt("a"))
+	units := unitsOf(s, "a")
+	for _, write := range []func(*Tx) error{
+		func(tx *Tx) error {
+			single.Submission = must(tx.AddSubmission(ctx, setup.Submission{Kind: KindImport}))
+			_, err := tx.AddRecords(ctx, single)
+			return err
+		},
+		func(tx *Tx) error { return tx.AddLinks(ctx, []UnitLink{{Unit: units[0]}}) },
+		func(tx *Tx) error { return tx.RemoveLinks(ctx, []UnitLink{{Unit: units[0]}}) },
+		func(tx *Tx) error { return tx.RewriteRecords(ctx, single.Records) },
+		func(tx *Tx) error {
+			_, err := tx.VoidSome(ctx, single.Submission, 1)
+			return err
+		},
+		func(tx *Tx) error { return tx.RemoveRecords(ctx, units, nil, time.Now()) },
+	} {
+		ok(t, s.spread().awaitWorkers(ctx))
+		ok(t, s.Atomically(ctx, write))
+		if len(must(all[string](ctx, s.Queries, `SELECT gid FROM pg_dist_transaction`))) == 0 {
+			t.Error("a write was committed in one phase")
+		}
+	}
+}
+
 func TestLaterMigrationsApplyToADistributedInstallation(t *testing.T) {
 	t.Parallel()
 	const firstThatSpreads = 35
@@ -141,15 +176,14 @@ func TestLaterMigrationsApplyToADistributedInstallation(t *testing.T) {
 	defer db.Close()
 	s := &Store{Queries: Queries{db: db, aside: db, indexKey: master.Key("index")}, pool: db}
 	files := must(migrationFiles(ctx, db)).(fstest.MapFS)
-	// These do to the large tables what released migrations did.
-	files["09998_columns.sql"] = &fstest.MapFile{Data: []byte(`-- +goose Up
+	// This one has every record judged again, and does to the large tables what other released migrations did.
+	files["09999_columns.sql"] = &fstest.MapFile{Data: append(slices.Clip(files["00031_sameness.sql"].Data), `
 		ALTER TABLE records ADD COLUMN note text;
 		CREATE INDEX records_by_note ON records (note);
 		UPDATE records SET note = receiver;
 		CREATE TABLE noted AS SELECT unit, note FROM records;
 		DELETE FROM links WHERE unit IN (SELECT unit FROM noted);
-		CREATE FUNCTION count_noted() RETURNS bigint LANGUAGE sql AS 'SELECT count(note) FROM noted';`)}
-	files["09999_judge_again.sql"] = files["00031_sameness.sql"]
+		CREATE FUNCTION count_noted() RETURNS bigint LANGUAGE sql AS 'SELECT count(note) FROM noted';`...)}
 	provider := must(goose.NewProvider(goose.DialectPostgres, db.DB, files))
 
 	must(provider.UpTo(ctx, firstThatSpreads))

@@ -44,6 +44,10 @@ func Main(m *testing.M) { os.Exit(Run(m)) }
 // Run is Main for a TestMain that has more to do afterwards. It returns the exit code.
 func Run(m *testing.M) int {
 	inMain = true
+	if bin := os.Getenv(citusVariable); bin != "" {
+		// An older pg_dump would refuse the cluster.
+		_ = os.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	}
 	code := m.Run()
 	if err := errors.Join(plain.close(), shared.close()); err != nil {
 		fmt.Fprintln(os.Stderr, "pgtest:", err)

@@ -19,7 +19,9 @@ func (s *Site) SQL(statements string) {
 }
 
 func (s *Site) AgeEverything() {
-	s.SQL(`UPDATE records SET at = at - interval '100 days', received_at = received_at - interval '100 days';
+	// Citus refuses such a sum with a time zone in it.
+	s.SQL(`UPDATE records SET at = timezone('UTC', timezone('UTC', at) - interval '100 days'),
+			received_at = timezone('UTC', timezone('UTC', received_at) - interval '100 days');
 		UPDATE cases SET closed_at = closed_at - interval '100 days'`)
 }
 

@@ -39,7 +39,7 @@ func (m *team) awaitBlocked(db *sql.DB, count int, done <-chan error) {
 func (m *team) stallArrival(db *sql.DB, key string) (resume func()) {
 	_, err := db.Exec(`
 		CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_advisory_xact_lock(7); RETURN NULL; END';
-		CREATE TRIGGER stall AFTER INSERT ON records FOR EACH STATEMENT EXECUTE FUNCTION stall()`)
+		CREATE TRIGGER stall AFTER INSERT ON source_tallies FOR EACH STATEMENT EXECUTE FUNCTION stall()`)
 	m.OK(err)
 	gate, err := db.Begin()
 	m.OK(err)
