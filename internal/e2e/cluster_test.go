@@ -25,6 +25,8 @@ func TestDistributeSaysWhatAPlainPostgreSQLLacks(t *testing.T) {
 	}
 }
 
+// The tests below need SAMEKEY_TEST_CITUS, which also moves those that call serve onto a cluster.
+
 // recordsOnWorkers runs "distribute", and reads its answer.
 func (s *server) recordsOnWorkers() (records []int) {
 	s.T.Helper()
