@@ -217,7 +217,8 @@ func (s *Scoring) Scorecard() []Score {
 		return cmp.Or(strings.Compare(a.caller, b.caller), strings.Compare(a.receiver, b.receiver))
 	}) {
 		c := *s.counts[pair]
-		c.Caller, c.Receiver, c.DuplicateEffects.Likely = pair.caller, pair.receiver, s.asking.repeatFindings().open[pair]
+		c.Caller, c.Receiver = pair.caller, pair.receiver
+		c.DuplicateEffects.Likely = s.asking.repeatFindings().open[pair]
 		scores = append(scores, c.graded())
 	}
 	return scores

@@ -157,7 +157,8 @@ func (s *Scoring) Sightings() (all []Sightings) {
 			return
 		}
 		all = append(all, Sightings{
-			Stream: int64(hashOf(string(encode(of.code)))), Count: len(list), Oldest: list[0].at, Newest: list[len(list)-1].at,
+			Stream: int64(hashOf(string(encode(of.code)))), Count: len(list),
+			Oldest: list[0].at, Newest: list[len(list)-1].at,
 			Encoded: encode(func(c *codec) {
 				of.code(c)
 				codeSightings(c, &list, paths)

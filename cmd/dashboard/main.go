@@ -31,7 +31,7 @@ var errCheckFailed = errors.New("check failed")
 // commands lists the subcommands. The Run method of each may take a context.Context.
 func commands() []kong.Option {
 	return []kong.Option{
-		kong.DynamicCommand("check", "Recompute the cases and the audit log from the database, and report any difference.", "", &checkCommand{}),
+		kong.DynamicCommand("check", "Recompute the cases, the scorecard and the audit log from the database, and report any difference.", "", &checkCommand{}),
 		kong.DynamicCommand("convert", "Print the records in files of events, spans, logs or rows as JSON Lines.", "", &convertCommand{}),
 		kong.DynamicCommand("demo", "Run a throwaway dashboard with two weeks of a fictional shop's traffic in it.", "", &demoCommand{}),
 		kong.DynamicCommand("distribute", "Spread the records over a Citus cluster. It is safe to interrupt, and to run again.",

@@ -137,16 +137,6 @@ func BenchmarkPages(b *testing.B) {
 	b.ReportMetric(s.peakMB(), "peak-MB")
 }
 
-// countScorecard returns once the stored count has every record.
-func countScorecard(s *server) time.Duration {
-	s.SQL(`UPDATE scorecard SET rest_until = now()`)
-	start := time.Now()
-	for Decode[struct{ Counting bool }](s.Admin(200, "GET /scorecard", nil)).Counting {
-		time.Sleep(time.Second)
-	}
-	return time.Since(start)
-}
-
 // doubleCharges spreads some over three currencies and a year, with order numbers from first on.
 func doubleCharges(first, count int64) (records []Object) {
 	for n := first; n < first+count; n++ {

@@ -15,6 +15,7 @@ import (
 	"github.com/samekey/samekey/internal/server/app/callers"
 	"github.com/samekey/samekey/internal/server/app/connections"
 	"github.com/samekey/samekey/internal/server/app/core"
+	"github.com/samekey/samekey/internal/server/app/counting"
 	"github.com/samekey/samekey/internal/server/app/desk"
 	"github.com/samekey/samekey/internal/server/app/forms"
 	"github.com/samekey/samekey/internal/server/app/identity"
@@ -84,7 +85,8 @@ func New(db *store.Store, options Options) *App {
 	}
 	c := core.New(db, cmp.Or(options.Log, slog.Default()), options.PublicURL, options.Now)
 	eraser, redactor := privacy.NewEraser(c), privacy.NewRedactor(c)
-	queue, counter, sender := judging.NewQueue(c, redactor, eraser), insight.NewCounter(c), alerts.NewSender(c)
+	sums := counting.New(c)
+	queue, counter, sender := judging.NewQueue(c, redactor, eraser), insight.NewCounter(c, sums), alerts.NewSender(c)
 
 	a := &App{core: c, Eraser: eraser, Retention: privacy.NewRetention(c), Forms: forms.New(c)}
 	a.Identity = identity.New(c, identity.Options{AdminToken: options.AdminToken, SingleSignOn: options.SingleSignOn})
@@ -97,7 +99,7 @@ func New(db *store.Store, options Options) *App {
 	a.Settings = settings.New(c, redactor, queue)
 	a.Insight = insight.New(c, a.Settings, counter)
 	a.Alerts = alerts.New(c, sender)
-	a.Auditing = auditing.New(c, redactor, eraser, queue)
+	a.Auditing = auditing.New(c, redactor, eraser, queue, sums)
 	a.Background = Background{
 		Judging: queue, Redactor: redactor, Bulk: bulk.NewRunner(c, a.Desk), Counter: counter,
 		Watcher: alerts.NewWatcher(c, a.Insight), Announcer: alerts.NewAnnouncer(c), Alerts: sender,

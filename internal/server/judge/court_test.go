@@ -3,6 +3,7 @@ package judge
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -190,11 +191,26 @@ func (c *court) agrees() int {
 	return len(whole.Cases)
 }
 
-// surveysEachRecordOnce reads in small pages, so that a unit may be found from several.
-func (c *court) surveysEachRecordOnce(perPage int) {
+// survey gives the number of records in each group.
+func (c *court) survey() (sizes []int) {
+	c.t.Helper()
+	units, _, err := c.Store.UnitsAfter(c.t.Context(), math.MinInt64, nil, math.MaxInt32)
+	c.ok(err)
+	c.ok(c.Survey(c.t.Context(), units, func(groups []Surveyed) error {
+		for _, g := range groups {
+			sizes = append(sizes, g.Read().Records)
+		}
+		return nil
+	}))
+	return sizes
+}
+
+func (c *court) surveysEachRecordOnce() {
 	c.t.Helper()
 	surveyed := 0
-	c.ok(c.survey(c.t.Context(), perPage, func(reading *cases.Reading) { surveyed += reading.Records }))
+	for _, records := range c.survey() {
+		surveyed += records
+	}
 	if want := reconcile.Reconcile(c.ledger, c.Config, c.Now).Records; surveyed != want {
 		c.t.Errorf("a survey counts %d records of %d", surveyed, want)
 	}

@@ -3,9 +3,9 @@ package judge
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
-	"github.com/samekey/samekey/internal/domain/cases"
 	"github.com/samekey/samekey/reconcile"
 )
 
@@ -35,9 +35,7 @@ func TestAHotEventIsJudgedOneContentAtATime(t *testing.T) {
 		t.Errorf("%d cases; one send is read among %d, and a twin among %d", found, alone, twin)
 	}
 
-	surveyed := 0
-	c.ok(c.Survey(t.Context(), func(reading *cases.Reading) { surveyed = max(surveyed, reading.Records) }))
-	if surveyed != 4 {
+	if surveyed := slices.Max(c.survey()); surveyed != 4 {
 		t.Errorf("the scorecard sees %d of the event's records together", surveyed)
 	}
 

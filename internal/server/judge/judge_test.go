@@ -34,7 +34,7 @@ func TestOddLedgersComeToRestAtTheAnswerOfTheWhole(t *testing.T) {
 	if c.agrees() == 0 {
 		t.Error("there is no case to compare")
 	}
-	c.surveysEachRecordOnce(100)
+	c.surveysEachRecordOnce()
 }
 
 func TestOddLedgersComeToRestAfterAVoid(t *testing.T) {
@@ -114,7 +114,7 @@ func TestALostPutIsSettledByTheNextAndDrawsInNoOther(t *testing.T) {
 		if settled, latest := c.groupSize(put(0, status)), c.groupSize(put(50, 200)); settled != 2 || latest != 1 {
 			t.Errorf("status %d: the oldest is read among %d records, and the latest among %d", status, settled, latest)
 		}
-		c.surveysEachRecordOnce(1)
+		c.surveysEachRecordOnce()
 	}
 }
 
@@ -176,7 +176,7 @@ func TestASurveyCountsOnceARecordThatOthersFindAndThatFindsNone(t *testing.T) {
 		}))
 	}
 	c.add(records...)
-	c.surveysEachRecordOnce(1)
+	c.surveysEachRecordOnce()
 }
 
 func TestAResultIDOfOKJoinsNothing(t *testing.T) {

@@ -36,53 +36,65 @@ func (j Judge) ReadGroups(ctx context.Context, units []cases.Unit) (readings []G
 	return readings, partial, err
 }
 
-// recordsPerPage is how many records' groups are read at a time, when all are.
-const recordsPerPage = 5000
-
-// Survey visits every stored record once, a group at a time, without writing.
-func (j Judge) Survey(ctx context.Context, visit func(*cases.Reading)) error {
-	return j.survey(ctx, recordsPerPage, visit)
+// A Surveyed group has every request of its events.
+type Surveyed struct {
+	// Empty are its units that have no record that counts, and Units the others.
+	Units, Empty []cases.Unit
+	// Read gives nil for a group that cannot be judged.
+	Read func() *cases.Reading
 }
 
-func (j Judge) survey(ctx context.Context, perPage int, visit func(*cases.Reading)) error {
-	return j.everyGroup(ctx, perPage, func(groups []*group, visited func(cases.Unit) bool) error {
-		for _, g := range groups {
-			// A link may lead one way only, to a unit that has no need of this group.
+// Survey visits the groups of some units without writing, as many at a time as fit in memory. No unit comes twice.
+func (j Judge) Survey(ctx context.Context, units []cases.Unit, visit func([]Surveyed) error) error {
+	visited := make(map[cases.Unit]bool, len(units))
+	return j.inPieces(ctx, units, nil, heavy, false, func(groups []*group) error {
+		list := make([]Surveyed, len(groups))
+		for i, g := range groups {
 			g.leaveOut(visited)
-			if reading := j.read(g); g.err == nil {
-				visit(reading)
+			for _, unit := range g.recordUnits {
+				visited[unit] = true
 			}
+			for _, unit := range g.units {
+				if visited[unit] || g.err != nil {
+					list[i].Units = append(list[i].Units, unit)
+				} else {
+					list[i].Empty = append(list[i].Empty, unit)
+				}
+				visited[unit] = true
+			}
+			list[i].Read = func() *cases.Reading { return j.read(g) }
 		}
-		return nil
+		return visit(list)
 	})
 }
 
-func (g *group) leaveOut(unwanted func(cases.Unit) bool) {
+func (g *group) leaveOut(unwanted map[cases.Unit]bool) {
 	kept := 0
 	for i, unit := range g.recordUnits {
-		if !unwanted(unit) {
+		if !unwanted[unit] {
 			g.records[kept], g.recordUnits[kept] = g.records[i], unit
 			kept++
 		}
 	}
 	g.records, g.recordUnits = g.records[:kept], g.recordUnits[:kept]
+	g.units = slices.DeleteFunc(slices.Clone(g.units), func(unit cases.Unit) bool { return unwanted[unit] })
 }
 
-// everyGroup also says which units were in an earlier group.
-func (j Judge) everyGroup(
-	ctx context.Context, perPage int, visit func(groups []*group, visited func(cases.Unit) bool) error,
-) error {
+// recordsPerPage is how many records' groups are read at a time, when all are.
+const recordsPerPage = 5000
+
+func (j Judge) everyGroup(ctx context.Context, visit func([]*group) error) error {
 	// All units up to from have been visited, and ahead has those after it that have.
 	from, ahead := cases.Unit(math.MinInt64), map[cases.Unit]bool{}
 	visited := func(unit cases.Unit) bool { return unit <= from || ahead[unit] }
 	for {
-		units, last, err := j.Store.UnitsAfter(ctx, from, nil, perPage)
+		units, last, err := j.Store.UnitsAfter(ctx, from, nil, recordsPerPage)
 		if err != nil || last == from {
 			return err
 		}
 		seeds := slices.DeleteFunc(slices.Clone(units), visited)
 		err = j.inPieces(ctx, seeds, nil, heavy, false, func(groups []*group) error {
-			err := visit(groups, visited)
+			err := visit(groups)
 			for _, g := range groups {
 				for _, unit := range g.units {
 					ahead[unit] = true

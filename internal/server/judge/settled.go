@@ -61,7 +61,7 @@ func (j Judge) linksOf(g *group) (all []store.UnitLink) {
 // Differences judges every record afresh, without writing, and describes each stored case that
 // differs from the answer.
 func (j Judge) Differences(ctx context.Context) (differences []string, err error) {
-	err = j.everyGroup(ctx, recordsPerPage, func(groups []*group, _ func(cases.Unit) bool) error {
+	err = j.everyGroup(ctx, func(groups []*group) error {
 		stored, err := j.storedCases(ctx, groups)
 		if err != nil {
 			return err

@@ -73,6 +73,3 @@ func (tx *Tx) RewriteOperations(ctx context.Context, change func(receiver, opera
 	}
 	return nil
 }
-
-// DropCount drops the stored count of the scorecard, whose questions quote records.
-func (tx *Tx) DropCount(ctx context.Context) error { return tx.exec(ctx, dropCount) }

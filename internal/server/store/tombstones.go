@@ -48,8 +48,8 @@ func (tx *Tx) SaveTombstone(ctx context.Context, id string, t *erasure.Tombstone
 	if err := tx.exec(ctx, `UPDATE installation SET erasures = erasures + 1`); err != nil {
 		return err
 	}
-	// Its questions and routes may quote the subject. [Tx.SaveCount] relies on this order.
-	return tx.exec(ctx, dropCount)
+	// Its questions and routes may quote the subject.
+	return tx.DropCount(ctx)
 }
 
 func markList(marks []erasure.Mark) []byte {

@@ -57,7 +57,7 @@ func Run(ctx context.Context, a *app.App, judges int, lull *Lull) {
 		{"expire instructions", 1, 10 * time.Second, nil, once(jobs.Outbox.Expire)},
 		{"remove old records", 1, time.Second, nil, a.Retention.Advance},
 		{"finish erasures", 1, time.Second, nil, once(a.Eraser.FinishErasures)},
-		// Its rest finds what another server asked for and then did not finish.
+		// After each rest it finds what another server asked for, or else counts a little unasked.
 		{"count the scorecard", 1, time.Second, jobs.Counter.CountWanted(), once(jobs.Counter.Count)},
 		{"recover commits across nodes", 1, 2 * time.Second, nil, once(jobs.Judging.RecoverCommits)},
 		{"tidy", 1, 10 * time.Minute, nil, once(a.Retention.Tidy)},

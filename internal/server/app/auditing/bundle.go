@@ -176,8 +176,8 @@ func (s *Service) dossierOf(c *cases.Case, records []cases.StoredRecord, evidenc
 	return dossier
 }
 
-// Check judges what is pending, then recomputes every case and the whole audit log from the
-// database, and describes each difference.
+// Check judges what is pending, then recomputes every case, the scorecard and the whole audit log
+// from the database, and describes each difference.
 func (s *Service) Check(ctx context.Context, actor auth.Actor) ([]string, error) {
 	if err := actor.Require(auth.Manage); err != nil {
 		return nil, err
@@ -193,12 +193,16 @@ func (s *Service) Check(ctx context.Context, actor auth.Actor) ([]string, error)
 	if err != nil {
 		return nil, err
 	}
+	inSums, err := s.sums.Check(ctx, s.queue.CatchUp)
+	if err != nil {
+		return nil, err
+	}
 	unerased, err := s.eraser.CheckErasures(ctx)
 	if err != nil {
 		return nil, err
 	}
 	inLog, err := s.checkLog(ctx, actor)
-	return slices.Concat(differences, unerased, inLog), err
+	return slices.Concat(differences, inSums, unerased, inLog), err
 }
 
 // checkLog does what an auditor would: it verifies a bundle of everything.

@@ -11,6 +11,7 @@ import (
 	"github.com/samekey/samekey/internal/domain/auth"
 	"github.com/samekey/samekey/internal/domain/cases"
 	"github.com/samekey/samekey/internal/server/app/core"
+	"github.com/samekey/samekey/internal/server/app/counting"
 	"github.com/samekey/samekey/internal/server/app/judging"
 	"github.com/samekey/samekey/internal/server/app/privacy"
 	"github.com/samekey/samekey/internal/server/store"
@@ -22,10 +23,13 @@ type Service struct {
 	redactor *privacy.Redactor
 	eraser   *privacy.Eraser
 	queue    *judging.Queue
+	sums     *counting.Sums
 }
 
-func New(c *core.Core, redactor *privacy.Redactor, eraser *privacy.Eraser, queue *judging.Queue) *Service {
-	return &Service{c, c.Store, redactor, eraser, queue}
+func New(
+	c *core.Core, redactor *privacy.Redactor, eraser *privacy.Eraser, queue *judging.Queue, sums *counting.Sums,
+) *Service {
+	return &Service{c, c.Store, redactor, eraser, queue, sums}
 }
 
 // Checkpoint returns the log's latest checkpoint, and the key that checks it.

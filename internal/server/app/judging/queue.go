@@ -55,6 +55,9 @@ func (q *Queue) judgeClaim(ctx context.Context, heavy bool) (claim store.Claim, 
 		if current.Redacting() {
 			return store.ErrRedacting
 		}
+		if err := tx.NoteJudged(ctx, claim); err != nil {
+			return err
+		}
 		return tx.While(ctx, func() error { return q.core.Judge(current).Work(ctx, claim, heavy) })
 	})
 	if errors.Is(err, store.ErrRedacting) {

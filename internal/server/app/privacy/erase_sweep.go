@@ -104,7 +104,7 @@ func (s *sweep) eraseRecords(ctx context.Context) error {
 		})
 		if err == nil && s.tx != nil && len(erased) > 0 {
 			err = errors.Join(s.tx.RewriteRecords(ctx, erased), s.tx.RemoveLinks(ctx, outdated),
-				s.tx.AddPendingWithLinks(ctx, store.LaneRejudge, rewritten...))
+				s.tx.AddPendingWithLinks(ctx, store.LaneRejudge, rewritten...), s.tx.NoteForgotten(ctx, rewritten))
 		}
 		if err != nil {
 			return err

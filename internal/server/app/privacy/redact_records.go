@@ -186,6 +186,7 @@ func (rd *Redactor) rewrite(ctx context.Context, tx *store.Tx, plan rewriting, b
 	for _, step := range []func() error{
 		func() error { return tx.StopArrivals(ctx) },
 		func() error { return tx.RewriteRecords(ctx, plan.after) },
+		func() error { return tx.NoteForgotten(ctx, plan.units) },
 		func() error { return tx.AddAliases(ctx, aliases) },
 		func() error { return mergeTwins(ctx, tx, aliases, aliased, by.Config, since) },
 		func() error { return tx.RemoveLinks(ctx, plan.outdated) },

@@ -93,6 +93,9 @@ func (rt *Retention) removeGroups(ctx context.Context, groups []judge.Settled, c
 		if err != nil {
 			return err
 		}
+		if err := tx.NoteForgotten(ctx, all.Units); err != nil {
+			return err
+		}
 		if err := tx.RemoveRecords(ctx, all.Units, all.Links, cutoff); err != nil || len(events) == 0 {
 			return err
 		}
