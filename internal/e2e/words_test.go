@@ -23,8 +23,8 @@ const textForTheDesk = `(() => {
 })()`
 
 var (
-	notForTheDesk = regexp.MustCompile(`(?i)\bcallers?\b|\b(compensate|reissue|ledger)\b|recommended: |\$(customer|service)|` +
-		`\bamount\s+\d+\b|[0-9a-f]{8}(-[0-9a-f]{4}){3}`)
+	notForTheDesk = regexp.MustCompile(`(?i)\bcallers?\b|\b(compensate|reissue|ledger)\b|recommended: |` +
+		`\$(customer|service)|\bamount\s+\d+\b|[0-9a-f]{8}(-[0-9a-f]{4}){3}`)
 	rawCode = regexp.MustCompile(`\b[a-z]+(_[a-z]+)+\b|\[\w[\w ]*\]`)
 	// The engine names a request's fields and quotes its values.
 	demosOwnWords = regexp.MustCompile(`“[^”]*”|\S*/\S+|client_reference|payment_method`)
@@ -46,7 +46,9 @@ func readAsTheDesk(t *testing.T, b *browsertest.Browser) {
 // readEveryOperatorsPage takes one case of each problem, with its problem's page and each of its choices.
 func readEveryOperatorsPage(t *testing.T, s *server, b *browsertest.Browser) {
 	t.Helper()
-	paths := []string{"/", "/queue", "/queue?state=all&cause=gave_up&caller=orders", "/queue?state=awaiting_caller", "/problems"}
+	paths := []string{
+		"/", "/queue", "/queue?state=all&cause=gave_up&caller=orders", "/queue?state=awaiting_caller", "/problems",
+	}
 	seen := map[string]bool{}
 	for _, c := range s.Cases("") {
 		if !seen[c.Problem+c.State] {
@@ -112,7 +114,8 @@ func TestADoubleChargeIsToldInTheDesksWords(t *testing.T) {
 	inspect(b, "words-refund")
 	b.Fill("Reason", "One order.")
 	b.Follow("Refund $29.00")
-	Equal(t, "warning", textsOf(b, "[role=status].warning"), "You decided to refund $29.00. Samekey has not told checkout.")
+	Equal(t, "warning", textsOf(b, "[role=status].warning"),
+		"You decided to refund $29.00. Samekey has not told checkout.")
 	b.Shows("State Waiting for checkout", "Not passed on to checkout")
 	inspect(b, "words-waiting")
 	readAsTheDesk(t, b)
@@ -133,10 +136,12 @@ func TestADoubleChargeIsToldInTheDesksWords(t *testing.T) {
 
 func TestTwoRequestsShowWhereTheyDifferAndWhatEachChoiceGives(t *testing.T) {
 	t.Parallel()
-	s := serve(t, withConfig(t, "receivers: {depot: {operations: [{match: POST /parcels, once_per: 7d, each: /order, fresh: [/batch]}]}}"))
+	const rule = "{match: POST /parcels, once_per: 7d, each: /order, fresh: [/batch]}"
+	s := serve(t, withConfig(t, "receivers: {depot: {operations: ["+rule+"]}}"))
 	b := s.firstAdmin()
 	letter := func(day, eta string) Object {
-		text := strings.Repeat("We thank you. ", 60) + "It comes on " + day + " morning." + strings.Repeat(" Kind regards.", 60)
+		text := strings.Repeat("We thank you. ", 60) + "It comes on " + day + " morning." +
+			strings.Repeat(" Kind regards.", 60)
 		return Object{"event_id": "a", "material": Object{"eta": eta, "text": text}}
 	}
 	pair := Conflict("a")
@@ -152,16 +157,19 @@ func TestTwoRequestsShowWhereTheyDifferAndWhatEachChoiceGives(t *testing.T) {
 	inspect(b, "words-reissue")
 
 	at := time.Now().Add(-time.Hour)
-	declined := With(Charge("cus_1", "o1", "a", 3000, "usd", at), Object{"status": 402, "error_code": "card_declined", "result_id": ""})
+	declined := With(Charge("cus_1", "o1", "a", 3000, "usd", at),
+		Object{"status": 402, "error_code": "card_declined", "result_id": ""})
 	refused := With(Charge("cus_1", "o1", "a", 2400, "usd", at.Add(time.Minute)),
 		Object{"status": 400, "error_code": "idempotency_error", "result_id": ""})
 	b.Visit("/cases/" + s.Open(declined, refused).ID)
-	b.Shows("cus_1 is charged $24.00, and has no earlier one.", "amount $30.00 $24.00 Matters", "was rejected (card declined)")
+	b.Shows("cus_1 is charged $24.00, and has no earlier one.", "amount $30.00 $24.00 Matters",
+		"was rejected (card declined)")
 	readAsTheDesk(t, b)
 
 	parcel := func(batch string, age time.Duration) Object {
 		return With(Sent("p-"+batch), Under(batch), Object{
-			"time": Ago(age), "receiver": "depot", "operation": "POST /parcels", "material": Object{"order": "o-17", "batch": batch},
+			"time": Ago(age), "receiver": "depot", "operation": "POST /parcels",
+			"material": Object{"order": "o-17", "batch": batch},
 		})
 	}
 	b.Visit("/cases/" + s.Open(parcel("b1", 2*time.Hour), parcel("b2", time.Hour)).ID)

@@ -31,7 +31,8 @@ func (v Visit) Steps() (main, more []Step) {
 		}
 	}
 	if v.Verifiable() {
-		label := Label{Text: "Record what you found", Meaning: "Look it up at " + v.ReceiverName() + ", and say if it is there."}
+		label := Label{Text: "Record what you found"}
+		label.Meaning = "Look it up at " + v.ReceiverName() + ", and say whether it is there."
 		place(Step{Label: label, URL: v.URL("/verify"), Recommended: advised == reconcile.RecommendVerify}, false)
 	}
 	for _, option := range v.Detail.Options {
@@ -43,14 +44,16 @@ func (v Visit) Steps() (main, more []Step) {
 			step.Blocked = option.Refusal.Message
 		}
 		// While the outcome is unknown, nothing but finding out is put forward. Nor is a risk.
-		risky := slices.ContainsFunc(option.Risks, func(risk cases.Risk) bool { return !slices.Contains(theirsToWeigh, risk) })
+		risky := slices.ContainsFunc(option.Risks, hidesButton)
 		place(step, advised != reconcile.RecommendVerify && !risky && v.isUsual(option.Action, advised))
 	}
 	return main, more
 }
 
-// theirsToWeigh are the risks that advice to review leaves to the operator. They hide no button.
-var theirsToWeigh = []cases.Risk{cases.Stale, cases.SameEvent, cases.MayBeMeant}
+// hidesButton is false of the risks that advice to review leaves the operator to weigh.
+func hidesButton(risk cases.Risk) bool {
+	return risk != cases.Stale && risk != cases.SameEvent && risk != cases.MayBeMeant
+}
 
 // isUsual reports whether an action is among those that a case of this kind mostly comes down to.
 func (v Visit) isUsual(action cases.Action, advised reconcile.Recommendation) bool {

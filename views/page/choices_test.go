@@ -27,7 +27,8 @@ func TestEachChoiceSaysWhatTheCustomerWillHave(t *testing.T) {
 		},
 		"no answer": {
 			first(reconcile.FateUnknown, "ada"), true,
-			"ada gets nothing new. Whether they have it already is not known. ada gets this one, perhaps for the second time.",
+			"ada gets nothing new. Whether they have it already is not known. " +
+				"ada gets this one, perhaps for the second time.",
 		},
 		"another customer's": {first(reconcile.FateSucceeded, "bob"), false, none},
 		"failed":             {first(reconcile.FateFailed, "ada"), false, none},

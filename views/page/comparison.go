@@ -43,7 +43,7 @@ func (v Visit) Comparison() Comparison {
 		Incoming: Side{"This request", v.incomingStatus(), "", v.Detail.First, v.Detail.Last, incoming},
 		Changes:  identityChanges(stored, incoming),
 	}
-	for _, class := range []reconcile.Class{reconcile.ClassMaterial, reconcile.ClassCosmetic, classFresh, reconcile.ClassVolatile} {
+	for _, class := range classOrder {
 		for _, difference := range v.Detail.Differences {
 			switch {
 			case v.classOf(difference) != class:
@@ -61,7 +61,8 @@ func (v Visit) Comparison() Comparison {
 }
 
 func (v Visit) changeOf(d reconcile.Difference) Change {
-	stored, incoming := v.valueAt(v.Detail.Original.Request, d.Path, d.Stored), v.valueAt(v.Detail.Incoming, d.Path, d.Incoming)
+	stored := v.valueAt(v.Detail.Original.Request, d.Path, d.Stored)
+	incoming := v.valueAt(v.Detail.Incoming, d.Path, d.Incoming)
 	// Without their quotes, 5 and "5" would look the same.
 	if d.Class == reconcile.ClassCosmetic {
 		stored, incoming = literal(d.Stored), literal(d.Incoming)
@@ -72,6 +73,10 @@ func (v Visit) changeOf(d reconcile.Difference) Change {
 
 // classFresh is that of a field in which the team has declared that the sends of one thing may differ.
 const classFresh reconcile.Class = "fresh"
+
+var classOrder = []reconcile.Class{
+	reconcile.ClassMaterial, reconcile.ClassCosmetic, classFresh, reconcile.ClassVolatile,
+}
 
 func (v Visit) classOf(d reconcile.Difference) reconcile.Class {
 	repeat := v.Detail.Kind == reconcile.KindDuplicate || v.Detail.Kind == reconcile.KindPossibleDuplicate
@@ -140,7 +145,7 @@ func Canonical(request reconcile.Request) string {
 var classes = map[reconcile.Class]Label{
 	reconcile.ClassMaterial: {"Matters", Warning, "This changes what the request asks for"},
 	reconcile.ClassCosmetic: {"Cosmetic", Neutral, "The same value, written another way"},
-	classFresh:              {"Expected", Neutral, "Your team has said that this differs each time that one thing is sent"},
+	classFresh:              {"Expected", Neutral, "Your team has said that this differs from send to send"},
 	reconcile.ClassVolatile: {"Ignored", Neutral, "This changes from try to try, and means nothing to the customer"},
 }
 

@@ -139,10 +139,12 @@ func WhyCleared(c *cases.Case) Label {
 		label.Tone = Neutral
 		label.Meaning = "Records that this case rested on were voided. The account above is how it looked with them."
 	case !c.PutRight:
-		label.Meaning = "Records that came later showed that nothing was wrong. The account above is how it looked before them."
+		label.Meaning = "Records that came later showed that nothing was wrong. " +
+			"The account above is how it looked before them."
 	case slices.ContainsFunc(c.Sends, func(send reconcile.Send) bool { return send.Disputed }):
 		label.Tone = Warning
-		label.Meaning = "A dispute has taken the extra payment back. Refund nothing: if you win it, this case returns to the queue."
+		label.Meaning = "A dispute has taken the extra payment back. " +
+			"Refund nothing: if you win it, this case returns to the queue."
 	case slices.ContainsFunc(c.Sends, func(send reconcile.Send) bool { return send.Pending.Positive() }):
 		label.Tone = Info
 		label.Meaning = "The extra payment is being refunded. If the refund fails, this case returns to the queue."

@@ -49,7 +49,9 @@ func (v Visit) Timeline() []Line {
 	for _, event := range v.Detail.Events {
 		entries = append(entries, eventEntry(event))
 	}
-	slices.SortStableFunc(entries, func(a, b *Entry) int { return cmp.Or(a.noLater, a.At).Compare(cmp.Or(b.noLater, b.At)) })
+	slices.SortStableFunc(entries, func(a, b *Entry) int {
+		return cmp.Or(a.noLater, a.At).Compare(cmp.Or(b.noLater, b.At))
+	})
 
 	var t timeline
 	for _, entry := range entries {
@@ -203,6 +205,7 @@ func (l *Line) lane(side reconcile.Side) **Entry {
 }
 
 func (e *Entry) repeatedBy(next *Entry) bool {
-	return e.Label == next.Label && e.Result == next.Result && e.Quote+next.Quote == "" && slices.Equal(e.Facts, next.Facts) &&
+	return e.Label == next.Label && e.Result == next.Result && e.Quote+next.Quote == "" &&
+		slices.Equal(e.Facts, next.Facts) &&
 		(e.record == nil || e.record.Own == next.record.Own && e.record.Key == next.record.Key)
 }

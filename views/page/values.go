@@ -145,7 +145,9 @@ func (v Visit) Amount(money reconcile.Money, written string) string {
 	return v.written(written, v.Detail.Incoming)
 }
 
-func fieldsOutside(request reconcile.Request, differences []reconcile.Difference, show func(string, []byte) Value) Fields {
+func fieldsOutside(
+	request reconcile.Request, differences []reconcile.Difference, show func(pointer string, canonical []byte) Value,
+) Fields {
 	var fields Fields
 	if request.Material == "" {
 		return fields

@@ -16,8 +16,10 @@ func TestLongValuesShowWhereTheyDiffer(t *testing.T) {
 		return v.Before + "[" + v.Text + "]" + v.After
 	}
 	for name, c := range map[string][4]string{
-		"short":          {"Jan 2", "Jan 8", "Jan 2", "Jan 8"},
-		"past the cut":   {long + "1" + long, long + "2" + long, "…" + near + "[1]" + near + "…", "…" + near + "[2]" + near + "…"},
+		"short": {"Jan 2", "Jan 8", "Jan 2", "Jan 8"},
+		"past the cut": {
+			long + "1" + long, long + "2" + long, "…" + near + "[1]" + near + "…", "…" + near + "[2]" + near + "…",
+		},
 		"fits whole":     {near + near + "1", near + near + "2", near + near + "[1]", near + near + "[2]"},
 		"one is longer":  {near, near + "é!", near + "[]", near + "[é!]"},
 		"nothing shared": {"a" + near + "b", "c", "a" + near + "b", "c"},

@@ -161,7 +161,8 @@ func (c *Case) Refusal(action Action, in Circumstances) *fault.Error {
 	standing := c.standingIssue(in)
 	switch {
 	case !c.Offers(action):
-		return ActionNotOffered.New("That is not one of the things that can be done on this case.").With("offered", c.Offered())
+		return ActionNotOffered.New("That is not one of the things that can be done on this case.").
+			With("offered", c.Offered())
 	case action == Reissue && standing != nil && !c.maySendAgain(standing):
 		return standing.refusal()
 	case c.State == AwaitingApproval:
@@ -173,9 +174,11 @@ func (c *Case) Refusal(action Action, in Circumstances) *fault.Error {
 	case action.Sends() && IsErased(c):
 		return ContentErased.New("This request's content was erased, so it cannot be sent again.")
 	case c.namesErasedKey(action):
-		return ContentErased.New("%s", c.say("This request's key was erased, so $service could not tell which one is meant."))
+		return ContentErased.New("%s", c.say("This request's key was erased, so $service could not tell which "+
+			"one is meant."))
 	case action.Sends() && in.Parent != nil && (action == Reissue || c.Fate == reconcile.FateFailed):
-		return AlreadyIssued.New("This request is itself a new event. Decide on the case that issued it, so that only one is ever under way.").
+		return AlreadyIssued.New("This request is itself a new event. Decide on the case that issued it, "+
+			"so that only one is ever under way.").
 			With("case_id", in.Parent.ID).With("key", c.Incoming.Key)
 	case action == Retry:
 		return c.retryRefusal(in)
@@ -193,7 +196,8 @@ func (c *Case) retryRefusal(in Circumstances) *fault.Error {
 	case issue != nil && (issue.CaseID != c.ID || c.sentUnder(issue.Key)), in.reissuedAndLost():
 		return UnsafeRetry.New("A new event was issued for this request. A retry of the old key would send it twice.")
 	case in.Parent != nil && !in.Parent.standsBy(c.Incoming.Key):
-		return UnsafeRetry.New("This request is a new event that its own case no longer stands by. Decide on that case.").With("case_id", in.Parent.ID)
+		return UnsafeRetry.New("This request is a new event that its own case no longer stands by. Decide on that case.").
+			With("case_id", in.Parent.ID)
 	case c.Obstructs(reconcile.RecommendRetry, reconcile.ObstacleNoKey):
 		return UnsafeRetry.New("No key protects this request, so nothing would stop a second effect. Look it up at %s first.", c.Receiver)
 	case !c.RetryUntil.IsZero() && !in.Now.Before(c.RetryUntil):

@@ -47,7 +47,7 @@ func Judge(stored []Case, reading *Reading, now time.Time) []Change {
 		var events []Event
 		for _, other := range continued[i][1:] {
 			changes = append(changes, Change{Case: other})
-			events = append(events, kept.event(now, EventMerged, "Another case turned out to be this one, and was merged into it."))
+			events = append(events, kept.event(now, EventMerged, "Another case of this request was merged into it."))
 		}
 		conclude(kept, events...)
 	}

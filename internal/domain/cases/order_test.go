@@ -35,7 +35,7 @@ func TestACaseTakesNoOtherCustomersEmail(t *testing.T) {
 		records []StoredRecord
 		want    string
 	}{
-		"theirs":               {[]StoredRecord{of("cus_2", "bob@x.test", true), of("cus_1", "ada@x.test", false)}, "ada@x.test"},
+		"theirs":               {[]StoredRecord{of("cus_2", "b@x.test", true), of("cus_1", "a@x.test", false)}, "a@x.test"},
 		"of the request":       {[]StoredRecord{of("", "ada@x.test", true)}, "ada@x.test"},
 		"of a request near it": {[]StoredRecord{of("", "bob@x.test", false)}, ""},
 		"two":                  {[]StoredRecord{of("", "ada@x.test", true), of("", "bob@x.test", true)}, ""},

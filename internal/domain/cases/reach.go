@@ -45,7 +45,7 @@ func (d *Decision) HandOver(by Person, now time.Time) error {
 		return fault.Invalid.New("Samekey makes these refunds itself. Nobody else should.")
 	case i.Status == Delivered || i.Status == Obeyed:
 		return AlreadyDecided.New("%s", Names{Service: i.Caller}.Fill(
-			"This instruction has already reached $service. Make sure that its team does not carry it out a second time."))
+			"This instruction has already reached $service. Make sure that its team does not carry it out twice."))
 	}
 	i.Status, i.DeliveredAt, i.HandedOverBy, i.Untold, i.Held = Delivered, now, by.Name, false, false
 	return nil

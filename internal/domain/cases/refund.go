@@ -183,7 +183,8 @@ func (d *Decision) whyWithdrawn() string {
 	case d.BySamekey():
 		return "Samekey stopped before it had made every refund. Decide again."
 	}
-	return Names{Service: d.Instruction.Caller}.Fill("The instruction was withdrawn before $service got it. Decide again.")
+	names := Names{Service: d.Instruction.Caller}
+	return names.Fill("The instruction was withdrawn before $service got it. Decide again.")
 }
 
 func (c *Case) whyOverdue(d *Decision) string {

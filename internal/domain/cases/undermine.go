@@ -17,7 +17,8 @@ func (c *Case) undermined(d *Decision) string {
 	case !sent && c.worsenedSince(d):
 		return "Since the decision, the records show a more serious problem."
 	case d.Action == Preserve && d.Basis.ResultID != "" && d.Basis.ResultID != c.Original.ResultID:
-		return c.say("Since the decision, the result that was preserved has been corrected, and $service has to be told.")
+		return c.say("Since the decision, the result that was preserved has been corrected, " +
+			"and $service has to be told.")
 	}
 	if why := c.newObstacle(d, sent); why != "" {
 		return why
