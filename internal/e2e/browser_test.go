@@ -114,7 +114,7 @@ func TestAnOperatorsDayWithoutScript(t *testing.T) {
 	b.PressToLoad(browsertest.Enter)
 	b.Shows("These records show no repeat.")
 	b.Follow("Open a case")
-	b.Shows("An operator opened this case")
+	b.Shows("An operator opened a case on it")
 
 	b.Visit("/settings/erasure")
 	b.Fill("Customer", "customer-of-fine")

@@ -83,7 +83,7 @@ func TestADoubleChargeIsToldInTheDesksWords(t *testing.T) {
 	}
 	paid := DoubleCharge("cus_7035", event, 4900, "usd", at)
 	first, second := With(paid[0], order, Object{"result_id": "pi_a"}), With(paid[1], order, Object{"result_id": "pi_b"})
-	later := func(minutes time.Duration) Object { return Object{"time": at.Add(minutes * time.Minute)} }
+	later := func(minutes int) Object { return Object{"time": at.Add(time.Duration(minutes) * time.Minute)} }
 	c := s.Open(first, second,
 		With(refundAtReceiver("pi_a", "20.00"), later(5)),
 		With(caseStateOf("pi_a", "partially_refunded"), later(5), Object{"amount_returned": "20.00"}),

@@ -6,7 +6,9 @@ import (
 )
 
 // lead says who a case is about, and what happened to them: "cus_7035 was charged €329.00 twice".
-func lead(c *cases.Case, email string) string { return account.Of(c).Headline(Customer(c.Subject, email)) }
+func lead(c *cases.Case, email string) string {
+	return account.Of(c).Headline(Customer(c.Subject, email))
+}
 
 // Lead is the case's own headline, which is the one that it has in the queue.
 func (v Visit) Lead() string { return lead(&v.Detail.Case, v.Email()) }

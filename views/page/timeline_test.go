@@ -11,14 +11,14 @@ import (
 )
 
 func TestTheTimelineTellsEachThingOnceAndInOrder(t *testing.T) {
-	at := func(millis time.Duration) time.Time {
-		return time.Unix(1_800_000_000, 0).Add(millis * time.Millisecond)
+	at := func(millis int64) time.Time {
+		return time.UnixMilli(1_800_000_000_000 + millis)
 	}
-	provider := func(millis time.Duration, r reconcile.Record) cases.StoredRecord {
+	provider := func(millis int64, r reconcile.Record) cases.StoredRecord {
 		r.Side, r.Time, r.Currency = reconcile.SideReceiver, at(millis), "USD"
 		return cases.StoredRecord{Record: r, ReceivedAt: at(millis + 700)}
 	}
-	try := func(millis time.Duration) cases.StoredRecord {
+	try := func(millis int64) cases.StoredRecord {
 		return cases.StoredRecord{Record: reconcile.Record{Time: at(millis), Key: "k", Outcome: reconcile.OutcomeUnknown}}
 	}
 	succeeded := reconcile.Record{Type: reconcile.TypeState, ResultID: "pi", State: "succeeded"}
