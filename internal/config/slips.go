@@ -24,6 +24,13 @@ func placeSlip(text []byte, reported error) error {
 		return inPlainWords(reported)
 	}
 	line, advice := d.slipBehind(problem)
+	// These two come with text that was copied from a page.
+	switch {
+	case strings.Contains(d.text(line), "\u00a0"):
+		advice = "this has a non-breaking space, which only looks like a space; type the line again"
+	case strings.HasPrefix(d.text(line), "```"):
+		advice = "leave out the ``` around the settings"
+	}
 	return fmt.Errorf("line %d: %s", line, advice)
 }
 

@@ -98,6 +98,8 @@ func TestOrdinarySlipsNameTheirOwnLine(t *testing.T) {
 			"an unknown anchor":               {9, "    profile: *ours", "unknown anchor"},
 			"another language's comment":      {7, "  // billing", "colon"},
 			"a control character":             {13, "    retry_horizon: 1h\x1b", "control"},
+			"a non-breaking space":            {13, "    retry_horizon:\u00a01h", "non-breaking"},
+			"a fence":                         {1, "```yaml", "leave out"},
 			"a setting twice":                 {13, "    retention: 1h", "already"},
 			"a misspelling":                   {13, "    retry_horizen: 1h", "unknown setting"},
 			"a duration in words":             {11, "    retention: 24 hours", "duration"},
