@@ -54,7 +54,8 @@ func TestARunNamesEveryExceptionAndHandsItsDecisionsOver(t *testing.T) {
 	inspect(b, "bulk-untold")
 	b.Follow("Hand over 3 decisions")
 	first := s.Show(s.Cases("key=fresh-0")[0].ID)
-	b.Shows("For the team that runs shop: 3 decisions", "customer customer-of-fresh-0", "new key "+first.Decisions[0].Key)
+	b.Shows("For the team that runs shop: 3 decisions", "customer customer-of-fresh-0",
+		"new key "+first.Decisions[0].Key)
 	s.Post(Obeyed("fresh-0", first.Decisions[0]))
 	s.AwaitState(first.ID, "resolved")
 	b.Follow("Back to the bulk decision")
@@ -70,7 +71,8 @@ func TestAMistakenFindingAndAnOldInvitationAreNoDeadEnds(t *testing.T) {
 	s := serve(t)
 	b := s.firstAdmin()
 	clearByFinding := func(order string) Case {
-		c := s.Open(Unanswered(order), Text(order, "shipped", 59*time.Minute, Under(order+"-again"), Sent("second-"+order)))
+		c := s.Open(Unanswered(order),
+			Text(order, "shipped", 59*time.Minute, Under(order+"-again"), Sent("second-"+order)))
 		b.Visit("/cases/" + c.ID + "/verify")
 		b.Toggle("It is not there")
 		b.Follow("Record it")

@@ -12,8 +12,10 @@ func TestTheSearchPageShowsACustomersNamesAndATextsOtherMeaning(t *testing.T) {
 	s, earlier := serve(t), time.Now().Add(-time.Hour)
 	b := s.firstAdmin()
 	strangers := s.Open(DoubleCharge("cus_9", "order-77", 12000, "eur", earlier)...)
-	s.Admin(204, "POST /cases/"+strangers.ID+"/tickets", Object{"ticket": "https://help.example.com/tickets/4283?brand=1"})
-	receipt := Object{"amount": 900, "currency": "eur", "receipt_email": "anna@example.com", "shipping": Object{"phone": "+4915112345678"}}
+	s.Admin(204, "POST /cases/"+strangers.ID+"/tickets",
+		Object{"ticket": "https://help.example.com/tickets/4283?brand=1"})
+	receipt := Object{"amount": 900, "currency": "eur", "receipt_email": "anna@example.com",
+		"shipping": Object{"phone": "+4915112345678"}}
 	s.Post(
 		With(Charge("cus_1", "order-4283", "a", 900, "eur", earlier), Object{"material": receipt}),
 		With(Charge("cus_8", "order-78", "a", 500, "eur", earlier), Object{"material": Object{"sku": "4283"}}),
@@ -40,7 +42,8 @@ func TestWhatTheSecondReleaseStoredIsFoundInTheNewWays(t *testing.T) {
 	s := serveReleased(t, "format2.sql",
 		`UPDATE public.records SET material = '{"amount":4900,"currency":"usd","receipt_email":"anna@example.com"}'
 		WHERE subject = 'cus_whole' AND material IS NOT NULL`,
-		`INSERT INTO public.tickets SELECT id, 'https://crm.example.com/r/Case/5003X0/view', 'view' FROM public.cases LIMIT 1`)
+		`INSERT INTO public.tickets SELECT id, 'https://crm.example.com/r/Case/5003X0/view', 'view'
+		FROM public.cases LIMIT 1`)
 	Equal(t, "by the receipt's email", s.Search("anna@example.com").Cases[0].Subject, "cus_whole")
 	Equal(t, "by the ticket's number", len(s.Search("5003X0").Cases), 1)
 }

@@ -198,7 +198,9 @@ func (b Bulk) Warnings() []Exceptions {
 }
 
 // grouped puts the largest group first.
-func (b Bulk) grouped(list []cases.Exception, reasonOf func(cases.Exception) (reason string, detailed bool)) []Exceptions {
+func (b Bulk) grouped(
+	list []cases.Exception, reasonOf func(cases.Exception) (reason string, detailed bool),
+) []Exceptions {
 	byReason := map[string]Exceptions{}
 	for _, e := range list {
 		reason, detailed := reasonOf(e)

@@ -170,7 +170,8 @@ func (f *Findings) AddGroup(records []reconcile.Record, sends []reconcile.Send, 
 		ofRecord[r.Digest] = names
 		// A replay or a conflict may name the result of another customer, whose key was used again.
 		replayed := r.Outcome == reconcile.OutcomeReplayed || r.Replayed != nil && *r.Replayed
-		if own := !replayed && r.Type != reconcile.TypeConflict && r.Outcome != reconcile.OutcomeConflict; own && r.Email != "" {
+		refused := r.Type == reconcile.TypeConflict || r.Outcome == reconcile.OutcomeConflict
+		if !replayed && !refused && r.Email != "" {
 			ofResult[r.ResultID] = distinct(append(ofResult[r.ResultID], names...))
 		}
 	}

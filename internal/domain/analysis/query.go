@@ -149,6 +149,8 @@ func (q Query) isIDOf(c *cases.Case) bool {
 
 func (q Query) isTicketOf(c *cases.Case) bool {
 	return slices.ContainsFunc(c.Tickets, func(ticket string) bool {
-		return slices.ContainsFunc(q.IDs(), func(id string) bool { return cases.TicketHandle(ticket) == cases.TicketHandle(id) })
+		return slices.ContainsFunc(q.IDs(), func(id string) bool {
+			return cases.TicketHandle(ticket) == cases.TicketHandle(id)
+		})
 	})
 }

@@ -52,7 +52,8 @@ func TestWhatRefersToARequest(t *testing.T) {
 		indexed[link.Term] = true
 	}
 	for typed, want := range map[string]bool{
-		"order-7": true, "Order 7": true, "#2001": true, "#1041": true, "order 1041": true, "Order no. 1041": true, "order nr 7": true,
+		"order-7": true, "Order 7": true, "#2001": true, "#1041": true, "order 1041": true, "Order no. 1041": true,
+		"order nr 7":          true,
 		"Bestellnummer: 1041": true, "No. 2001": true, "order number #2001": true, "qxkfzp": true, "88213": true,
 		"order-77": false, "104": false, "12000": false, "2026": false, "charge": false, "order-2001": false,
 		"4283": false, "55555": false,

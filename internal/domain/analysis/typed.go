@@ -33,7 +33,7 @@ func unwrapped(text string) string {
 		}
 		return r
 	}, text)
-	parts := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("<>()", r) })
+	parts := strings.Fields(strings.NewReplacer("<", " ", ">", " ", "(", " ", ")", " ").Replace(text))
 	var emails []string
 	for _, part := range parts {
 		if email := links.EmailIn(bare(part)); email != "" {
@@ -57,12 +57,12 @@ func bare(text string) string {
 const (
 	orderWords  = `order|invoice|booking|reservation|cart|basket|purchase|receipt|reference|bestell(?:ung)?`
 	numberWords = `no|nr|nº|n°|number|nummer|id|ref`
+	labelWords  = `(` + orderWords + `|ticket|case)(?:\s*(?:` + numberWords + `))?|` + numberWords
 )
 
 var (
 	// labelled matches a number as people say it: "order no. 1041", "Nr. 1041", "#1041".
-	labelled = regexp.MustCompile(`^(?i)(?:(?:(` + orderWords + `|ticket|case)(?:\s*(?:` + numberWords + `))?|` + numberWords +
-		`)(?:[.:]*\s+#?|[.:#])|#\s*)(\S*\d\S*)$`)
+	labelled = regexp.MustCompile(`^(?i)(?:(?:` + labelWords + `)(?:[.:]*\s+#?|[.:#])|#\s*)(\S*\d\S*)$`)
 	// ofOrder matches a member that holds an order's number, followed by the words of its value.
 	ofOrder = regexp.MustCompile(`(?i)(?:` + orderWords + `|description)(?:[^/]*|/(?:` + numberWords + `|name) .*)$`)
 )

@@ -77,8 +77,10 @@ func TestClaimsAsProvidersWriteThem(t *testing.T) {
 	if got.Name != "ana@example.com" || !*got.EmailVerified || !slices.Equal(got.Groups, []string{"support"}) {
 		t.Errorf("bare strings: %+v", got)
 	}
-	got = identityOf("issuer", "7", map[string]any{"name": strings.Repeat("語", 140), "groups": []any{"a", 1.0, "b"}}, "groups")
-	if got.Name != strings.Repeat("語", MaxNameLength) || got.EmailVerified != nil || !slices.Equal(got.Groups, []string{"a", "b"}) {
+	got = identityOf("issuer", "7", map[string]any{"name": strings.Repeat("語", 140), "groups": []any{"a", 1.0, "b"}},
+		"groups")
+	if got.Name != strings.Repeat("語", MaxNameLength) || got.EmailVerified != nil ||
+		!slices.Equal(got.Groups, []string{"a", "b"}) {
 		t.Errorf("a long name and a mixed list: %+v", got)
 	}
 }

@@ -44,7 +44,7 @@ func (d Decision) Outcome() string {
 
 // MayHaveEndings reports whether [AddEndings] could find any.
 func MayHaveEndings(c *Case) bool {
-	return slices.ContainsFunc(c.Decisions, func(d Decision) bool { return d.Status == Rejected || d.Status == Replaced })
+	return c.decisionWith(Rejected) != nil || c.decisionWith(Replaced) != nil
 }
 
 // AddEndings reads them from a case's history, oldest first. Their reasons are kept there alone, where

@@ -86,7 +86,8 @@ type shelf struct {
 
 func (f filing[T]) add(c *Case, topics []Topic, thing T) {
 	for _, t := range topics {
-		own, all := shelf{c.Receiver, c.Account, t.Name, t.Subject, false}, shelf{c.Receiver, c.Account, t.Name, "", true}
+		own := shelf{c.Receiver, c.Account, t.Name, t.Subject, false}
+		all := shelf{c.Receiver, c.Account, t.Name, "", true}
 		f[own], f[all] = append(f[own], thing), append(f[all], thing)
 	}
 }

@@ -41,11 +41,14 @@ func TicketHandle(ticket string) string {
 	return strings.ToLower(strings.TrimPrefix(ticket, "#"))
 }
 
+const ticketNumber = `([\w-]*\d[\w-]*)`
+
 var (
 	// Help desks put the number in a parameter or after a word of their own. Both may have other numbers beside.
-	ticketParameter = regexp.MustCompile(`(?i)[?&](?:selectedIssue|(?:ticket|case|issue|sys)_?(?:id|number)?)=([\w-]*\d[\w-]*)`)
-	afterTicketWord = regexp.MustCompile(`(?i)/(?:tickets?|cases?|requests?|issues?|browse)/([\w-]*\d[\w-]*)`)
-	idParameter     = regexp.MustCompile(`(?i)[?&](?:id|number)=([\w-]*\d[\w-]*)`)
+	ticketParameter = regexp.MustCompile(`(?i)[?&](?:selectedIssue|(?:ticket|case|issue|sys)_?(?:id|number)?)=` +
+		ticketNumber)
+	afterTicketWord = regexp.MustCompile(`(?i)/(?:tickets?|cases?|requests?|issues?|browse)/` + ticketNumber)
+	idParameter     = regexp.MustCompile(`(?i)[?&](?:id|number)=` + ticketNumber)
 	lastWithDigit   = regexp.MustCompile(`^.*/([^/]*\d[^/]*)`)
 )
 

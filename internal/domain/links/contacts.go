@@ -51,7 +51,8 @@ func contactsOf(r *reconcile.Record, words *materialWords) []string {
 }
 
 func addContact(contacts []string, contact, subject string) []string {
-	if contact == "" || strings.EqualFold(contact, subject) || len(contacts) == mostContacts || slices.Contains(contacts, contact) {
+	known := strings.EqualFold(contact, subject) || slices.Contains(contacts, contact)
+	if contact == "" || known || len(contacts) == mostContacts {
 		return contacts
 	}
 	return append(contacts, contact)
@@ -91,7 +92,8 @@ func contactAt(pointer, text string) string {
 		return ""
 	}
 	// Bare digits under "to" may as well be an account's number.
-	named := containsAny(strings.ToLower(pointer), names) || strings.ContainsAny(text, "@+") && addressing.MatchString(pointer)
+	addressed := strings.ContainsAny(text, "@+") && addressing.MatchString(pointer)
+	named := addressed || containsAny(strings.ToLower(pointer), names)
 	if !named || someoneElses.MatchString(pointer) || material.IsMasked(text) || contact == text && !IsContact(text) {
 		return ""
 	}

@@ -20,13 +20,15 @@ func (q Queries) BulkUntold(ctx context.Context, id string, limit int) ([]string
 // BulkHandOvers lists the times at which a run's decisions were handed over, the latest first.
 func (q Queries) BulkHandOvers(ctx context.Context, id string) ([]cases.HandOver, error) {
 	return all[cases.HandOver](ctx, q, `
-		SELECT delivered_at AS at, handed_over_by AS person, count(*) AS decisions`+instructionsOfRun+`handed_over_by <> ''
+		SELECT delivered_at AS at, handed_over_by AS person, count(*) AS decisions`+instructionsOfRun+`
+			handed_over_by <> ''
 		GROUP BY 1, 2 ORDER BY 1 DESC`, id)
 }
 
 // BulkHandedOver lists those of a run's decisions that were handed over at one moment.
 func (q Queries) BulkHandedOver(ctx context.Context, id string, at time.Time) ([]DecisionRef, error) {
 	return all[DecisionRef](ctx, q, `
-		SELECT i.id, coalesce(merged_into, cases.id) AS case_id`+instructionsOfRun+`handed_over_by <> '' AND delivered_at = $2
+		SELECT i.id, coalesce(merged_into, cases.id) AS case_id`+instructionsOfRun+`
+			handed_over_by <> '' AND delivered_at = $2
 		ORDER BY position`, id, at)
 }

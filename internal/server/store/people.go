@@ -11,7 +11,8 @@ import (
 // selectPeople leaves out the row that stands for the admin token.
 const selectPeople = `
 	SELECT id, email, name, role, disabled, password_hash, identity, created_at, last_sign_in_at,
-		(SELECT max(expires_at) FROM sign_in_links WHERE person_id = people.id AND purpose = 'password') AS link_expires_at
+		(SELECT max(expires_at) FROM sign_in_links WHERE person_id = people.id AND purpose = 'password')
+			AS link_expires_at
 	FROM people WHERE email <> ''`
 
 // People lists the team by name, with the disabled last.

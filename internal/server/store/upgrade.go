@@ -18,7 +18,9 @@ const upgradeBatch = 500
 // upgrade finishes what migrations leave to the program. Each step finds its own work, so it may be
 // cut short or run by several servers at once, and costs one query when there is none.
 func (s *Store) upgrade(ctx context.Context) error {
-	steps := []func(*Tx, context.Context) (int, error){(*Tx).refile, (*Tx).nameRoutes, (*Tx).keepShares, (*Tx).handleTickets}
+	steps := []func(*Tx, context.Context) (int, error){
+		(*Tx).refile, (*Tx).nameRoutes, (*Tx).keepShares, (*Tx).handleTickets,
+	}
 	for _, step := range steps {
 		for done := upgradeBatch; done == upgradeBatch; {
 			err := s.Atomically(ctx, func(tx *Tx) (err error) {
@@ -107,5 +109,6 @@ func (tx *Tx) handleTickets(ctx context.Context) (int, error) {
 	}
 	return len(tickets), tx.exec(ctx, `
 		UPDATE tickets SET handle = made.handle FROM unnest($1::text[], $2::text[]) AS made (ticket, handle)
-		WHERE tickets.ticket = made.ticket AND tickets.handle IS NULL`, pq.StringArray(tickets), texts(tickets, cases.TicketHandle))
+		WHERE tickets.ticket = made.ticket AND tickets.handle IS NULL`,
+		pq.StringArray(tickets), texts(tickets, cases.TicketHandle))
 }

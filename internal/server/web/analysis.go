@@ -79,7 +79,8 @@ func (h handlers) search(c call) (err error) {
 		return c.render(views.SearchPage(p))
 	}
 	sense := analysis.Sense(c.QueryParam("as"))
-	if p.Search, err = h.app.Insight.Search(c.ctx(), c.actor, c.QueryParam("q"), sense, c.QueryParam("cursor")); err != nil {
+	p.Search, err = h.app.Insight.Search(c.ctx(), c.actor, c.QueryParam("q"), sense, c.QueryParam("cursor"))
+	if err != nil {
 		return c.refuse(err, views.SearchPage(page.Search{}))
 	}
 	if p.Emails, err = h.app.Desk.ReadyForList(c.ctx(), c.actor, p.Cases); err != nil {

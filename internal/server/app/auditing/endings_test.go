@@ -25,7 +25,8 @@ func TestExportsSayHowEachDecisionEndedAndWhy(t *testing.T) {
 
 	var rows []string
 	for _, row := range s.ExportedRows("") {
-		rows = append(rows, strings.Join([]string{row["status"], row["ended"], row["ended_by"], row["ended_because"]}, "|"))
+		rows = append(rows,
+			strings.Join([]string{row["status"], row["ended"], row["ended_by"], row["ended_because"]}, "|"))
 	}
 	Equal(t, "rows", strings.Join(rows, "\n"), `rejected|rejected|Olga (via Olga)|It has arrived.
 withdrawn|withdrawn|admin token|My mistake.
@@ -43,7 +44,8 @@ in_force|||`)
 		Equal(t, "the report says "+want, bytes.Contains(report, []byte(want)), true)
 	}
 	lines := func() string { return string(s.Admin(200, "GET /export?format=jsonl", nil).Body) }
-	Equal(t, "JSON", strings.Contains(lines(), `"how":"withdrawn"`) && strings.Contains(lines(), "She rang again."), true)
+	Equal(t, "JSON", strings.Contains(lines(), `"how":"withdrawn"`) && strings.Contains(lines(), "She rang again."),
+		true)
 	s.Erase("customer-of-a")
 	Equal(t, "after erasure", strings.Contains(lines(), "arrived.") || strings.Contains(lines(), "She rang"), false)
 }

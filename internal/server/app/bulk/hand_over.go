@@ -41,7 +41,9 @@ func (s *Service) HandOver(ctx context.Context, actor auth.Actor, id string) (at
 }
 
 // HandedOver lists the decisions of a run that were handed over at one moment.
-func (s *Service) HandedOver(ctx context.Context, actor auth.Actor, id string, at time.Time) (rows []export.Row, err error) {
+func (s *Service) HandedOver(
+	ctx context.Context, actor auth.Actor, id string, at time.Time,
+) (rows []export.Row, err error) {
 	if err := actor.Require(auth.Read); err != nil {
 		return nil, err
 	}

@@ -41,7 +41,8 @@ func (r run) read(query string) standing {
 func (r run) preview(action string) standing { return r.read("?action=" + action) }
 
 func (r run) start(action string) {
-	r.Expect(200, r.As(r.token, "POST "+r.path+"/start", Object{"action": action, "reason": "One bug.", "per_minute": 6000}))
+	r.Expect(200,
+		r.As(r.token, "POST "+r.path+"/start", Object{"action": action, "reason": "One bug.", "per_minute": 6000}))
 }
 
 func (r run) finish(action string) (done standing) {
@@ -61,7 +62,8 @@ func refusedTwice(s *Server) {
 	}
 	for _, order := range []string{"a", "b", "c"} {
 		other := "other-" + order
-		s.Post(Text(other, "shipped", time.Hour, Sent("msg-"+other)), With(RefusedDelay(order, 40*time.Minute), Under(other)))
+		s.Post(Text(other, "shipped", time.Hour, Sent("msg-"+other)),
+			With(RefusedDelay(order, 40*time.Minute), Under(other)))
 	}
 	s.Settle()
 	Equal(s.T, "cases", len(s.Cases("state=open")), 8)
@@ -91,7 +93,8 @@ func TestAPreviewReckonsWithTheRunsOwnDecisions(t *testing.T) {
 		}
 		preview, done := r.preview(action), r.finish(action)
 		Equal(t, action+": promised and decided", fmt.Sprint(preview.WillDecide, done.Decided), "5 5")
-		Equal(t, action+": left out", fmt.Sprint(leftOut(preview.Skipped, preview.Unacknowledged)), fmt.Sprint(leftOut(done.Skipped)))
+		Equal(t, action+": left out", fmt.Sprint(leftOut(preview.Skipped, preview.Unacknowledged)),
+			fmt.Sprint(leftOut(done.Skipped)))
 	}
 }
 
@@ -115,7 +118,8 @@ func TestHandingOverTakesEachStandingDecisionOnce(t *testing.T) {
 	taken := Decode[struct{ Decisions []decision }](s.Admin(200, "POST "+r.path+"/handed-over", nil)).Decisions
 	Equal(t, "taken", len(taken), 2)
 	for _, d := range taken {
-		Equal(t, "has a key, and is not for what was sent meanwhile", d.Key != "" && d.ID != s.Show(sent.ID).Decisions[0].ID, true)
+		Equal(t, "has a key, and is not for what was sent meanwhile", d.Key != "" &&
+			d.ID != s.Show(sent.ID).Decisions[0].ID, true)
 	}
 	list := page.HandOverURL(r.read("").ID, taken[0].Instruction.DeliveredAt)
 	shown := string(s.Expect(200, s.Visit(s.Visitor("operator"), "GET", list)).Body)

@@ -68,7 +68,8 @@ func TestARunSkipsWhatItsReceiverCannotTellOfAndWaitsOnlyForAnOutage(t *testing.
 		want := why[strings.TrimPrefix(skip.Subject, "customer-of-answers-")]
 		Equal(t, skip.Detail+" says "+want, want != "" && strings.Contains(skip.Detail, want), true)
 	}
-	Equal(t, "the connection's failure", Decode[connection.State](s.Admin(200, "GET /connections/sms", nil)).Failure, "")
+	Equal(t, "the connection's failure", Decode[connection.State](s.Admin(200, "GET /connections/sms", nil)).Failure,
+		"")
 
 	c := s.Show(done.Skipped[0].CaseID)
 	_, cookie := s.Colleague("Olga", "operator")

@@ -166,7 +166,8 @@ func (a *Asker) Results(ctx context.Context, line *Line, c *cases.Case, within t
 	}
 	unreadable, err := a.Take(ctx, line, items)
 	if err == nil && unreadable != "" {
-		err = &provider.Failure{Status: http.StatusOK, Message: "One of the case's results could not be read: " + unreadable}
+		why := "One of the case's results could not be read: " + unreadable
+		err = &provider.Failure{Status: http.StatusOK, Message: why}
 	}
 	return results, err
 }

@@ -28,7 +28,9 @@ func (s *Service) HandOver(ctx context.Context, actor auth.Actor, decisionID str
 
 // TakeToHandOver marks a decision as handed over before the actor passes it on. It takes only one that
 // nobody else is taking to the caller and that is still safe, by every committed record.
-func (s *Service) TakeToHandOver(ctx context.Context, actor auth.Actor, decisionID string, at time.Time) (taken bool, err error) {
+func (s *Service) TakeToHandOver(
+	ctx context.Context, actor auth.Actor, decisionID string, at time.Time,
+) (taken bool, err error) {
 	err = s.withDecision(ctx, actor, decisionID, func(c HeldCase, d *cases.Decision) error {
 		if d.Instruction == nil {
 			return nil

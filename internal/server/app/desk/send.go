@@ -67,7 +67,8 @@ func (s *Service) withdrawIfUnsafe(ctx context.Context, outgoing store.Outgoing)
 		return err
 	}
 	return s.withCaseEvenUnjudged(ctx, outgoing.CaseID, func(c HeldCase) error {
-		if d := c.Decision(outgoing.ID); asked.Unchecked() && d != nil && !slices.Contains(d.Acknowledged, cases.NotChecked) {
+		d := c.Decision(outgoing.ID)
+		if asked.Unchecked() && d != nil && !slices.Contains(d.Acknowledged, cases.NotChecked) {
 			return errUnchecked
 		}
 		return c.withdrawIfUnsafe(ctx, outgoing)

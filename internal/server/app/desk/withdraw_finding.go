@@ -12,7 +12,9 @@ import (
 )
 
 // WithdrawFinding stops what a person found from counting, with nothing in its place, and judges the case again.
-func (s *Service) WithdrawFinding(ctx context.Context, actor auth.Actor, caseID string, submission int64, reason string) error {
+func (s *Service) WithdrawFinding(
+	ctx context.Context, actor auth.Actor, caseID string, submission int64, reason string,
+) error {
 	reason = s.core.Typed(reason)
 	if err := cmp.Or(actor.Require(auth.Decide), cases.RequireText("reason", reason)); err != nil {
 		return err
@@ -31,7 +33,8 @@ func (s *Service) WithdrawFinding(ctx context.Context, actor auth.Actor, caseID 
 		if err := s.core.Void(ctx, c.Tx, actor, submission); err != nil {
 			return err
 		}
-		event := s.core.Event(actor, c.ID, cases.EventVerified, "Withdrew the earlier finding, which no longer counts. "+reason)
+		event := s.core.Event(actor, c.ID, cases.EventVerified,
+			"Withdrew the earlier finding, which no longer counts. "+reason)
 		if err := c.Tx.AddEvents(ctx, event); err != nil {
 			return err
 		}

@@ -54,7 +54,9 @@ func (s *Service) Search(ctx context.Context, actor auth.Actor, text string, sen
 
 // searchFor goes by the first pages in choosing a sense, so that every page has the same. It gives
 // none where nothing is found.
-func (s *Service) searchFor(ctx context.Context, q analysis.Query, wanted analysis.Sense, skipped int) (analysis.Search, error) {
+func (s *Service) searchFor(
+	ctx context.Context, q analysis.Query, wanted analysis.Sense, skipped int,
+) (analysis.Search, error) {
 	person, named, err := s.findPerson(ctx, q)
 	if err != nil {
 		return analysis.Search{}, err
@@ -102,7 +104,9 @@ func nothingFound(q analysis.Query, near []string, seen *searchPage) analysis.Se
 	return nothing
 }
 
-func pick(q analysis.Query, sense analysis.Sense, person *analysis.Person, named, referred *searchPage, skipped int) analysis.Search {
+func pick(
+	q analysis.Query, sense analysis.Sense, person *analysis.Person, named, referred *searchPage, skipped int,
+) analysis.Search {
 	switch sense {
 	case analysis.AsCustomer:
 		return named.complete(named.PickCustomer(person), skipped)
@@ -113,7 +117,8 @@ func pick(q analysis.Query, sense analysis.Sense, person *analysis.Person, named
 	}
 }
 
-func (s *Service) laterPage(ctx context.Context, q analysis.Query, sense analysis.Sense, person *analysis.Person, skipped int,
+func (s *Service) laterPage(
+	ctx context.Context, q analysis.Query, sense analysis.Sense, person *analysis.Person, skipped int,
 ) (analysis.Search, error) {
 	terms := q.AllTerms()
 	if sense == analysis.AsCustomer {

@@ -87,7 +87,9 @@ func (seen *searchPage) has(caseID string) bool {
 
 // addCasesNaming asks the cases themselves for what the index of records cannot give: a case's id, a
 // near match, and a customer's cases whose records are gone or were too many to look at.
-func (s *Service) addCasesNaming(ctx context.Context, q analysis.Query, person *analysis.Person, seen *searchPage) error {
+func (s *Service) addCasesNaming(
+	ctx context.Context, q analysis.Query, person *analysis.Person, seen *searchPage,
+) error {
 	var texts []string
 	for _, name := range append(seen.Customers(q), person.Texts()[1:]...) {
 		texts = append(texts, cases.Whole(name))

@@ -41,7 +41,8 @@ func paid(customer, order string, more Object) Object {
 }
 
 func told(subject, event string, more ...Object) Object {
-	return Text(event, "x", time.Hour, Sent("msg-"+event), Object{"subject": subject, "event_id": event}, With(Object{}, more...))
+	return Text(event, "x", time.Hour, Sent("msg-"+event), Object{"subject": subject, "event_id": event},
+		With(Object{}, more...))
 }
 
 func TestAnOrderWinsAndATextThatMeansTwoThingsShowsBoth(t *testing.T) {
@@ -49,7 +50,8 @@ func TestAnOrderWinsAndATextThatMeansTwoThingsShowsBoth(t *testing.T) {
 	s := Start(t)
 	twice := func(customer, order string, more Object, key string) Case {
 		first := paid(customer, order, more)
-		return s.Open(With(first, Under(key)), With(first, Under("again-"+order), Object{"result_id": "pi_again" + order}))
+		return s.Open(With(first, Under(key)),
+			With(first, Under("again-"+order), Object{"result_id": "pi_again" + order}))
 	}
 	twice("cus_uuid", "order-11", nil, "retry-0b9e77aa-4283-4a1c-9000-5d2f6c8e1a33")
 	twice("cus_zip", "order-12", Object{"shipping": Object{"address": Object{"postal_code": "4283"}}}, "k12")
@@ -60,11 +62,14 @@ func TestAnOrderWinsAndATextThatMeansTwoThingsShowsBoth(t *testing.T) {
 	s.Post(paid("cus_own", "4283", nil), told("+14155550100", "order-4283-shipped"))
 	s.Settle()
 	for _, typed := range []string{"#4283", "4283", "order no. 4283", "Order #4283."} {
-		Equal(t, typed, finds(s, typed), "order [4283 order-4283-shipped], 0 cases, aliases [], others [cus_sku], also []")
+		Equal(t, typed, finds(s, typed),
+			"order [4283 order-4283-shipped], 0 cases, aliases [], others [cus_sku], also []")
 	}
-	Equal(t, "the UUID", finds(s, "0b9e77aa-4283-4a1c-9000-5d2f6c8e1a33"), "order [order-11], 1 cases, aliases [], others [], also []")
+	Equal(t, "the UUID", finds(s, "0b9e77aa-4283-4a1c-9000-5d2f6c8e1a33"),
+		"order [order-11], 1 cases, aliases [], others [], also []")
 
-	s.Admin(204, "POST /cases/"+stranger.ID+"/tickets", Object{"ticket": "https://help.example.com/tickets/4283?brand=1"})
+	s.Admin(204, "POST /cases/"+stranger.ID+"/tickets",
+		Object{"ticket": "https://help.example.com/tickets/4283?brand=1"})
 	s.Post(told("4283", "welcome"), told("cus_dot", "ends.", Under("key.")))
 	s.Settle()
 	for typed, want := range map[string]string{
@@ -88,7 +93,8 @@ func TestACustomersNamesLeadToOnePageUnlessTheyAreShared(t *testing.T) {
 		paid("cus_3", "hers", Object{"receipt_email": "family@example.com"}),
 		paid("cus_4", "own", Object{"receipt_email": "dana@example.com"}),
 		paid("cus_4", "gift", Object{"receipt_email": "friend@example.com"}), told("friend@example.com", "friends"),
-		paid("42", "numbered", Object{"email": "eve@example.com"}), paid("42", "numbered-other", nil), told("42", "strangers"))
+		paid("42", "numbered", Object{"email": "eve@example.com"}), paid("42", "numbered-other", nil),
+		told("42", "strangers"))
 	s.Settle()
 	const annas = "customer [called mailed paid renewed texted], 0 cases, aliases "
 	for typed, want := range map[string]string{
