@@ -14,8 +14,10 @@ func TestTheSearchPageShowsACustomersNamesAndATextsOtherMeaning(t *testing.T) {
 	strangers := s.Open(DoubleCharge("cus_9", "order-77", 12000, "eur", earlier)...)
 	s.Admin(204, "POST /cases/"+strangers.ID+"/tickets",
 		Object{"ticket": "https://help.example.com/tickets/4283?brand=1"})
-	receipt := Object{"amount": 900, "currency": "eur", "receipt_email": "anna@example.com",
-		"shipping": Object{"phone": "+4915112345678"}}
+	receipt := Object{
+		"amount": 900, "currency": "eur", "receipt_email": "anna@example.com",
+		"shipping": Object{"phone": "+4915112345678"},
+	}
 	s.Post(
 		With(Charge("cus_1", "order-4283", "a", 900, "eur", earlier), Object{"material": receipt}),
 		With(Charge("cus_8", "order-78", "a", 500, "eur", earlier), Object{"material": Object{"sku": "4283"}}),

@@ -29,16 +29,24 @@ func BenchmarkSpoken(b *testing.B) {
 func TestOnlyACustomersOwnContactsAndRealReferencesCostALink(t *testing.T) {
 	type record = reconcile.Record
 	for want, r := range map[string]record{
-		"word 12345678": {Subject: "cus_1",
-			Material: `{"from":"shop@example.com","reply_to_email":"help@example.com","to":"12345678"}`, Key: "k"},
+		"word 12345678": {
+			Subject:  "cus_1",
+			Material: `{"from":"shop@example.com","reply_to_email":"help@example.com","to":"12345678"}`, Key: "k",
+		},
 		"anna@example.com": {Subject: "cus_1", Email: "Anna@example.com"},
-		"bob@example.com": {Subject: "cus_1", Material: "amount=900&receipt_email=bob%40example.com",
-			ContentType: "application/x-www-form-urlencoded"},
-		"phone 2345678": {Subject: "cus_1",
-			Material: `{"shipping":{"phone":"+49 151 12345678","address":{"postal_code":"4283","city":"Ward 123"}}}`},
+		"bob@example.com": {
+			Subject: "cus_1", Material: "amount=900&receipt_email=bob%40example.com",
+			ContentType: "application/x-www-form-urlencoded",
+		},
+		"phone 2345678": {
+			Subject:  "cus_1",
+			Material: `{"shipping":{"phone":"+49 151 12345678","address":{"postal_code":"4283","city":"Ward 123"}}}`,
+		},
 		"word 0b9e77aa": {Key: "retry-0b9e77aa-4283-4a1c-9000-5d2f6c8e1a33"},
-		"": {Subject: "cleo@example.com", Email: "Cleo@example.com",
-			Material: `{"to":["cleo@example.com"]}`},
+		"": {
+			Subject: "cleo@example.com", Email: "Cleo@example.com",
+			Material: `{"to":["cleo@example.com"]}`,
+		},
 	} {
 		var terms []string
 		for _, link := range links.Spoken(&r) {

@@ -94,8 +94,11 @@ func (s *Service) previewBulk(ctx context.Context, actor auth.Actor, run *cases.
 		return err
 	}
 	run.WillDecide, run.Risks, run.PastLimit = new(0), map[cases.Risk]int{}, map[string]int{}
-	p := previewing{run, core.PersonOf(actor), current, cases.NewRehearsal(), map[string]int{},
-		map[string]reconcile.Money{}}
+	p := previewing{
+		run, core.PersonOf(actor), current, cases.NewRehearsal(),
+		map[string]int{},
+		map[string]reconcile.Money{},
+	}
 	for some := range slices.Chunk(selected, casesAtOnce) {
 		if err := s.previewCases(ctx, p, some); err != nil {
 			return err
