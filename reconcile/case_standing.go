@@ -25,7 +25,7 @@ type Standing struct {
 	// Reissued are the sends under the keys that were issued for the request.
 	Reissued []Send `json:"reissued,omitempty"`
 	// Kin counts the first few results of the request's event that the case does not list, because they were
-	// undone or had other content. No advice rests on them, but they forbid saying "once" or "never".
+	// undone, had other content or are another case's. No advice rests on them, but they forbid an exact count.
 	Kin int `json:"kin,omitzero"`
 	// Unfinished lists the keys whose latest answer ends nothing, so that the caller may try again.
 	Unfinished []string `json:"throttled,omitempty"`

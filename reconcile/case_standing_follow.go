@@ -36,7 +36,7 @@ func (r *Reading) Standing(c Case, raised bool, reissues []Reissue) Standing {
 	}
 	d.account(&s)
 	d.weigh(&s, original, &incoming)
-	s.Kin = d.countKin(&s, &incoming)
+	s.Kin = d.countKin(&s, incoming)
 	s.reword()
 	return s
 }

@@ -40,24 +40,27 @@ func (s *Standing) outcomeInWords() string {
 	return "The request was not carried out."
 }
 
-// countKin leaves out a duplicate, which is about the results that stood side by side and no others.
-func (d *directory) countKin(s *Standing, incoming *request) int {
-	if s.Kind == KindDuplicate || s.Kind == KindPossibleDuplicate || incoming.EventID == "" {
+func (d *directory) countKin(s *Standing, incoming request) int {
+	if incoming.EventID == "" {
 		return 0
 	}
+	if incoming.mode = modeLive; s.Test {
+		incoming.mode = modeTest
+	}
 	if d.tookEffect == nil {
-		d.tookEffect = new(newPool(d.namespace, func(s *send) bool { return s.live || s.undoing != nil && s.undoing.tookBack }))
+		tookEffect := func(s *send) bool { return s.live || s.undoing != nil && s.undoing.tookBack }
+		d.tookEffect = new(newPool(d.namespace, tookEffect))
 	}
 	seen := map[string]bool{s.Original.Name(): true}
 	for _, listed := range slices.Concat(s.OwnSends(), s.Perhaps) {
 		seen[listed.Name()] = true
 	}
 	listed := len(seen)
-	for _, wanted := range []search{ofSameEvent(incoming), ofSameAddress(incoming)} {
+	for _, wanted := range []search{ofSameEvent(&incoming), ofSameAddress(&incoming)} {
 		for candidates := range d.tookEffect.candidates(wanted.query) {
 			for _, i := range candidates[:min(len(candidates), listed+scanLimit)] {
-				if d.tookEffect.finds(&wanted, i) {
-					seen[d.describeOnce(d.tookEffect.sends[i]).Name()] = true
+				if name := d.describeOnce(d.tookEffect.sends[i]).Name(); !seen[name] && d.tookEffect.finds(&wanted, i) {
+					seen[name] = true
 				}
 			}
 		}

@@ -23,7 +23,8 @@ func TestTheHeadlineTheReplyAndTheAnswerTellOneStoryInTheReadersZone(t *testing.
 	if lateAtNight.Add(9*time.Hour).Year() != time.Now().UTC().Add(9*time.Hour).Year() {
 		day += lateAtNight.Add(9 * time.Hour).Format(", 2006")
 	}
-	Equal(t, "the reply, as it is copied", browsertest.Evaluate[string](b, `document.querySelector(".reply pre").textContent`),
+	copied := browsertest.Evaluate[string](b, `document.querySelector(".reply pre").textContent`)
+	Equal(t, "the reply", copied,
 		"Your payment of €50.00 on "+day+" went through 3 times by mistake. €50.00 has been refunded. "+
 			"We are sorry. We are looking into it, and will let you know.")
 	inspect(b, "reply")

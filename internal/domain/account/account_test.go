@@ -13,6 +13,7 @@ import (
 const (
 	keyReused = `,"status":400,"error_code":"idempotency_error","outcome":"conflict"`
 	looking   = " We are looking into it, and will let you know."
+	asking    = " Could you tell us whether you meant that?"
 	twice     = "Your payment of €50.00 on May 4 (UTC) went through twice by mistake."
 )
 
@@ -45,6 +46,10 @@ func TestTheHeadlineAndTheReplyTellTheResults(t *testing.T) {
 			"ann may have been charged €50.00 3 times",
 			"Your payment of €50.00 on May 4 (UTC) went through. 2 more of €50.00 each may or may not have gone through." +
 				looking,
+		},
+		"two charges, after one that was refunded": {
+			[]string{paid(90, "x", 5000), with(became("x", "refunded", ""), "20 ", "80 "), first, second},
+			"ann was charged €50.00 at least twice", twice + " 1 similar payment was made too. We are sorry." + looking,
 		},
 		"both refunded": {
 			[]string{first, second, became("a", "refunded", ""), became("b", "refunded", "")},
@@ -91,22 +96,24 @@ func TestTheHeadlineAndTheReplyTellTheResults(t *testing.T) {
 		"instalments": {
 			[]string{paid(3000, "a", 5000), second},
 			"ann was charged €50.00 twice, which may be meant",
-			"2 payments of €50.00 each, the first on May 2 (UTC), went through. Could you tell us whether you meant that?",
+			"2 payments of €50.00 each, the first on May 2 (UTC), went through." + asking,
 		},
 		"split captures": {
 			[]string{held(first), held(second), captured("a", "30.00"), captured("b", "20.00")},
 			"ann was charged €30.00 and €20.00, which may be meant",
-			"2 payments of €30.00 and €20.00, the first on May 4 (UTC), went through. Could you tell us whether you meant that?",
+			"2 payments of €30.00 and €20.00, the first on May 4 (UTC), went through." + asking,
 		},
 		"a repeat was refused, and the original went through": {
 			[]string{first, with(atStripe(50, "payment_intents", "a", 5000, keyReused), `"eur"`, `"eur","description":"Hat"`)},
 			"ann had a payment of €50.00 refused, after a payment of €50.00 went through",
-			"Your payment of €50.00 on May 4 (UTC) went through. A later try, with other details, was not carried out." + looking,
+			"Your payment of €50.00 on May 4 (UTC) went through. A later try, with other details, was not carried out." +
+				looking,
 		},
 		"another sum was refused": {
 			[]string{first, atStripe(50, "payment_intents", "a", 6000, keyReused)},
 			"ann had a payment of €60.00 refused, after a payment of €50.00 went through",
-			"Your payment of €50.00 on May 4 (UTC) went through. A later try, for €60.00, was not carried out." + looking,
+			"Your payment of €50.00 on May 4 (UTC) went through. A later try, for €60.00, was not carried out." +
+				looking,
 		},
 		"another order was refused": {
 			[]string{first, with(atStripe(50, "payment_intents", "a", 6000, keyReused), "o1", "o2")},
@@ -122,7 +129,7 @@ func TestTheHeadlineAndTheReplyTellTheResults(t *testing.T) {
 			[]string{atStripe(600, "payment_intents", "a", 5000, ""), second, became("b", "refunded", "")},
 			"ann had a payment of €50.00 left unconfirmed",
 			"Your payment of €50.00 on May 4 (UTC) may or may not have gone through. " +
-				"1 similar payment was made too, and may be the same. " +
+				"1 similar payment was made too. " +
 				"We are checking. Please do not try again until you hear from us.",
 		},
 		"no answer": {
@@ -133,7 +140,8 @@ func TestTheHeadlineAndTheReplyTellTheResults(t *testing.T) {
 		},
 		"the answer was lost": {
 			[]string{atStripe(60, "payment_intents", "a", 5000, ""), first + `,"side":"receiver"`},
-			"ann was charged €50.00 once", "Your payment of €50.00 on May 4 (UTC) went through once. There is no need to try again.",
+			"ann was charged €50.00 once",
+			"Your payment of €50.00 on May 4 (UTC) went through once. There is no need to try again.",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -146,6 +154,7 @@ func TestTheHeadlineAndTheReplyTellTheResults(t *testing.T) {
 
 func TestTheReplyPromisesOnlyWhatWasDecidedAndPassedOn(t *testing.T) {
 	refused := []string{first + `,"subject":"bob"`, with(atStripe(50, "payment_intents", "a", 6000, keyReused), "o1", "o2")}
+	doubled := []string{first, second}
 	for _, row := range []struct {
 		records []string
 		action  cases.Action
@@ -153,9 +162,9 @@ func TestTheReplyPromisesOnlyWhatWasDecidedAndPassedOn(t *testing.T) {
 		untold  bool
 		ending  string
 	}{
-		{[]string{first, second}, cases.Compensate, cases.AwaitingCaller, false, "We have asked for €50.00 to be refunded to you."},
-		{[]string{first, second}, cases.Compensate, cases.AwaitingCaller, true, looking},
-		{[]string{first, second}, cases.Handled, cases.Resolved, false, "We are sorry. We have put it right."},
+		{doubled, cases.Compensate, cases.AwaitingCaller, false, "We have asked for €50.00 to be refunded to you."},
+		{doubled, cases.Compensate, cases.AwaitingCaller, true, looking},
+		{doubled, cases.Handled, cases.Resolved, false, "We are sorry. We have put it right."},
 		{refused, cases.Reissue, cases.AwaitingCaller, false, "We are trying it again. Please do not repeat it yourself."},
 		{refused, cases.Cancel, cases.Resolved, false, "did not go through. We will not be trying it again."},
 		{refused, cases.Handled, cases.Resolved, false, "and we have put it right. We are sorry."},
@@ -176,7 +185,8 @@ func TestSearchClaimsNoRepeatOnlyWhereNothingLooksAlike(t *testing.T) {
 		line = with(line, "o1", "3f2b8c1e-5d4a-4e6f-9a7b-0c1d2e3f4a5b")
 		return with(line, `"eur"`, `"eur","metadata":{"order_id":"1041"}`)
 	}
-	atAdyen := `30 "receiver":"adyen","operation":"POST /v71/payments","key":"p","event_id":"o1"` + made("P1") + euros("49.00")
+	atAdyen := `30 "receiver":"adyen","operation":"POST /v71/payments","key":"p","event_id":"o1"` +
+		made("P1") + euros("49.00")
 	for name, row := range map[string]struct {
 		records []string
 		answer  string
@@ -211,7 +221,8 @@ func TestSearchClaimsNoRepeatOnlyWhereNothingLooksAlike(t *testing.T) {
 		},
 		"a case": {
 			[]string{first, second, became("b", "refunded", euros("20.00"))},
-			"The payment of €50.00 for o1 went through twice. €20.00 has been refunded. €30.00 is still owed. The case is open.",
+			"The payment of €50.00 for o1 went through twice. €20.00 has been refunded. " +
+				"€30.00 is still owed. The case is open.",
 		},
 		"a case whose event is a UUID": {
 			[]string{numbered(first), numbered(second)},
@@ -240,7 +251,8 @@ func TestTheEnginesWordsFollowTheRequest(t *testing.T) {
 	want(t, "its headline", c.Headline, "No record shows yet whether the request went through.")
 
 	c = newLedger(t, paid(3000, "a", 5000), second).onlyCase()
-	want(t, "instalments", c.Headline, "A request may have gone through more than once because it was sent again under a new key.")
+	want(t, "instalments", c.Headline,
+		"A request may have gone through more than once because it was sent again under a new key.")
 	c = newLedger(t, text(60, "a", made("m1")), text(60, "a", made("m2")), text(60, "a", made("m3"))).onlyCase()
 	want(t, "a race of three", c.Headline, "A request went through 3 times because tries arrived at the same moment.")
 }
@@ -248,5 +260,6 @@ func TestTheEnginesWordsFollowTheRequest(t *testing.T) {
 func TestSearchClaimsNothingWhileSomethingMayBeMissing(t *testing.T) {
 	found := newLedger(t, first).search("ann")
 	found.Doubt(analysis.Unjudged)
-	want(t, "answer", found.Answer(), "1 payment of €50.00 went through. No case was found, but this may not be everything.")
+	want(t, "answer", found.Answer(),
+		"1 payment of €50.00 went through. No case was found, but this may not be everything.")
 }

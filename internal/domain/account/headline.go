@@ -61,6 +61,9 @@ func (a *Account) got(when tense, n int) string {
 	if n > 1 {
 		often = " " + times(n)
 	}
+	if n > 1 && when != mayHave && a.similar+a.count[unknown] > 0 {
+		often = " at least" + often
+	}
 	verb := map[thing]string{payment: "charged", refund: "refunded", payout: "paid"}[a.thing]
 	auxiliary := []string{did: "was ", isBeing: "is being ", mayHave: "may have been "}[when]
 	switch {

@@ -37,7 +37,8 @@ func (a *Account) Reply() Reply {
 	if c.Voided || c.Test || c.ClosedBy() == cases.Dismiss {
 		return Reply{}
 	}
-	v := voice{the: "Your", which: " on " + dayMark, whichOfSeveral: ", the first on " + dayMark + ",", blame: " by mistake"}
+	v := voice{the: "Your", blame: " by mistake"}
+	v.which, v.whichOfSeveral = " on "+dayMark, ", the first on "+dayMark+","
 	if a.thing == message {
 		v.the, v.which = "Our", " to you"+v.which
 	}

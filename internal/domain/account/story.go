@@ -26,7 +26,7 @@ func (a *Account) story(v voice) []string {
 	sentences = append(sentences, a.step())
 	sentences = append(sentences, a.wentBack()...)
 	if n := a.similar; n > 0 {
-		sentences = append(sentences, fmt.Sprintf("%s %s made too, and may be the same.",
+		sentences = append(sentences, fmt.Sprintf("%s %s made too.",
 			counted(n, "similar "+string(a.thing)), []string{"was", "were"}[countIf(n > 1)]))
 	}
 	if n := a.strangers; n > 0 {

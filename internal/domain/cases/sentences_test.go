@@ -15,6 +15,7 @@ type claims struct {
 	// went and underway count things. Exact is set if the reader is told that there are no more.
 	went, underway int
 	exact          bool
+	atLeast        bool
 	// nothing is set if the reader is told that none went through, and open if that more may have.
 	nothing, open bool
 	// elsewhere counts what went through under another name, and earlier is set if another version did.
@@ -101,8 +102,11 @@ var readers = []reader{
 		c.tally(number(m[1]), m[4], m[2] != "")
 		c.exact = c.exact || m[2] != ""
 	}),
-	reads(`(\d+) more went through under another name`, func(c *claims, m []string) { c.elsewhere = number(m[1]) }),
-	reads(`\d+ similar \w+ (?:was|were) made too, and may be the same|A refund was asked for, and .*`,
+	reads(`(\d+) more went through under another name`, func(c *claims, m []string) {
+		// What other people paid in all is for their own cases to tell.
+		c.elsewhere, c.open = number(m[1]), true
+	}),
+	reads(`\d+ similar \w+ (?:was|were) made too|A refund was asked for, and .*`,
 		func(c *claims, _ []string) { c.open = true }),
 	reads(`An earlier .*, with other details, went through|A later try, .*, was not carried out`,
 		func(c *claims, _ []string) { c.earlier = true }),
@@ -127,13 +131,13 @@ var readers = []reader{
 		`(, which may be meant|, as was someone under another name)?(, in test mode)?`, func(c *claims, m []string) {
 		c.name(map[string]string{"charged": "payment", "paid": "payout", "refunded": "refund"}[m[2]], m[3])
 		if c.test, c.open = m[6] != "", m[1] != "was"; !c.open {
-			c.went, c.exact = number(m[4]), m[4] != ""
+			c.went, c.exact = number(m[4]), m[4] != "" && !c.atLeast
 		}
 	}),
 	reads(who+` (?:got the same \w+|had a (\w+) go through)(?: `+often+`)?(?:, which may be meant)?`,
 		func(c *claims, m []string) {
 			c.name(m[1], "")
-			c.went, c.exact = number(m[2]), m[2] != ""
+			c.went, c.exact = number(m[2]), m[2] != "" && !c.atLeast
 		}),
 	reads(who+` (?:may have got|had a (\w+) (?:of \S+ )?left unconfirmed).*`, func(c *claims, m []string) {
 		c.name(m[1], "")
@@ -161,6 +165,9 @@ var readers = []reader{
 var endOfSentence = regexp.MustCompile(`[.?](?: |$)`)
 
 func claimsOf(text string) (c claims, err error) {
+	if before, after, atLeast := strings.Cut(text, " at least"); atLeast {
+		text, c.atLeast = before+after, true
+	}
 sentences:
 	for _, sentence := range endOfSentence.Split(text, -1) {
 		for _, r := range readers {

@@ -119,7 +119,7 @@ func fitsBooks(c claims, b money.Books, truth money.Truth, headline bool) bool {
 		!c.nothing || b.Taken == 0,
 		!c.noRepeat || b.Taken < 2,
 		!c.mistake || b.Bills == 1 && b.Taken > 1,
-		back <= b.Back() && (back == b.Back() || !complete || c.elsewhere > 0),
+		back <= b.Back() && (back == b.Back() || !complete),
 		!truth.Itemised || c.refunded <= b.Refunded && c.pending <= b.Pending &&
 			c.disputed <= b.Disputed && c.chargedBack <= b.ChargedBack,
 		c.owed == 0 || c.owed == b.Over(),
@@ -134,8 +134,8 @@ func TestNoSentenceContradictsTheWorld(t *testing.T) {
 	drill := simulation.NewDrill(*cases.SeedFlag, desk)
 	for drill.Operations < size(600, 50_000) {
 		drill.NextCustomer()
-		world, whole := drill.Disclose()
-		h.holdAgainst(world, whole, held)
+		world, sight := drill.Disclose()
+		h.holdAgainst(world, sight, held)
 	}
 	h.wantMet("once", "twice", "nothing", "no repeat", "mistake", "undone")
 }
@@ -145,13 +145,25 @@ func TestNoSentenceContradictsAWorldInWhichNobodyDecides(t *testing.T) {
 	desk, held := cases.DeskOfTheDrill(t)
 	world := simulation.New(*cases.SeedFlag, size(1500, 5000), desk.Begin(""))
 	desk.Report(world.Records)
-	h.holdAgainst(world, true, held)
+	h.holdAgainst(world, simulation.Sight{BothSides: true, Events: true, Results: true}, held)
 	h.wantMet("once", "twice", "nothing", "no repeat", "mistake")
 }
 
-// holdAgainst wants exact counts where the records are whole. Otherwise a request may pass for another of the
-// customer's, and an unanswered try may have taken effect unseen.
-func (h hearing) holdAgainst(world *simulation.World, whole bool, held cases.Held) {
+// reissuedElsewhere is true where another case has had the operation sent as a new event. Only that case
+// knows that the two events are one.
+func reissuedElsewhere(op *simulation.Operation, stored []cases.Case, own int) bool {
+	for i := range stored {
+		if i != own && slices.ContainsFunc(cases.IssuedKeys(&stored[i]), func(key string) bool {
+			return slices.Contains(op.Keys, key)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// holdAgainst wants of a sentence as much as the records can show.
+func (h hearing) holdAgainst(world *simulation.World, sight simulation.Sight, held cases.Held) {
 	stored, reading := held()
 	effects, repeated := map[string]int{}, map[string]bool{}
 	for _, op := range world.Operations {
@@ -160,11 +172,14 @@ func (h hearing) holdAgainst(world *simulation.World, whole bool, held cases.Hel
 	}
 	for i := range stored {
 		op := world.OperationOf(stored[i].Incoming)
+		if op != nil && reissuedElsewhere(op, stored, i) {
+			op = nil
+		}
 		for n, text := range saidOf(&stored[i]) {
 			c := h.read(text)
-			if op != nil && text != "" && !fitsOperation(c, op, effects[op.Customer()], whole, n == 0) {
-				h.Errorf("with -seed %d, %s (%s, %s; whole: %v): %q, but %+v",
-					*cases.SeedFlag, op.Customer(), stored[i].Kind, stored[i].Cause, whole, text, *op)
+			if op != nil && text != "" && !fitsOperation(c, op, effects[op.Customer()], sight, n == 0) {
+				h.Errorf("with -seed %d, %s (%s, %s; %+v): %q, but %+v",
+					*cases.SeedFlag, op.Customer(), stored[i].Kind, stored[i].Cause, sight, text, *op)
 			}
 		}
 	}
@@ -172,15 +187,16 @@ func (h hearing) holdAgainst(world *simulation.World, whole bool, held cases.Hel
 	for customer, total := range effects {
 		found := findings.PickCustomer(analysis.NewPerson(analysis.NewQuery(customer)))
 		c := h.read(found.Answer())
-		if c.went > total || c.noRepeat && whole && (repeated[customer] || c.went != total && !c.open) {
+		hidden := repeated[customer] || c.went != total && !c.open
+		if sight.Results && c.went > total || c.noRepeat && sight.Whole() && hidden {
 			h.Errorf("with -seed %d, %s has %d effects: %q", *cases.SeedFlag, customer, total, found.Answer())
 		}
 	}
 }
 
-func fitsOperation(c claims, op *simulation.Operation, customersEffects int, whole, headline bool) bool {
-	if !whole {
-		return c.went <= customersEffects && (!c.nothing || c.earlier || op.Standing() == 0)
+func fitsOperation(c claims, op *simulation.Operation, ofCustomer int, sight simulation.Sight, headline bool) bool {
+	if !sight.Whole() {
+		return (!sight.Results || c.went <= ofCustomer) && (!sight.Events || !c.nothing || c.earlier || op.Standing() == 0)
 	}
 	return !slices.Contains([]bool{
 		c.went <= op.Effects,

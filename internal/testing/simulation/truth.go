@@ -27,11 +27,24 @@ func (o *Operation) Customer() string { return o.subject }
 // Standing counts its effects that were not undone.
 func (o *Operation) Standing() int { return len(o.live()) }
 
-// Disclose gives the desk all the records of the present customer, and returns their world. Whole is set if
-// those can show all that is so: they are of both sides, and each operation and result has an id of its own.
-func (d *Drill) Disclose() (w *World, whole bool) {
+// A Sight is how much some records can show.
+type Sight struct {
+	// Without BothSides, an unanswered try may have taken effect unseen.
+	BothSides bool
+	// Without Events, one operation may pass for another. Without Results, so may one result.
+	Events, Results bool
+}
+
+// Whole reports whether they can show all that is so.
+func (s Sight) Whole() bool { return s.BothSides && s.Events && s.Results }
+
+// Disclose gives the desk all the records of the present customer, and returns their world.
+func (d *Drill) Disclose() (*World, Sight) {
 	d.report(1)
 	d.now = d.desk.Wait(2 * time.Hour)
 	op := d.world.Operations[0]
-	return d.world, d.view == bothSides && op.Bug != orderAsEvent && op.Receiver != saysOK
+	return d.world, Sight{
+		BothSides: d.view == bothSides, Events: d.view != withoutEvents && op.Bug != orderAsEvent,
+		Results: op.Receiver != saysOK,
+	}
 }
