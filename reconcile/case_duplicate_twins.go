@@ -15,7 +15,7 @@ func (ns *namespace) certainTwins() *twinGroups {
 	})
 	both := func(shared facets) bool { return shared.sameEvent() && shared.comparable() }
 	for i, s := range twins.sends {
-		if s.EventID != "" {
+		if twins.sharesEvent(s) {
 			twins.join(int32(i), search{query: query{request: &s.request, on: agreement, given: both}})
 		}
 		if s.history.several {
@@ -41,7 +41,7 @@ func (ns *namespace) possibleTwins() *twinGroups {
 		return a.duplicateOf != nil && a.duplicateOf == b.duplicateOf || a.ofOtherRound(b)
 	})
 	for i, s := range twins.sends {
-		if s.EventID != "" {
+		if twins.sharesEvent(s) {
 			twins.join(int32(i), ofSameEvent(&s.request))
 		}
 		if s.history.several {

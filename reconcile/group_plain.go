@@ -35,7 +35,9 @@ func (p Profile) RaisesNothing(records []Record) bool {
 	if len(records) == 1 {
 		return true
 	}
-	a, b := p.Filled(records[0]), p.Filled(records[1])
+	a, b := records[0], records[1]
+	p.Fill(&a)
+	p.Fill(&b)
 	return a.Key != "" && a.Key == b.Key && byNamespace(&a, &b) == 0 && a.tellsTheSameAs(&b) && !p.splitsSum(&a, &b)
 }
 

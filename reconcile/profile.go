@@ -59,14 +59,21 @@ func (p Profile) Outline(body Body, contentType string) Digest {
 // response. Where the response alone decides the outcome, that is set too, so the record that is
 // returned is judged alike with and without its response.
 func (p Profile) Filled(r Record) Record {
-	r = *p.read(&r)
-	r.EventID, r.Subject = p.names(&r)
+	p.Fill(&r)
+	return r
+}
+
+// Fill is [Profile.Filled] in place. It does not write through r.Stored.
+func (p *Profile) Fill(r *Record) {
+	if read := p.read(r); read != r {
+		*r = *read
+	}
+	r.EventID, r.Subject = p.names(r)
 	if r.Stored != nil {
 		stored := *r.Stored
 		stored.EventID, _ = p.names(&Record{EventID: stored.EventID, Material: stored.Material, ContentType: r.ContentType})
 		r.Stored = &stored
 	}
-	return r
 }
 
 // names parses the material only if it may supply something.

@@ -127,7 +127,7 @@ func (a *asking) add(report *Report, placeOf func(Digest) int64) {
 		routeOf := ns.router()
 		a.blind.add(ns)
 		for _, s := range ns.sends {
-			body := sentBody{profile: &ns.profile, sent: s}
+			body := sentBody{ns: ns, sent: s}
 			a.states.add(ns, s, routeOf)
 			a.repeats.add(ns, s, &body, routeOf, refOf(s.source))
 			a.oddities.add(ns, s, routeOf, refOf)
@@ -144,15 +144,15 @@ func (a *asking) add(report *Report, placeOf func(Digest) int64) {
 
 // A sentBody is parsed at most once, however many censuses read it.
 type sentBody struct {
-	profile *Profile
-	sent    *send
-	value   material.Value
-	parsed  bool
+	ns     *namespace
+	sent   *send
+	value  material.Value
+	parsed bool
 }
 
 func (b *sentBody) content() material.Value {
 	if !b.parsed {
-		b.value, b.parsed = b.profile.content(b.sent.Material, b.sent.ContentType), true
+		b.value, b.parsed = b.ns.bodies.peek(b.sent.Material, b.sent.ContentType, &b.ns.profile), true
 	}
 	return b.value
 }

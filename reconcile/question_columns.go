@@ -149,6 +149,9 @@ func byPlainness(a, b string) int {
 
 // deepInList is true past a list's third item, so that a long list leaves room for the fields after it.
 func deepInList(path string) bool {
+	if !hasDigit(path) {
+		return false
+	}
 	for segment := range strings.SplitSeq(path, "/") {
 		if segment != "" && strings.Trim(segment, "0123456789") == "" && (len(segment) > 1 || segment > "2") {
 			return true
@@ -157,16 +160,24 @@ func deepInList(path string) bool {
 	return false
 }
 
+func hasDigit(text string) bool {
+	for i := range len(text) {
+		if text[i] >= '0' && text[i] <= '9' {
+			return true
+		}
+	}
+	return false
+}
+
 func (c *column) note(text string, words *wordSet) {
 	const shortestCode, longestWord = 4, 16
-	hasDigit := strings.ContainsAny(text, "0123456789")
 	switch c.values++; {
 	case strings.Contains(text, " "):
 		words.add(text)
-		if c.sentences++; hasDigit {
+		if c.sentences++; hasDigit(text) {
 			c.numbered++
 		}
-	case hasDigit && len(text) >= shortestCode, len(text) > longestWord:
+	case len(text) >= shortestCode && hasDigit(text), len(text) > longestWord:
 		c.codes++
 	}
 }

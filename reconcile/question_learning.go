@@ -12,6 +12,8 @@ type lesson struct {
 
 	// fields has those that the route's requests have, by the number of their column.
 	fields map[int]*field
+	// tokens and serials repeat what those say, for the passes over every value.
+	tokens, serials columnSet
 	// naming lists the columns that name a thing, the most telling first, and people those that name a customer.
 	naming, people []int
 	// varied is set where most requests have content of their own.
@@ -28,6 +30,15 @@ type field struct {
 	sentence, measure bool
 	// once is set where nearly every value belongs to one request.
 	once bool
+}
+
+type columnSet []bool
+
+func (s columnSet) has(column int) bool { return column < len(s) && s[column] }
+
+func (s *columnSet) add(column int) {
+	*s = append(*s, make([]bool, max(0, column+1-len(*s)))...)
+	(*s)[column] = true
 }
 
 type rank int
@@ -49,15 +60,24 @@ const (
 
 func learn(of *columns, sightings []*sighting) *lesson {
 	l := &lesson{columns: of, fields: map[int]*field{}}
-	for n, spread := range spreads(sightings, func(int) bool { return true }) {
+	withoutTokens := spreads(sightings, func(int) bool { return true })
+	for n, spread := range withoutTokens {
 		c := &of.list[n]
 		token := c.perTry || spread.unique() && namesToken.MatchString(c.name) && !namesPerson.MatchString(c.name)
 		measure := n == sumColumn || namesMeasure.MatchString(c.name)
 		l.fields[n] = &field{token: token, measure: measure, sentence: 2*c.sentences > c.values}
+		if token {
+			l.tokens.add(n)
+		}
 	}
-	withoutTokens := spreads(sightings, l.lasts)
+	if l.tokens != nil {
+		withoutTokens = spreads(sightings, l.lasts)
+	}
 	for n, spread := range withoutTokens {
 		l.fields[n].serial = spread.unique() && l.rankByName(n) != common && !l.fields[n].sentence
+		if l.fields[n].serial {
+			l.serials.add(n)
+		}
 	}
 	withoutSerials := spreads(sightings, l.isCore)
 	for n, f := range l.fields {
@@ -82,10 +102,10 @@ func learn(of *columns, sightings []*sighting) *lesson {
 }
 
 // lasts is true of a column that two tries of one request agree in.
-func (l *lesson) lasts(column int) bool { return !l.fields[column].token }
+func (l *lesson) lasts(column int) bool { return !l.tokens.has(column) }
 
 // isCore is true of one that they agree in even if each was given an id of its own.
-func (l *lesson) isCore(column int) bool { return l.lasts(column) && !l.fields[column].serial }
+func (l *lesson) isCore(column int) bool { return l.lasts(column) && !l.serials.has(column) }
 
 func (l *lesson) rankByName(column int) rank {
 	switch c := &l.list[column]; {
@@ -123,9 +143,9 @@ func spreads(sightings []*sighting, chosen func(column int) bool) map[int]spread
 	}
 	slices.Sort(cells)
 	all := map[int]spread{}
-	for same := range runs(cells, cmp.Compare[cell]) {
-		s := all[same[0].column()]
-		all[same[0].column()] = spread{s.requests + len(same), s.values + 1}
+	for same := range runs(cells, func(a, b cell) int { return a.column() - b.column() }) {
+		column, requests := same[0].column(), len(same)
+		all[column] = spread{requests, len(slices.Compact(same))}
 	}
 	return all
 }

@@ -53,7 +53,7 @@ func (c repeatCensus) findings() *repeatFindings {
 		t.settle()
 		lessons := map[string]*lesson{}
 		for name, kept := range t.routes {
-			r, sightings := route{receiver, name}, kept.inOrder()
+			r, sightings := route{receiver, name}, kept.compacted()
 			if kept.given > len(sightings) {
 				f.cut = append(f.cut, r)
 			}

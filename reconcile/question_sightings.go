@@ -167,3 +167,18 @@ func (l *latest) inOrder() []*sighting {
 	}
 	return l.sightings
 }
+
+// compacted also lays them out in memory in that order, which makes each pass over them several times as fast.
+func (l *latest) compacted() []*sighting {
+	total := 0
+	for _, s := range l.inOrder() {
+		total += len(s.cells)
+	}
+	all, cells := make([]sighting, len(l.sightings)), make([]cell, 0, total)
+	for i, s := range l.sightings {
+		start := len(cells)
+		cells, all[i] = append(cells, s.cells...), *s
+		all[i].cells, l.sightings[i] = slices.Clip(cells[start:]), &all[i]
+	}
+	return l.sightings
+}

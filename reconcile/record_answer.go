@@ -108,9 +108,9 @@ func (p *Profile) outcome(r *Record, body material.Document) Outcome {
 	if code == blankProblem {
 		code = ""
 	}
-	matches := func(rule AnswerRule) bool { return rule.matches(r.Status, code, body) }
 	success := r.Status/100 == 2 || r.Status == 0 && r.ResultID != ""
-	inFlight, conflict := closestMatch(p.InFlight, matches), closestMatch(p.Conflict, matches)
+	inFlight := closestMatch(p.InFlight, r.Status, code, &body)
+	conflict := closestMatch(p.Conflict, r.Status, code, &body)
 	switch {
 	case r.Outcome != "":
 		return r.Outcome
@@ -118,7 +118,7 @@ func (p *Profile) outcome(r *Record, body material.Document) Outcome {
 		return OutcomeInFlight
 	case conflict != matchesNot, r.Type == TypeConflict:
 		return OutcomeConflict
-	case slices.ContainsFunc(p.Rejected, matches):
+	case closestMatch(p.Rejected, r.Status, code, &body) != matchesNot:
 		return OutcomeRejected
 	case success && code != "" && r.ResultID == "":
 		return OutcomeUnknown
@@ -158,11 +158,12 @@ const (
 	matchesExactly
 )
 
-func closestMatch(rules []AnswerRule, matches func(AnswerRule) bool) closeness {
+func closestMatch(rules []AnswerRule, status int, code string, body *material.Document) closeness {
 	closest := matchesNot
-	for _, rule := range rules {
-		switch {
-		case !matches(rule):
+	for i := range rules {
+		switch rule := &rules[i]; {
+		case rule.Status != 0 && rule.Status != status: // which spares most answers the call
+		case !rule.matches(status, code, *body):
 		case rule.Code != nil || rule.Says != "" || rule.Has != "":
 			return matchesExactly
 		case rule.Mentions != "":

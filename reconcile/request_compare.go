@@ -146,29 +146,45 @@ func (ns *namespace) parsed(r *request) material.Value {
 	return ns.bodies.get(r.Material, r.ContentType, &ns.profile).value
 }
 
-// A bodyCache keeps the bodies that were parsed last, most recent first. Keeping them all would
+// A bodyCache keeps the bodies that were parsed last, and starts again when it is full. Keeping them all would
 // take several times the memory of the records.
-type bodyCache []*parsedBody
+type bodyCache struct {
+	parsed map[typedBody]*parsedBody
+	bytes  int
+}
 
-const cachedBodies = 2 * scanLimit
+// It is full once it has both so many bodies and so many bytes of them.
+const cachedBodies, cachedBytes = 2 * scanLimit, 64 << 10
 
-type parsedBody struct {
+type typedBody struct {
 	body        Body
 	contentType string
-	value       material.Value
-	outline     uint64
+}
+
+type parsedBody struct {
+	value   material.Value
+	outline uint64
 }
 
 func (c *bodyCache) get(body Body, contentType string, profile *Profile) *parsedBody {
-	i := slices.IndexFunc(*c, func(p *parsedBody) bool { return p.body == body && p.contentType == contentType })
-	if i < 0 {
-		i = min(len(*c), cachedBodies-1)
-		*c = append((*c)[:i], &parsedBody{body: body, contentType: contentType, value: profile.content(body, contentType)})
+	found := c.parsed[typedBody{body, contentType}]
+	if found != nil {
+		return found
 	}
-	found := (*c)[i]
-	copy((*c)[1:], (*c)[:i])
-	(*c)[0] = found
+	if c.parsed == nil || len(c.parsed) >= cachedBodies && c.bytes >= cachedBytes {
+		*c = bodyCache{parsed: map[typedBody]*parsedBody{}}
+	}
+	found = &parsedBody{value: profile.content(body, contentType)}
+	c.parsed[typedBody{body, contentType}], c.bytes = found, c.bytes+len(body)
 	return found
+}
+
+// peek leaves the cache as it is, so that a report can be read by several at once.
+func (c *bodyCache) peek(body Body, contentType string, profile *Profile) material.Value {
+	if found := c.parsed[typedBody{body, contentType}]; found != nil {
+		return found.value
+	}
+	return profile.content(body, contentType)
 }
 
 // A timeline is some records, and can tell whether a time was the present for one of them.

@@ -15,6 +15,19 @@ type pool struct {
 	index
 
 	sends []*send
+	// ofEvent counts the sends of each event, once it is needed.
+	ofEvent map[string]int
+}
+
+// sharesEvent spares nearly every send of a pool the search for others of its event.
+func (p *pool) sharesEvent(s *send) bool {
+	if p.ofEvent == nil {
+		p.ofEvent = make(map[string]int, len(p.sends))
+		for _, other := range p.sends {
+			p.ofEvent[other.EventID]++
+		}
+	}
+	return s.EventID != "" && p.ofEvent[s.EventID] > 1
 }
 
 func newPool(ns *namespace, chosen func(*send) bool) pool {

@@ -63,7 +63,7 @@ func (ns *namespace) placeholders(records []*Record) map[string]bool {
 }
 
 func (ns *namespace) manyUnrelated(answers []*Record) bool {
-	var unrelated []Request
+	unrelated := make([]Request, 0, manyRequests)
 	for _, r := range answers {
 		next := Request{Key: r.Key, EventID: r.EventID, Subject: r.Subject, Material: r.Material, ContentType: r.ContentType, Time: r.Time}
 		related := func(known Request) bool {

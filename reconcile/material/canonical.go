@@ -1,7 +1,6 @@
 package material
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -57,13 +56,15 @@ func appendQuoted(dst []byte, s string) []byte {
 }
 
 // byName orders members by UTF-16 code units, as RFC 8785 asks.
-func byName(a, b Value) int {
-	for i := range min(len(a.name), len(b.name)) {
-		if x, y := a.name[i], b.name[i]; x != y {
-			return cmp.Compare(utf16Rank(x), utf16Rank(y))
+func byName(a, b Value) int { return compareNames(a.name, b.name) }
+
+func compareNames(a, b string) int {
+	for i := range min(len(a), len(b)) {
+		if x, y := a[i], b[i]; x != y {
+			return utf16Rank(x) - utf16Rank(y)
 		}
 	}
-	return cmp.Compare(len(a.name), len(b.name))
+	return len(a) - len(b)
 }
 
 // utf16Rank moves the lead bytes of U+E000 to U+FFFF after those of the surrogate pairs, which is

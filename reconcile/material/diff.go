@@ -3,6 +3,7 @@ package material
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"golang.org/x/text/unicode/norm"
@@ -148,9 +149,16 @@ func (c Clock) reads(v Value) bool {
 	if c == nil || len(s) < len("946684800") || len(s) > 40 || s[0] < '0' || s[0] > '9' {
 		return false
 	}
+	// A failure to parse is slow, and dates and hexadecimal ids are common.
 	if s[4] == '-' {
+		if len(s) == len(time.DateOnly) {
+			return false
+		}
 		t, err := time.Parse(time.RFC3339, s)
 		return err == nil && inCentury(float64(t.Unix())) && c(t)
+	}
+	if s[1]|0x20 != 'x' && strings.ContainsFunc(s, func(c rune) bool { return c >= 'a' && c != 'e' }) {
+		return false
 	}
 	n, err := strconv.ParseFloat(s, 64)
 	switch {

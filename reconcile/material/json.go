@@ -3,11 +3,11 @@ package material
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -15,13 +15,20 @@ import (
 // maxDepth bounds the work that one body can cause. It is well past what a record may nest.
 const maxDepth = 128
 
-// A jsonParser builds Values whose text points into the body, so that it is not copied.
+var (
+	errNotJSON = errors.New("the text is not one JSON value")
+	errTooDeep = fmt.Errorf("the JSON nests more than %d deep", maxDepth)
+)
+
+// A jsonParser builds Values whose text points into the body, so that it is not copied. Every body passes through
+// it, and a decoder of tokens takes three times as long. FuzzParserAgreesWithJSONText holds it to one.
 type jsonParser struct {
-	body    string
-	reader  strings.Reader
-	decoder jsontext.Decoder
+	body string
+	// at is the first byte that has not been read.
+	at int
 	// open holds the children of the objects and arrays that are still being read.
-	open []Value
+	open  []Value
+	order []int
 	// parsed is the value of body, if that was valid. One body is often asked for several times in
 	// a row: for each side's record, for its subject, and to compare it.
 	parsed Value
@@ -35,97 +42,167 @@ func parseJSON(body string) (Value, error) {
 	if p.parsed.kind != absent && p.body == body {
 		return p.parsed, nil
 	}
-	p.body, p.open, p.parsed = body, p.open[:0], Value{}
-	p.reader.Reset(body)
-	// Repeated names are cheaper to find once the members are sorted.
-	p.decoder.Reset(&p.reader, jsontext.AllowDuplicateNames(true))
-
-	v, err := p.value()
-	if err != nil {
+	p.body, p.at, p.open, p.parsed = body, 0, p.open[:0], Value{}
+	if err := p.value("", 0); err != nil {
 		return Value{}, err
 	}
-	if _, err := p.decoder.ReadToken(); !errors.Is(err, io.EOF) {
-		return Value{}, errors.New("there is more after the JSON value")
+	if p.peek(); p.at < len(body) {
+		return Value{}, errNotJSON
 	}
-	p.parsed = v
-	return v, nil
+	p.parsed = p.open[0]
+	return p.parsed, nil
 }
 
-func (p *jsonParser) value() (Value, error) {
-	switch p.decoder.PeekKind() {
+// peek skips white space. It gives zero at the end.
+func (p *jsonParser) peek() byte {
+	for ; p.at < len(p.body); p.at++ {
+		if c := p.body[p.at]; c > ' ' || c != ' ' && c != '\n' && c != '\t' && c != '\r' {
+			return c
+		}
+	}
+	return 0
+}
+
+// takes moves past a byte, if that is the next.
+func (p *jsonParser) takes(c byte) bool {
+	if p.peek() != c {
+		return false
+	}
+	p.at++
+	return true
+}
+
+// value adds the next to those that are open.
+func (p *jsonParser) value(name string, depth int) (err error) {
+	v := Value{name: name}
+	switch p.peek() {
 	case '{':
-		return p.container(object, '}')
+		v.kind = object
+		v.children, err = p.children('}', depth)
 	case '[':
-		return p.container(array, ']')
-	}
-	raw, err := p.decoder.ReadValue()
-	if err != nil {
-		return Value{}, err
-	}
-	end := int(p.decoder.InputOffset())
-	return scalar(p.body[end-len(raw) : end])
-}
-
-func scalar(literal string) (Value, error) {
-	switch literal[0] {
-	case 'n':
-		return Value{kind: null}, nil
-	case 't', 'f':
-		return Value{kind: boolean, text: literal}, nil
+		v.kind = array
+		v.children, err = p.children(']', depth)
 	case '"':
-		if !strings.Contains(literal, `\`) {
-			return Value{kind: text, text: literal[1 : len(literal)-1]}, nil
-		}
-		unquoted, err := jsontext.AppendUnquote(nil, literal)
-		return Value{kind: text, text: string(unquoted)}, err
+		v.kind = text
+		v.text, err = p.text()
+	default:
+		v.kind, v.text, err = p.literal()
 	}
-	return Value{kind: number, text: canonicalNumber(literal)}, nil
+	p.open = append(p.open, v)
+	return err
 }
 
-func (p *jsonParser) container(k kind, closer jsontext.Kind) (Value, error) {
-	if p.decoder.StackDepth() >= maxDepth {
-		return Value{}, fmt.Errorf("the JSON nests more than %d deep", maxDepth)
+func (p *jsonParser) literal() (kind, string, error) {
+	start := p.at
+	for p.at < len(p.body) && inLiteral(p.body[p.at]) {
+		p.at++
 	}
-	if _, err := p.decoder.ReadToken(); err != nil {
-		return Value{}, err
+	switch literal := p.body[start:p.at]; {
+	case literal == "null":
+		return null, "", nil
+	case literal == "true", literal == "false":
+		return boolean, literal, nil
+	case literal != "" && literal[0] != '0' && leadingDigits(literal) == len(literal):
+		return number, literal, nil
+	case jsontext.Value(literal).IsValid():
+		return number, canonicalNumber(literal), nil
 	}
-	start := len(p.open)
-	for p.decoder.PeekKind() != closer {
-		child, err := p.child(k)
-		if err != nil {
-			return Value{}, err
-		}
-		p.open = append(p.open, child)
-	}
-	if _, err := p.decoder.ReadToken(); err != nil {
-		return Value{}, err
-	}
-	v := Value{kind: k, children: slices.Clone(p.open[start:])}
-	p.open = p.open[:start]
-	if k == object {
-		return v, sortMembers(v.children)
-	}
-	return v, nil
+	return absent, "", errNotJSON
 }
 
-func (p *jsonParser) child(of kind) (Value, error) {
-	first, err := p.value()
-	if err != nil || of == array {
-		return first, err
-	}
-	member, err := p.value()
-	member.name = first.text
-	return member, err
-}
+func inLiteral(c byte) bool { return isDigit(c) || isLetter(c) || c == '-' || c == '+' || c == '.' }
 
-func sortMembers(members []Value) error {
-	slices.SortFunc(members, byName)
-	for i := 1; i < len(members); i++ {
-		if members[i].name == members[i-1].name {
-			return jsontext.ErrDuplicateName
+// standsForItself has the bytes of a string that need no closer look.
+var standsForItself = func() (set [256]bool) {
+	for c := ' '; c < utf8.RuneSelf; c++ {
+		set[c] = c != '"' && c != '\\'
+	}
+	return set
+}()
+
+// text reads the string that begins at the next byte.
+func (p *jsonParser) text() (string, error) {
+	body, start := p.body, p.at
+	plain, escaped := true, false
+	for end := start + 1; end < len(body); end++ {
+		c := body[end]
+		if standsForItself[c] {
+			continue
+		}
+		switch {
+		case c == '"' && !escaped:
+			p.at = end + 1
+			if !plain && !utf8.ValidString(body[start:end]) {
+				return "", errNotJSON
+			}
+			return body[start+1 : end], nil
+		case c == '"':
+			p.at = end + 1
+			unquoted, err := jsontext.AppendUnquote(nil, body[start:p.at])
+			return string(unquoted), err
+		case c == '\\':
+			escaped, end = true, end+1
+		case c < ' ':
+			return "", errNotJSON
+		default:
+			plain = false
 		}
 	}
-	return nil
+	return "", errNotJSON
+}
+
+func (p *jsonParser) children(closer byte, depth int) (_ []Value, err error) {
+	if depth >= maxDepth {
+		return nil, errTooDeep
+	}
+	p.at++
+	start, areMembers := len(p.open), closer == '}'
+	for !p.takes(closer) {
+		if len(p.open) > start && !p.takes(',') {
+			return nil, errNotJSON
+		}
+		var name string
+		if areMembers {
+			if name, err = p.name(); err != nil {
+				return nil, err
+			}
+		}
+		if err := p.value(name, depth+1); err != nil {
+			return nil, err
+		}
+	}
+	read := p.open[start:]
+	if p.open = p.open[:start]; areMembers {
+		return p.sorted(read)
+	}
+	return slices.Clone(read), nil
+}
+
+func (p *jsonParser) name() (string, error) {
+	if p.peek() != '"' {
+		return "", errNotJSON
+	}
+	name, err := p.text()
+	if err == nil && !p.takes(':') {
+		return "", errNotJSON
+	}
+	return name, err
+}
+
+// sorted copies members into canonical order. It sorts their positions, which are quicker to move.
+func (p *jsonParser) sorted(members []Value) ([]Value, error) {
+	p.order = p.order[:0]
+	for i := range members {
+		p.order = append(p.order, i)
+	}
+	slices.SortFunc(p.order, func(a, b int) int { return compareNames(members[a].name, members[b].name) })
+	sorted := make([]Value, len(members))
+	for i, from := range p.order {
+		if sorted[i] = members[from]; i > 0 && sorted[i].name == sorted[i-1].name {
+			return nil, jsontext.ErrDuplicateName
+		}
+	}
+	return sorted, nil
 }
 
 // canonicalNumber spells a JSON number as RFC 8785 does, but never rounds an integer: two ids

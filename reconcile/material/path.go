@@ -52,17 +52,24 @@ func matches(pattern, pointer string) bool {
 	return strings.ReplaceAll(pattern, "/**", "") == ""
 }
 
-// anyMatches runs for every value of every body, so it first tries the pattern's last byte.
+// anyMatches runs for every value of every body, so it first tries how the pattern ends.
 func anyMatches(patterns []string, path []byte) bool {
 	for _, pattern := range patterns {
-		if n := len(pattern); n > 0 && pattern[n-1] != '*' && (len(path) == 0 || pattern[n-1] != path[len(path)-1]) {
-			continue
-		}
-		if matches(pattern, string(path)) {
+		if endsAlike(pattern, path) && matches(pattern, string(path)) {
 			return true
 		}
 	}
 	return false
+}
+
+// endsAlike is false if a path cannot end in the pattern's last segment.
+func endsAlike(pattern string, path []byte) bool {
+	for i, j := len(pattern)-1, len(path)-1; i > 0 && pattern[i] != '*' && pattern[i] != '/'; i, j = i-1, j-1 {
+		if j < 0 || pattern[i] != path[j] {
+			return false
+		}
+	}
+	return true
 }
 
 func firstSegment(pointer string) (segment, rest string) {
@@ -88,7 +95,13 @@ func unescape(segment string) string {
 }
 
 func appendName(path []byte, name string) []byte {
-	return append(append(path, '/'), escaper.Replace(name)...)
+	for i := range len(name) {
+		if name[i] == '~' || name[i] == '/' {
+			name = escaper.Replace(name)
+			break
+		}
+	}
+	return append(append(path, '/'), name...)
 }
 
 func appendIndex(path []byte, i int) []byte {

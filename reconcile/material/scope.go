@@ -5,7 +5,9 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"iter"
+	"math"
 	"slices"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -21,18 +23,36 @@ type Scope struct {
 type place struct {
 	path              []byte
 	included, ignored bool
+	// endings has a bit for the [ending] of each of the scope's patterns, which most paths lack.
+	endings uint64
+}
+
+// ending has every bit where the last two bytes say nothing.
+func ending[Text string | []byte](path Text) uint64 {
+	n := len(path)
+	if n < len("/ab") || path[n-1] == '*' || path[n-2] == '*' {
+		return math.MaxUint64
+	}
+	return 1 << ((path[n-1] + 7*path[n-2]) % 64)
 }
 
 func (s Scope) root() place {
-	return s.enter(place{included: len(s.Only) == 0}, make([]byte, 0, 64))
+	above := place{included: len(s.Only) == 0}
+	for _, patterns := range [...][]string{s.Only, s.Ignore} {
+		for _, pattern := range patterns {
+			above.endings |= ending(pattern)
+		}
+	}
+	return s.enter(above, make([]byte, 0, 64))
 }
 
-func (s Scope) enter(parent place, path []byte) place {
-	return place{
-		path:     path,
-		included: parent.included || anyMatches(s.Only, path),
-		ignored:  parent.ignored || anyMatches(s.Ignore, path),
+func (s *Scope) enter(parent place, path []byte) place {
+	at := parent
+	if at.path = path; at.endings&ending(path) != 0 {
+		at.included = at.included || anyMatches(s.Only, path)
+		at.ignored = at.ignored || anyMatches(s.Ignore, path)
 	}
+	return at
 }
 
 // Fingerprint is the SHA-256 of the canonical form without the paths that are set aside.
@@ -43,12 +63,16 @@ func (s Scope) Fingerprint(v Value) [sha256.Size]byte {
 
 // keep returns v without what is set aside, and whether anything was. An element that is set
 // aside leaves a gap, so that the others keep their indexes.
-func (s Scope) keep(v Value, at place) (kept Value, changed bool) {
+func (s *Scope) keep(v Value, at place) (kept Value, changed bool) {
 	if at.ignored || !at.included && len(v.children) == 0 {
 		return Value{}, true
 	}
-	for i, child := range v.children {
-		child, childChanged := s.keep(child, s.enter(at, v.pathOf(at.path, i)))
+	for i := range v.children {
+		place := s.enter(at, v.pathOf(at.path, i))
+		if place.included && !place.ignored && len(v.children[i].children) == 0 {
+			continue
+		}
+		child, childChanged := s.keep(v.children[i], place)
 		if !childChanged {
 			continue
 		}
@@ -73,8 +97,13 @@ func (s Scope) keep(v Value, at place) (kept Value, changed bool) {
 // finds the few that are worth comparing among many.
 func (s Scope) Outline(v Value, clock Clock) [sha256.Size]byte {
 	kept, _ := s.keep(v, s.root())
-	return sha256.Sum256(appendOutline(make([]byte, 0, 512), kept, clock))
+	room := outlineRooms.Get().(*[]byte)
+	defer outlineRooms.Put(room)
+	*room = appendOutline((*room)[:0], kept, clock)
+	return sha256.Sum256(*room)
 }
+
+var outlineRooms = sync.Pool{New: func() any { return new([]byte) }}
 
 // appendOutline appends nothing for a value that is empty, or holds only empty ones.
 func appendOutline(dst []byte, v Value, clock Clock) []byte {
@@ -94,9 +123,9 @@ func appendOutline(dst []byte, v Value, clock Clock) []byte {
 func appendMemberOutlines(dst []byte, members []Value, clock Clock) []byte {
 	start := len(dst)
 	dst = append(dst, '{')
-	for _, member := range members {
-		named := appendSized(append(dst, ':'), member.name)
-		if whole := appendOutline(named, member, clock); len(whole) > len(named) {
+	for i := range members {
+		named := appendSized(append(dst, ':'), members[i].name)
+		if whole := appendOutline(named, members[i], clock); len(whole) > len(named) {
 			dst = whole
 		}
 	}
@@ -125,12 +154,20 @@ func appendSized(dst []byte, s string) []byte {
 
 // Values yields what matters of a body: each value in the scope that is neither empty nor a reading of the clock.
 func (s Scope) Values(v Value, clock Clock) iter.Seq2[string, Value] {
-	return func(yield func(string, Value) bool) {
-		kept, _ := s.keep(v, s.root())
-		for pointer, leaf := range kept.Leaves() {
-			if leaf.text != "" && !clock.reads(leaf) && !yield(pointer, leaf) {
-				return
-			}
+	return func(yield func(string, Value) bool) { s.values(&v, s.root(), clock, yield) }
+}
+
+func (s *Scope) values(v *Value, at place, clock Clock, yield func(string, Value) bool) bool {
+	if at.ignored {
+		return true
+	}
+	if v.text != "" {
+		return !at.included || clock.reads(*v) || yield(string(at.path), *v)
+	}
+	for i := range v.children {
+		if !s.values(&v.children[i], s.enter(at, v.pathOf(at.path, i)), clock, yield) {
+			return false
 		}
 	}
+	return true
 }

@@ -8,7 +8,8 @@ import (
 
 // A sieve spares most bodies a parse: a secret's name has to occur in them, unless it is escaped.
 type sieve struct {
-	names []sought
+	// names are filed by their first character.
+	names [32][]sought
 	// begins has a bit for the first three characters of each name, by the five bits that both letter cases share.
 	begins [32 * 32]uint32
 	// passesAll is set when some name may be spelled in other ways, or not at all as with an index.
@@ -31,7 +32,8 @@ func (s *sieve) add(name string) {
 }
 
 func (s *sieve) seek(n sought) {
-	s.names = append(s.names, n)
+	filed := &s.names[n.name[0]%32]
+	*filed = append(slices.Clip(*filed), n) // a sieve may be a copy of another
 	mark := func(a, b, c byte) { s.begins[int(a%32)*32+int(b%32)] |= 1 << (c % 32) }
 	mark(n.name[0], n.name[1], n.name[2])
 	for _, separator := range []byte("_-") {
@@ -56,7 +58,6 @@ var usualSecrets = func() (s sieve) {
 		s.seek(sought{prefix, false})
 	}
 	s.seek(sought{"://", false})
-	s.names = slices.Clip(s.names)
 	return s
 }()
 
@@ -84,10 +85,7 @@ func (s *sieve) hasName(body string) bool {
 }
 
 func (s *sieve) hasNameAt(text string) bool {
-	for _, n := range s.names {
-		if n.name[0]%32 != text[0]%32 {
-			continue
-		}
+	for _, n := range s.names[text[0]%32] {
 		rest, found := cutName(text, n.name)
 		switch {
 		case !found, n.word && rest != "" && isLower(rest[0]) && !hasQualifier(rest), leadsToDigest(rest):

@@ -4,7 +4,7 @@ package material
 
 import (
 	"iter"
-	"slices"
+	"sort"
 	"strconv"
 	"strings"
 )
@@ -65,6 +65,9 @@ func IsJSON(contentType string) bool {
 }
 
 func mediaType(contentType string) string {
+	if contentType == "" {
+		return ""
+	}
 	t, _, _ := strings.Cut(contentType, ";")
 	return strings.ToLower(strings.TrimSpace(t))
 }
@@ -88,7 +91,8 @@ func (v Value) At(pointer string) (Value, bool) {
 func (v Value) child(name string) Value {
 	switch v.kind {
 	case object:
-		if i, ok := slices.BinarySearchFunc(v.children, Value{name: name}, byName); ok {
+		i := sort.Search(len(v.children), func(i int) bool { return compareNames(v.children[i].name, name) >= 0 })
+		if i < len(v.children) && v.children[i].name == name {
 			return v.children[i]
 		}
 	case array:
@@ -129,7 +133,7 @@ func (v Value) leaves(path []byte, yield func(string, Value) bool) bool {
 }
 
 // pathOf extends v's own path to that of its i-th child.
-func (v Value) pathOf(path []byte, i int) []byte {
+func (v *Value) pathOf(path []byte, i int) []byte {
 	if v.kind == array {
 		return appendIndex(path, i)
 	}
