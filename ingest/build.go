@@ -26,6 +26,8 @@ type builder struct {
 	values  [len(fields)]gathered
 	text    []byte
 	unknown []byte
+	// plain is set while the values come from plain JSON.
+	plain bool
 
 	flat flat
 	// rawBody and nestedBody say how the record's bodies were given: as strings, or as JSON.
@@ -91,7 +93,8 @@ func (b *builder) readsExport() bool { return b.mapper != nil && b.mapper.feed.E
 // finish checks, redacts and seals what was gathered, leaving the record in b.flat.
 func (b *builder) finish() *flaw {
 	text := string(b.text)
-	for f, value := range &b.values {
+	for f := range b.values {
+		value := &b.values[f]
 		if value.end == value.start {
 			continue
 		}
@@ -153,10 +156,15 @@ func (b *builder) isUnsent() bool {
 		cmp.Or(r.Outcome, reconcile.OutcomeUnknown) == reconcile.OutcomeUnknown
 }
 
+// size is about what the record takes in a batch.
+func (b *builder) size() int {
+	const recordOverhead = 512
+	return len(b.text) + len(b.unknown) + recordOverhead
+}
+
 // admit adds a finished record to the batch. It returns the flaw if that is one to reject it for.
 func (b *builder) admit(batch *Batch, flaw *flaw) *flaw {
-	const recordOverhead = 512
-	b.bytes += len(b.text) + len(b.unknown) + recordOverhead
+	b.bytes += b.size()
 	switch flaw {
 	case nil:
 		batch.Records = append(batch.Records, b.flat.record())

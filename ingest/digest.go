@@ -15,6 +15,7 @@ var canonicalForm = []jsontext.Options{jsontext.CanonicalizeRawFloats(true), jso
 // A digester hashes the canonical JSON of one record after another.
 type digester struct {
 	scratch []byte
+	plain   plainWriter
 	// The last body is remembered with its canonical form, since both sides and every retry repeat it.
 	body      reconcile.Body
 	canonical []byte
@@ -28,8 +29,11 @@ func (d *digester) of(r *flat) reconcile.Digest {
 
 func (d *digester) appendBody(dst []byte, body reconcile.Body) ([]byte, bool) {
 	if body != d.body {
-		canonical, err := jsontext.AppendFormat(d.canonical[:0], body, canonicalForm...)
-		d.body, d.canonical, d.isJSON = body, canonical, err == nil
+		d.body = body
+		if d.canonical, d.isJSON = d.plain.appendCanonical(d.canonical[:0], string(body)); !d.isJSON {
+			canonical, err := jsontext.AppendFormat(d.canonical[:0], body, canonicalForm...)
+			d.canonical, d.isJSON = canonical, err == nil
+		}
 	}
 	return append(dst, d.canonical...), d.isJSON
 }

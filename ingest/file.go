@@ -34,11 +34,22 @@ type File struct {
 	spans convert.Items
 	// meter is set for an upload, and for a request that takes more work than its size bounds.
 	meter *formats.Meter
+	// twin makes a reader of the same rows for another core. It is nil where the work is metered.
+	twin func() (*File, error)
+	// readsAhead is set once nobody looks at the reader between two rows, as a survey does.
+	readsAhead bool
 }
 
 // OpenFile finds a file's format and columns. The name is only a hint at the format.
 func OpenFile(r io.Reader, name string, m Mapping, o Options) (*File, error) {
-	return openNamed(r, name, m, o, nil)
+	f, err := openNamed(r, name, m, o, nil)
+	if err == nil {
+		o.Now = f.json.Now
+		f.twin = func() (*File, error) {
+			return openFile(m, o, nil, func(formats.Options) (formats.File, error) { return f.source, nil })
+		}
+	}
+	return f, err
 }
 
 var errLongUpload = fault.TooLarge.New("The file holds more than can be read here at once. " +
@@ -126,7 +137,7 @@ func (f *File) Batches(size int) iter.Seq2[Batch, error] {
 	return func(yield func(Batch, error) bool) {
 		batch, b := Batch{Records: make([]reconcile.Record, 0, min(size, 1000))}, &f.json.builder
 		var behind sealer
-		b.sealsLater = true
+		b.sealsLater, f.readsAhead = true, f.twin != nil
 		advance := func() bool {
 			sealed := behind.exchange(batch)
 			more := sealed.inParts(size, yield)

@@ -63,6 +63,14 @@ func (j *jsonReader) read(batch *Batch, index int, value formats.Value) *flaw {
 
 // split checks the value's syntax while finding its members.
 func (j *jsonReader) split(value formats.Value) *flaw {
+	if j.members, j.plain = splitPlain(value.Text, j.members[:0]); j.plain && !value.TooLong {
+		j.object = value.Text
+		return nil
+	}
+	return j.splitAny(value)
+}
+
+func (j *jsonReader) splitAny(value formats.Value) *flaw {
 	switch {
 	case value.TooLong:
 		return &flaw{err: errTooLong}
@@ -158,7 +166,11 @@ func (b *builder) gatherMember(f field, value jsontext.Value) (err error) {
 	switch value.Kind() {
 	case 'n':
 	case '"':
-		b.text, err = jsontext.AppendUnquote(b.text, value)
+		if b.plain {
+			b.text = append(b.text, value[1:len(value)-1]...)
+		} else {
+			b.text, err = jsontext.AppendUnquote(b.text, value)
+		}
 		if b.mapper != nil && holdsHex(value) {
 			b.text = append(b.text[:start], fromHex(string(b.text[start:]))...)
 		}
@@ -169,7 +181,7 @@ func (b *builder) gatherMember(f field, value jsontext.Value) (err error) {
 	default:
 		b.text, s = append(b.text, value...), shapeNested
 	}
-	if err != nil || s == shapeNested && !utf8.Valid(value) {
+	if err != nil || s == shapeNested && !b.plain && !utf8.Valid(value) {
 		return errNotUTF8
 	}
 	b.gather(f, start, s)

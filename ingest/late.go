@@ -80,6 +80,9 @@ func ReadExtra(r *reconcile.Record) {
 
 // lateMembers is nil for the unknown fields of nearly every record, which it then does not parse.
 func lateMembers(extra reconcile.Body) map[field]jsontext.Value {
+	if extra == "" {
+		return nil
+	}
 	mentioned := false
 	for _, f := range fields[firstLate:] {
 		mentioned = mentioned || strings.Contains(string(extra), f.name)

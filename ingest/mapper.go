@@ -30,6 +30,8 @@ type mapper struct {
 	// met says which of those columns some row has had, and reached describes those that lay deeper.
 	met     [len(fields)]bool
 	reached map[field]*Column
+	// noted grows whenever a row may have added to what is known of the columns.
+	noted int
 	// keyMissing rejects every attempt, once it is known that none has the key's column.
 	keyMissing bool
 	// converts is set where rows come from a program.

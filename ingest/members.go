@@ -80,6 +80,7 @@ func (m *memberMapper) newPlan(members []member) plan {
 
 func (m *memberMapper) note(members []member, p plan) {
 	const maxColumns = 200
+	m.noted++
 	for i, member := range members {
 		name := string(member.plainName())
 		at := slices.IndexFunc(m.columns, func(c Column) bool { return c.Name == name })

@@ -111,8 +111,13 @@ func (b *builder) gatherReached(f field, value jsontext.Value) *flaw {
 	if value == nil {
 		return nil
 	}
-	b.mapper.met[f] = true
-	b.mapper.reached[f].sampleJSON(value)
+	b.plain = false // the path may have led through encoded text
+	column := b.mapper.reached[f]
+	samples := len(column.Samples)
+	if column.sampleJSON(value); len(column.Samples) > samples || !b.mapper.met[f] {
+		b.mapper.met[f] = true
+		b.mapper.noted++
+	}
 	if err := b.gatherMember(f, value); err != nil {
 		return &flaw{f.String(), err}
 	}

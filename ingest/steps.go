@@ -67,9 +67,9 @@ func roughValues(json string) int {
 func (f *File) valuesInto(batch *Batch) iter.Seq[error] {
 	return func(yield func(error) bool) {
 		index := 0
-		for value, err := range f.source.Values {
-			if err == nil {
-				err = f.readValue(batch, index, value)
+		for value, err := range readAhead(f, f.source.Values, jsonRows) {
+			if err == nil && !f.json.take(batch, value.built) {
+				err = f.readValue(batch, index, value.row)
 			}
 			if index++; !yield(err) {
 				return
@@ -89,9 +89,9 @@ func (f *File) readValue(batch *Batch, index int, value formats.Value) error {
 func (f *File) tableInto(batch *Batch) iter.Seq[error] {
 	return func(yield func(error) bool) {
 		index := 0
-		for row, err := range f.source.Table.Rows {
-			if err == nil {
-				f.table.read(batch, index, row)
+		for row, err := range readAhead(f, f.source.Table.Rows, tableRows) {
+			if err == nil && !f.json.take(batch, row.built) {
+				f.table.read(batch, index, row.row)
 			}
 			if index++; !yield(err) {
 				return

@@ -48,10 +48,14 @@ type bodyWriter func(dst []byte, body reconcile.Body) ([]byte, bool)
 func (r *flat) appendJSON(dst []byte, appendBody bodyWriter) []byte {
 	start := len(dst)
 	for i := range firstLate {
+		place := fields[i].place(r)
+		if text, isText := place.(*string); isText && *text == "" {
+			continue
+		}
 		before := len(dst)
 		dst = append(append(append(dst, ',', '"'), fields[i].name...), '"', ':')
 		named := len(dst)
-		if dst = r.appendValue(dst, i, appendBody); len(dst) == named {
+		if dst = r.appendValue(dst, place, appendBody); len(dst) == named {
 			dst = dst[:before]
 		}
 	}
@@ -69,8 +73,8 @@ func (r *flat) appendJSON(dst []byte, appendBody bodyWriter) []byte {
 }
 
 // appendValue appends nothing for a field that is absent.
-func (r *flat) appendValue(dst []byte, f field, appendBody bodyWriter) []byte {
-	switch place := fields[f].place(r).(type) {
+func (r *flat) appendValue(dst []byte, place any, appendBody bodyWriter) []byte {
+	switch place := place.(type) {
 	case *string:
 		return appendText(dst, *place)
 	case *reconcile.RecordType:
