@@ -60,9 +60,9 @@ func importLedger(ctx context.Context, application *app.App, l ledgerFile, o ing
 		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))),
 		progressbar.OptionShowBytes(true), progressbar.OptionClearOnFinish())
 	in := intake.Input{Name: filepath.Base(inputName(l.path)), File: l.File, Mapping: l.survey.Mapping}
-	if file, isFile := l.in.ReadCloser.(io.ReaderAt); isFile && l.in.size > 0 {
+	if l.in.size > 0 {
 		in.Reopen = func(m ingest.Mapping) (*ingest.File, error) {
-			return ingest.OpenFile(io.NewSectionReader(file, 0, l.in.size), l.path, m, o)
+			return ingest.OpenFile(io.NewSectionReader(l.in.file, 0, l.in.size), l.path, m, o)
 		}
 	}
 	sum, err := application.Intake.Import(ctx, auth.CommandLine, in, func(batch ingest.Batch) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -162,7 +163,9 @@ const standardInput = "-"
 
 // An input is a file that knows how far it has been read.
 type input struct {
-	io.ReadCloser
+	file *os.File
+	// buffered saves most calls to the system.
+	buffered *bufio.Reader
 	// size is zero where it is not known, as for a pipe.
 	size, position int64
 }
@@ -174,7 +177,7 @@ func openInput(path string) (in *input, err error) {
 			return nil, err
 		}
 	}
-	in = &input{ReadCloser: file}
+	in = &input{file: file, buffered: bufio.NewReaderSize(file, 128<<10)}
 	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 		in.size = info.Size()
 	}
@@ -182,10 +185,12 @@ func openInput(path string) (in *input, err error) {
 }
 
 func (in *input) Read(p []byte) (int, error) {
-	n, err := in.ReadCloser.Read(p)
+	n, err := in.buffered.Read(p)
 	in.position += int64(n)
 	return n, err
 }
+
+func (in *input) Close() error { return in.file.Close() }
 
 func inputName(path string) string {
 	if path == standardInput {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"time"
 
 	"github.com/samekey/samekey/ingest"
@@ -49,14 +48,16 @@ func (c *reconcileCommand) Run(ctx context.Context) error {
 	// Nothing here needs tidying up, so a signal ends it even while it waits for input.
 	defer context.AfterFunc(ctx, func() { os.Exit(exitTrouble) })()
 
-	// Every record stays in memory, and by default Go would take as much again for garbage.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(30)
-	}
-	var read evidence
+	go boundGarbage(ctx)
+	read := new(evidence)
+	defer read.records.Close()
 	options := ingest.Options{Config: settings.Engine, Feeds: providers.Feeds, Now: now}
 	for _, path := range c.Files {
-		read.trouble = errors.Join(read.trouble, withLedger(path, mapping, options, read.add))
+		err := withLedger(path, mapping, options, read.add)
+		if errors.Is(err, offline.ErrSpool) {
+			return err
+		}
+		read.trouble = errors.Join(read.trouble, err)
 	}
 	if read.trouble != nil && read.records.Len()+len(read.rejected) == 0 {
 		return read.trouble
@@ -66,7 +67,11 @@ func (c *reconcileCommand) Run(ctx context.Context) error {
 			return err
 		}
 	}
-	found := findings{read.records.Judge(settings.Engine, now), read, settings.Engine, now}
+	answer, err := read.records.Judge(settings.Engine, now)
+	if err != nil {
+		return err
+	}
+	found := findings{answer, read, settings.Engine, now}
 	write := found.writeText
 	if c.JSON {
 		write = found.writeJSON
@@ -112,11 +117,14 @@ type evidence struct {
 }
 
 func (e *evidence) add(l ledgerFile) error {
-	for batch, err := range l.Batches(ingest.MaxRecords) {
+	const cachedRecords = 250 // so many are still in the processor's cache when they are packed
+	for batch, err := range l.Batches(cachedRecords) {
 		if err != nil {
 			return err
 		}
-		e.records.Add(batch.Records)
+		if err := e.records.Add(batch.Records); err != nil {
+			return err
+		}
 		l.tally.Add(batch)
 		e.rejected.add(l.path, batch)
 	}

@@ -4,9 +4,9 @@ package main
 
 import (
 	"bufio"
-	"bytes"
-	"encoding/json"
+	"flag"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,25 +16,46 @@ import (
 	"time"
 )
 
-// BenchmarkReconcileMillion holds the whole command, judging included, against decoding the same
-// lines into maps with encoding/json. It reports the ratio of their times and the peak memory.
-func BenchmarkReconcileMillion(b *testing.B) {
-	const records = 1_000_000
-	path := writeLedger(b, records)
-	for b.Loop() {
-		plain, plainCPU := timeDecodingIntoMaps(b, path)
-		command, start := exec.Command("dashboard", "reconcile", "--json", path), time.Now()
-		output, err := command.Output()
-		if err != nil || !bytes.HasPrefix(output, fmt.Appendf(nil, `{"records":%d,`, records)) {
-			b.Fatalf("%v: %.200s", err, output)
-		}
-		took, state := time.Since(start), command.ProcessState
-		usage, _ := state.SysUsage().(*syscall.Rusage)
-		b.ReportMetric(took.Seconds(), "s")
-		b.ReportMetric(took.Seconds()/plain.Seconds(), "x-plain")
-		b.ReportMetric((state.UserTime()+state.SystemTime()).Seconds()/plainCPU.Seconds(), "x-plain-CPU")
-		b.ReportMetric(float64(usage.Maxrss)*1024/1e6, "peak-MB")
+var long = flag.Bool("long", false, "also reconcile 10,000,000 records, which takes 11 GB of disk")
+
+// BenchmarkReconcile gives the time and the peak memory of the whole command.
+func BenchmarkReconcile(b *testing.B) {
+	sizes := []int{1_000_000}
+	if *long {
+		sizes = append(sizes, 10_000_000)
 	}
+	for _, records := range sizes {
+		b.Run(fmt.Sprint(records), func(b *testing.B) {
+			path := writeLedger(b, records)
+			for b.Loop() {
+				measureReconcile(b, path, records)
+			}
+		})
+	}
+}
+
+func measureReconcile(b *testing.B, path string, records int) {
+	b.Helper()
+	// A child's peak counts what its parent had, so the report is not kept in memory.
+	report, err := os.Create(path + ".report")
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer report.Close()
+	command, start := exec.Command("dashboard", "reconcile", "--json", path), time.Now()
+	command.Stdout, command.Stderr = report, os.Stderr
+	if err := command.Run(); err != nil {
+		b.Fatal(err)
+	}
+	took, state := time.Since(start), command.ProcessState
+	head, _ := bufio.NewReader(io.NewSectionReader(report, 0, 100)).ReadString('\n')
+	if head != fmt.Sprintf("{\"records\":%d,\n", records) {
+		b.Fatalf("the report begins with %q", head)
+	}
+	usage, _ := state.SysUsage().(*syscall.Rusage)
+	b.ReportMetric(took.Seconds(), "s")
+	b.ReportMetric((state.UserTime() + state.SystemTime()).Seconds(), "CPU-s")
+	b.ReportMetric(float64(usage.Maxrss)*1024/1e6, "peak-MB")
 }
 
 // writeLedger writes both sides' records of 500 bytes each. One request in 500 is a conflict.
@@ -64,27 +85,4 @@ func writeLedger(b *testing.B, records int) string {
 		b.Fatal(err)
 	}
 	return file.Name()
-}
-
-func timeDecodingIntoMaps(b *testing.B, path string) (wall, cpu time.Duration) {
-	b.Helper()
-	file, err := os.Open(path)
-	if err != nil {
-		b.Fatal(err)
-	}
-	defer file.Close()
-	start, startCPU := time.Now(), cpuTime()
-	for lines := bufio.NewScanner(file); lines.Scan(); {
-		var record map[string]any
-		if err := json.Unmarshal(lines.Bytes(), &record); err != nil {
-			b.Fatal(err)
-		}
-	}
-	return time.Since(start), cpuTime() - startCPU
-}
-
-func cpuTime() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

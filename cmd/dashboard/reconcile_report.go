@@ -22,7 +22,7 @@ import (
 // findings are the engine's report with what it was made from.
 type findings struct {
 	*offline.Answer
-	read   evidence
+	read   *evidence
 	config reconcile.Config
 	now    time.Time
 }
@@ -32,8 +32,7 @@ func (f findings) writeText(w io.Writer) error {
 	if f.read.trouble != nil || len(f.read.rejected) > 0 {
 		text.Linef("Part of the input could not be read, so cases may be missing or mistaken.")
 	}
-	emails := f.read.records.Emails(f.Cases)
-	text.Owed(f.Cases, emails)
+	text.Owed(f.Cases, f.Emails)
 	text.Blank()
 	count := page.Count(len(f.Cases), "case")
 	if len(f.Cases) == 0 {
@@ -50,7 +49,7 @@ func (f findings) writeText(w io.Writer) error {
 	if len(f.Cases) > 0 {
 		text.Blank()
 		text.Linef("PROBLEMS")
-		text.Problems(f.Cases, emails)
+		text.Problems(f.Cases, f.Emails)
 	}
 	if len(questions) > 0 {
 		text.Blank()

@@ -1,6 +1,8 @@
 package links
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 	"strings"
 
@@ -61,12 +63,12 @@ const row Sort = "row"
 
 // Offered lists the links to store with a record.
 func Offered(r *reconcile.Record, p *reconcile.Profile) []Link {
-	return offered(new(p.Filled(*r)), p, new(contentTerms))
+	return appendOffered(nil, new(p.Filled(*r)), p, new(contentTerms))
 }
 
-// offered is given a record whose blanks are filled.
-func offered(r *reconcile.Record, p *reconcile.Profile, terms *contentTerms) []Link {
-	links := named(r)
+// appendOffered is given a record whose blanks are filled.
+func appendOffered(links []Link, r *reconcile.Record, p *reconcile.Profile, terms *contentTerms) []Link {
+	links = appendNamed(links, r)
 	if r.EventID != "" && p.KnownByContent(r) {
 		outline := terms.outline(r.Material, r.ContentType, p)
 		links = append(links, Link{eventByContent, r.Receiver, r.Account, r.EventID, outline, 0})
@@ -120,8 +122,7 @@ func addressee(r *reconcile.Record) string {
 	return r.Subject
 }
 
-func named(r *reconcile.Record) []Link {
-	links := make([]Link, 0, 4)
+func appendNamed(links []Link, r *reconcile.Record) []Link {
 	add := func(sort Sort, term, subject string) {
 		if term != "" {
 			links = append(links, Link{sort, r.Receiver, r.Account, term, subject, 0})
@@ -152,9 +153,13 @@ func Around(unit []reconcile.Record, p *reconcile.Profile) (offers, seeks []Link
 }
 
 func fill(unit []reconcile.Record, p *reconcile.Profile) []reconcile.Record {
-	filled := make([]reconcile.Record, len(unit))
-	for i := range unit {
-		filled[i] = p.Filled(unit[i])
+	return appendFilled(nil, unit, p)
+}
+
+func appendFilled(filled, unit []reconcile.Record, p *reconcile.Profile) []reconcile.Record {
+	filled = append(filled, unit...)
+	for i := len(filled) - len(unit); i < len(filled); i++ {
+		p.Fill(&filled[i])
 	}
 	return filled
 }
@@ -163,11 +168,16 @@ func fill(unit []reconcile.Record, p *reconcile.Profile) []reconcile.Record {
 const usualLinks = 20
 
 func around(unit, filled []reconcile.Record, p *reconcile.Profile, terms *contentTerms) (offers, seeks []Link) {
+	m := mentions{unit[0].Receiver, unit[0].Account, make([]Link, 0, usualLinks), make([]Link, 0, usualLinks/2)}
+	m.around(unit, filled, p, terms)
+	return m.offers, m.seeks
+}
+
+func (m *mentions) around(unit, filled []reconcile.Record, p *reconcile.Profile, terms *contentTerms) {
 	inTrouble := !p.Plain(unit) && !p.PlainButForRetries(unit)
 	// Whether a PUT or DELETE without a key is in trouble depends on the later ones, so its leads say that.
 	isOther := func(r reconcile.Record) bool { return r.Key != "" || !r.Overwrites() }
 	seeksContent := inTrouble && slices.ContainsFunc(unit, isOther)
-	m := mentions{unit[0].Receiver, unit[0].Account, make([]Link, 0, usualLinks), make([]Link, 0, usualLinks/2)}
 	m.repeats(p.RepeatTerms(unit))
 	m.events(filled, p, terms)
 	stands := standing{inTrouble: seeksContent, began: unit[0].Time}
@@ -179,9 +189,12 @@ func around(unit, filled []reconcile.Record, p *reconcile.Profile, terms *conten
 	}
 	for i := range filled {
 		r := &filled[i]
-		m.seeks = append(m.seeks, slices.DeleteFunc(named(r), func(l Link) bool {
-			return l.Sort == Subject || l.Sort == Request && r.Key != ""
-		})...)
+		var room [4]Link
+		for _, l := range appendNamed(room[:0], r) {
+			if l.Sort != Subject && (l.Sort != Request || r.Key == "") {
+				m.seeks = append(m.seeks, l)
+			}
+		}
 
 		// A finding about a send with no id at all names its record.
 		if r.Key == "" && r.RequestID == "" && (inTrouble || !namesResult(r)) {
@@ -205,17 +218,18 @@ func around(unit, filled []reconcile.Record, p *reconcile.Profile, terms *conten
 			m.relateSum(sum, seeksContent)
 		}
 	}
-	return m.offers, m.seeks
 }
 
 // contentTerms remembers the last body that it parsed, since retries repeat it.
 type contentTerms struct {
 	body              reconcile.Body
 	contentType, term string
+	room              [2]string
 }
 
+// of gives a list that lasts until it is called again.
 func (c *contentTerms) of(body reconcile.Body, contentType, hash string, p *reconcile.Profile) []string {
-	var terms []string
+	terms := c.room[:0]
 	if hash != "" {
 		terms = append(terms, "hash "+hash)
 	}
@@ -231,7 +245,10 @@ func (c *contentTerms) outline(body reconcile.Body, contentType string, p *recon
 		return ""
 	}
 	if body != c.body || contentType != c.contentType {
-		*c = contentTerms{body, contentType, "outline " + p.Outline(body, contentType).String()}
+		var text [len("outline ") + 2*sha256.Size]byte
+		outline := p.Outline(body, contentType)
+		c.body, c.contentType = body, contentType
+		c.term = string(hex.AppendEncode(append(text[:0], "outline "...), outline[:]))
 	}
 	return c.term
 }

@@ -30,15 +30,32 @@ func UnitOf(r *reconcile.Record) Unit {
 
 // All is [Around] for a unit whose records' own links are not stored yet. It assumes no horizon.
 func All(unit []reconcile.Record, p *reconcile.Profile) (offers, seeks []Link) {
-	filled, terms := fill(unit, p), new(contentTerms)
-	offers, seeks = around(unit, filled, p, terms)
-	for _, lead := range horizonLeads([][]reconcile.Record{unit}, nil, p) {
-		offers = append(offers, lead.Offers...)
+	found := new(Finder).Find(unit, p)
+	return found.Offers, found.Seeks
+}
+
+// A Finder finds the links of one unit after another in the same memory. The zero value is ready to use.
+type Finder struct {
+	filled []reconcile.Record
+	found  mentions
+}
+
+// Find gives [All] of a unit's links, plain or not. They last until it is called again.
+func (f *Finder) Find(unit []reconcile.Record, p *reconcile.Profile) Arrival {
+	f.filled = appendFilled(f.filled[:0], unit, p)
+	m, terms := &f.found, new(contentTerms)
+	*m = mentions{unit[0].Receiver, unit[0].Account, m.offers[:0], m.seeks[:0]}
+	m.around(unit, f.filled, p, terms)
+	plain := p.RaisesNothing(f.filled)
+	if !plain {
+		for _, lead := range horizonLeads([][]reconcile.Record{unit}, nil, p) {
+			m.offers = append(m.offers, lead.Offers...)
+		}
 	}
-	for i := range filled {
-		offers = append(offers, offered(&filled[i], p, terms)...)
+	for i := range f.filled {
+		m.offers = appendOffered(m.offers, &f.filled[i], p, terms)
 	}
-	return offers, seeks
+	return Arrival{Offers: m.offers, Plain: plain, Seeks: m.seeks}
 }
 
 // Outdated lists the links that a unit may have stored while it was in trouble, given those that
@@ -80,7 +97,7 @@ func OnArrival(records []reconcile.Record, p *reconcile.Profile) Arrival {
 		arrival.Offers, arrival.Seeks = around(records, filled, p, terms)
 	}
 	for i := range filled {
-		arrival.Offers = appendSpoken(append(arrival.Offers, offered(&filled[i], p, terms)...), &filled[i], words)
+		arrival.Offers = appendSpoken(appendOffered(arrival.Offers, &filled[i], p, terms), &filled[i], words)
 	}
 	arrival.Offers = Needed(arrival.Offers)
 	return arrival

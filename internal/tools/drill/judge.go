@@ -38,6 +38,7 @@ type Report struct {
 func (d *Drill) judge() Report {
 	report := Report{Receiver: d.Receiver, Seed: d.Seed}
 	var ledger offline.Ledger
+	defer ledger.Close()
 	for _, s := range d.sends.all {
 		if s.operation() == s {
 			report.Operations++
@@ -47,7 +48,7 @@ func (d *Drill) judge() Report {
 			if t.fault != noFault {
 				report.Withheld++
 			}
-			ledger.Add(d.bothSides(s, t, report.Writes))
+			_ = ledger.Add(d.bothSides(s, t, report.Writes)) // Judge gives the error again
 		}
 	}
 	report.Routes = slices.Sorted(maps.Keys(d.routes))
@@ -67,7 +68,11 @@ func (d *Drill) judge() Report {
 	}
 
 	// The clock is moved on, since a shorter grace would also narrow the search for a request's twins.
-	answer := ledger.Judge(d.Config, time.Now().Add(max(d.Config.Grace, reconcile.DefaultGrace)))
+	answer, err := ledger.Judge(d.Config, time.Now().Add(max(d.Config.Grace, reconcile.DefaultGrace)))
+	if err != nil {
+		report.Untested = err
+		return report
+	}
 	report.Cases = slices.DeleteFunc(slices.Concat(answer.Cases, answer.PutRight), d.isRightNotToRetry)
 	slices.SortFunc(report.Cases, reconcile.CompareCases)
 	if report.Doubts = d.doubts(); len(report.Doubts) > 0 && len(report.Cases) == 0 {

@@ -123,7 +123,9 @@ func (a *Account) readPage(ctx context.Context, position int, ledger *Ledger) er
 		// The error may quote an item.
 		return &provider.Failure{Message: "What " + title + " gave could not be made into records."}
 	}
-	ledger.Add(records)
+	if err := ledger.Add(records); err != nil {
+		return err
+	}
 	a.namesOrders = a.namesOrders || slices.ContainsFunc(records, func(r reconcile.Record) bool { return r.EventID != "" })
 	a.Progress.Read(a.Connector(), position, page, unreadable)
 	return nil

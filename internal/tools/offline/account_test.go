@@ -64,7 +64,10 @@ func TestAPageThatFailsForAWhileLosesNothing(t *testing.T) {
 	if err := a.ReadInto(t.Context(), &ledger); err != nil {
 		t.Fatal(err)
 	}
-	answer := ledger.Judge(providers.Config(), time.Now())
+	answer, err := ledger.Judge(providers.Config(), time.Now())
+	if err != nil {
+		t.Fatal(err)
+	}
 	if len(answer.Cases) != 149 || len(answer.PutRight) != 1 || *waited < 6*time.Second {
 		t.Errorf("%d cases and %d put right, after waiting %v", len(answer.Cases), len(answer.PutRight), *waited)
 	}

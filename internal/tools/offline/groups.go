@@ -1,191 +1,143 @@
 package offline
 
 import (
-	"cmp"
-	"hash/maphash"
-	"slices"
-	"sync"
-
 	"github.com/samekey/samekey/internal/domain/links"
 	"github.com/samekey/samekey/reconcile"
-	"github.com/samekey/samekey/reconcile/material"
 )
 
-// A mention is a link that a unit has, or looks for. A subject of 0 is none, and meets any other.
-type mention struct {
-	term    uint64
-	subject uint32
-	unit    int32
+// A grouping finds the sets of units that links join, as the server would. It keeps six bytes for each record in
+// memory, and all else in piles.
+type grouping struct {
+	units  *pile
+	config reconcile.Config
+	// first has the number of each bin's first unit.
+	first [binCount]int32
+	// plain is set for each unit that raises nothing by itself.
+	plain []bool
+	sets  *unions
+
+	offers, seeks pile
 }
 
-// groups returns the entries of each set of units that links join, as the server would find them.
-func (l *Ledger) groups(config reconcile.Config, size int) [][]entry {
-	units := l.units()
-	joined := make(unions, len(units))
-	for i := range joined {
-		joined[i] = int32(i)
+func (l *Ledger) group(config reconcile.Config) (*grouping, error) {
+	g := &grouping{units: &l.units, config: config, plain: make([]bool, l.Len()), sets: newUnions(l.Len())}
+	g.offers.spool, g.seeks.spool = &l.spool, &l.spool
+	for i := 1; i < binCount; i++ {
+		g.first[i] = g.first[i-1] + int32(l.units.bins[i-1].items)
 	}
-	offers, seeks := l.mentions(units, size, func(records []reconcile.Record, unit int, found *mentions) {
-		made, sought := links.All(records, found.profile(config, records[0].Receiver))
-		found.add(made, sought, unit)
-	})
-	joined.meetAll(offers, seeks)
-
-	// Links have joined all that leads depend on, so one round of those is enough.
-	led, sought := l.mentions(joined.gather(units), size, func(records []reconcile.Record, unit int, found *mentions) {
-		for _, lead := range links.Together(records, config) {
-			found.add(lead.Offers, lead.Seeks, unit)
+	// Links join all that leads depend on, so one round of those is enough.
+	for _, step := range []func() error{g.link, g.meet, g.lead, g.meet} {
+		if err := step(); err != nil {
+			return nil, err
 		}
-	})
-	joined.meetAll(offers, sought)
-	joined.meetAll(led, seeks)
-	joined.meetAll(led, sought)
-	return joined.gather(units)
+	}
+	return g, nil
 }
 
-// mentions are those of some units.
-type mentions struct {
-	offers, seeks []mention
+// A linker is what one core needs to find the links of a bin.
+type linker struct {
+	bin           bundle
+	records       []reconcile.Record
 	profiles      map[string]*reconcile.Profile
+	finder        links.Finder
+	offers, seeks []mention
 }
 
-func (m *mentions) add(offers, seeks []links.Link, unit int) {
-	m.offers = appendMentions(m.offers, offers, unit)
-	m.seeks = appendMentions(m.seeks, links.Widened(seeks), unit)
+func (w *linker) profile(config reconcile.Config, receiver string) *reconcile.Profile {
+	if w.profiles == nil {
+		w.profiles = map[string]*reconcile.Profile{}
+	}
+	if w.profiles[receiver] == nil {
+		w.profiles[receiver] = new(config.Profile(receiver))
+	}
+	return w.profiles[receiver]
 }
 
-func (m *mentions) profile(config reconcile.Config, receiver string) *reconcile.Profile {
-	if m.profiles[receiver] == nil {
-		m.profiles[receiver] = new(config.Profile(receiver))
-	}
-	return m.profiles[receiver]
+func (w *linker) note(offers, seeks []links.Link, unit int32) {
+	w.offers = appendMentions(w.offers, offers, unit)
+	w.seeks = appendMentions(w.seeks, links.Widened(seeks), unit)
 }
 
-// mentions returns what the units have and what they look for, each by term and then subject.
-func (l *Ledger) mentions(
-	units [][]entry, size int, find func(records []reconcile.Record, unit int, found *mentions),
-) (offers, seeks []mention) {
-	type stretch struct {
-		first int
-		units [][]entry
-	}
-	var stretches []stretch
-	first := 0
-	for _, piece := range inPieces(units, size) {
-		stretches, first = append(stretches, stretch{first, piece}), first+len(piece)
-	}
-	var adding sync.Mutex
-	inParallel(stretches, func(s stretch) {
-		var records []reconcile.Record
-		found := mentions{profiles: map[string]*reconcile.Profile{}}
-		for i, entries := range s.units {
-			if len(entries) > 0 {
-				records = l.unpack(records, entries)
-				find(records, s.first+i, &found)
-			}
+// noteEach unpacks the records of each tag of a pile, and piles the mentions that find notes of them.
+func (g *grouping) noteEach(p *pile, find func(w *linker, tag uint64, bin int, place int32)) error {
+	_, err := eachBin(p, func(w *linker, number int) error {
+		if err := w.bin.open(p, number); err != nil {
+			return err
 		}
-		adding.Lock()
-		defer adding.Unlock()
-		offers, seeks = append(offers, found.offers...), append(seeks, found.seeks...)
+		w.offers, w.seeks = w.offers[:0], w.seeks[:0]
+		for i, part := range w.bin.byTag() {
+			w.records = part.appendRecords(w.records[:0])
+			find(w, part.tag(), number, i)
+		}
+		g.offers.addMentions(w.offers)
+		g.seeks.addMentions(w.seeks)
+		return nil
 	})
-	inParallel([][]mention{offers, seeks}, func(list []mention) {
-		slices.SortFunc(list, func(a, b mention) int {
-			if a.term != b.term {
-				return cmp.Compare(a.term, b.term)
-			}
-			return cmp.Compare(a.subject, b.subject)
-		})
+	return err
+}
+
+func (g *grouping) link() error {
+	return g.noteEach(g.units, func(w *linker, _ uint64, bin int, place int32) {
+		unit := g.first[bin] + place
+		found := w.finder.Find(w.records, w.profile(g.config, w.records[0].Receiver))
+		w.note(found.Offers, found.Seeks, unit)
+		g.plain[unit] = found.Plain
 	})
-	return offers, seeks
 }
 
-func appendMentions(to []mention, list []links.Link, unit int) []mention {
-	// A unit's records mostly repeat each other's links, so looking back a little saves most of the memory.
-	const lookBack = 16
-	for _, link := range list {
-		m := mention{unit: int32(unit)}
-		if link.Subject != "" {
-			m.subject = uint32(maphash.String(seed, material.FoldSubject(link.Subject))) | 1
+// lead adds the links that show only when the engine reads a group. A plain unit that is alone has none.
+func (g *grouping) lead() error {
+	groups := &pile{spool: g.units.spool}
+	_, err := eachBin(g.units, func(bin *bundle, number int) error {
+		return g.split(bin, number, groups, func(bundle) {})
+	})
+	if err != nil {
+		return err
+	}
+	return g.noteEach(groups, func(w *linker, root uint64, _ int, _ int32) {
+		for _, lead := range links.Together(w.records, g.config) {
+			w.note(lead.Offers, lead.Seeks, int32(root))
 		}
-		// A bound meets all of its term here, which only makes a group larger.
-		link.Subject, link.Second = "", 0
-		if m.term = maphash.Comparable(seed, link); link.Sort != links.Subject && !slices.Contains(to[max(0, len(to)-lookBack):], m) {
-			to = append(to, m)
-		}
+	})
+}
+
+// split passes on each unit of a bin that is plain and joined to no other. It piles the rest, tagged with their roots.
+func (g *grouping) split(bin *bundle, number int, rest *pile, alone func(records bundle)) error {
+	if err := bin.open(g.units, number); err != nil {
+		return err
 	}
-	return to
-}
-
-func cutWhile(list []mention, holds func(mention) bool) (start, rest []mention) {
-	end := 0
-	for end < len(list) && holds(list[end]) {
-		end++
-	}
-	return list[:end], list[end:]
-}
-
-// ofSubject returns the mentions of one subject, from a list that is sorted by that.
-func ofSubject(sorted []mention, subject uint32) []mention {
-	start, _ := slices.BinarySearchFunc(sorted, subject, func(m mention, subject uint32) int { return cmp.Compare(m.subject, subject) })
-	same, _ := cutWhile(sorted[start:], func(m mention) bool { return m.subject == subject })
-	return same
-}
-
-// unions is a union-find over units. The root of a set is its first unit.
-type unions []int32
-
-func (u unions) root(i int32) int32 {
-	for u[i] != i {
-		u[i] = u[u[i]]
-		i = u[i]
-	}
-	return i
-}
-
-func (u unions) join(unit int32, others []mention) {
-	for _, other := range others {
-		a, b := u.root(unit), u.root(other.unit)
-		u[max(a, b)] = min(a, b)
-	}
-}
-
-// gather moves the entries of each set to its root, in place.
-func (u unions) gather(units [][]entry) [][]entry {
-	for i, entries := range units {
-		if root := u.root(int32(i)); root != int32(i) {
-			units[root], units[i] = append(units[root], entries...), nil
+	for i, records := range bin.byTag() {
+		if unit := g.first[number] + i; g.plain[unit] && !g.sets.joined[unit] {
+			alone(records)
+		} else {
+			records.copyTo(rest, uint64(g.sets.parents[unit]))
 		}
 	}
-	return units
+	return nil
 }
 
-func (u unions) meetAll(offers, seeks []mention) {
-	for len(seeks) > 0 {
-		term := seeks[0].term
-		_, offers = cutWhile(offers, func(m mention) bool { return m.term < term })
-		var offered, sought []mention
-		offered, offers = cutWhile(offers, func(m mention) bool { return m.term == term })
-		sought, seeks = cutWhile(seeks, func(m mention) bool { return m.term == term })
-		u.meet(offered, sought)
+// meet joins each unit to those that offer what it seeks.
+func (g *grouping) meet() error {
+	type meeter struct {
+		offers, seeks mentionReader
+		sieve
 	}
-}
-
-// meet joins the seeks of one term to the offers that they find, going through each list about once.
-func (u unions) meet(offers, seeks []mention) {
-	unnamed := ofSubject(offers, 0)
-	if len(unnamed) > 0 {
-		u.join(unnamed[0].unit, unnamed)
-		u.join(unnamed[0].unit, seeks)
-	}
-	for len(seeks) > 0 {
-		same, found := ofSubject(seeks, seeks[0].subject), offers
-		if same[0].subject != 0 {
-			found = ofSubject(offers, same[0].subject)
+	_, err := eachBin(&g.seeks, func(w *meeter, number int) error {
+		offers, err := w.offers.read(&g.offers, number)
+		if err != nil {
+			return err
 		}
-		if len(found) > 0 {
-			u.join(found[0].unit, found)
-			u.join(found[0].unit, same)
+		seeks, err := w.seeks.read(&g.seeks, number)
+		if err != nil {
+			return err
 		}
-		seeks = seeks[len(same):]
-	}
+		seeks = w.shared(seeks, offers)
+		offers = w.shared(offers, seeks)
+		g.sets.Lock()
+		defer g.sets.Unlock()
+		g.sets.meetAll(offers, seeks)
+		return nil
+	})
+	g.sets.flatten()
+	return err
 }

@@ -33,9 +33,8 @@ func TestJudgingPaymentsInPiecesGivesTheAnswerOfJudgingWhole(t *testing.T) {
 			records = append(records, batch.Records...)
 		}
 
-		var ledger Ledger
-		ledger.Add(records)
-		pieces, whole := ledger.judge(providers.Config(), now, 1), reconcile.Reconcile(records, providers.Config(), now)
+		pieces := judgeInPieces(t, records, providers.Config(), now, 1)
+		whole := reconcile.Reconcile(records, providers.Config(), now)
 		got, want := slices.Concat(pieces.Cases, pieces.PutRight), slices.Concat(whole.Cases, whole.PutRight)
 		for i := range min(len(got), len(want)) {
 			if !reflect.DeepEqual(got[i], want[i]) {

@@ -20,14 +20,12 @@ var (
 func TestTheLinkedGroupsOfAnOddLedgerGiveTheAnswerOfTheWhole(t *testing.T) {
 	config, now := simulation.OddConfig(), simulation.OddMoment.Add(48*time.Hour)
 	differs := func(records []reconcile.Record) bool {
-		var ledger Ledger
-		ledger.Add(records)
-		got, want := ledger.judge(config, now, 1), reconcile.Reconcile(records, config, now)
+		got, want := judgeInPieces(t, records, config, now, 1), reconcile.Reconcile(records, config, now)
 		all := slices.Concat(want.Cases, want.PutRight)
 		cannotBeStored := func(c reconcile.Case) bool { return c.First.IsZero() || len(c.Records) == 0 }
 		return slices.ContainsFunc(all, cannotBeStored) ||
 			!reflect.DeepEqual(slices.Concat(got.Cases, got.PutRight), all) ||
-			!reflect.DeepEqual(got.Scorecard(), want.Scorecard())
+			!reflect.DeepEqual(got.Scorecard(), want.Scorecard()) || got.Records != want.Records
 	}
 	for seed, failures := *firstSeed, 0; seed < *firstSeed+*ledgers && failures < 5; seed++ {
 		records := simulation.Odd(seed)

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -14,21 +15,18 @@ import (
 
 var end = time.Date(2026, 12, 1, 0, 0, 0, 0, time.UTC)
 
-func TestARecordUnpacksAsItWas(t *testing.T) {
-	var p packer
-	var into reconcile.Record
-	for _, want := range []reconcile.Record{
-		{
-			Digest: reconcile.Digest{31: 7}, Time: end.Add(1), Key: "k", Material: "\x00\xff", Status: 409, Replayed: new(false),
-			Stored: &reconcile.Stored{Hash: "h", Time: end}, Extra: reconcile.Body(make([]byte, chunkBytes)),
-		},
-		{Replayed: new(true)},
-		{},
-	} {
-		if p.read(p.add(&want), &into); !reflect.DeepEqual(into, want) {
-			t.Errorf("got %.300v, want %.300v", into, want)
-		}
+func judgeInPieces(t *testing.T, records []reconcile.Record, config reconcile.Config, now time.Time, size int) *Answer {
+	t.Helper()
+	var ledger Ledger
+	defer ledger.Close()
+	if err := ledger.Add(records); err != nil {
+		t.Fatal(err)
 	}
+	answer, err := ledger.judge(config, now, size)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return answer
 }
 
 // With pieces of one record every group is judged alone, so this also holds links to the engine.
@@ -53,9 +51,8 @@ func TestJudgingInPiecesGivesTheAnswerOfJudgingWhole(t *testing.T) {
 		}[:seed]
 		config.Receivers[simulation.Thin] = thin
 
-		var ledger Ledger
-		ledger.Add(records)
-		got, want := ledger.judge(config, end, 1), reconcile.Reconcile(records, config, end)
+		size := []int{1, 1, pieceRecords}[seed]
+		got, want := judgeInPieces(t, records, config, end, size), reconcile.Reconcile(records, config, end)
 		if len(got.Cases) != len(want.Cases) || got.Records != want.Records {
 			t.Fatalf("seed %d: %d cases in %d records, want %d in %d", seed, len(got.Cases), got.Records, len(want.Cases), want.Records)
 		}
@@ -67,5 +64,21 @@ func TestJudgingInPiecesGivesTheAnswerOfJudgingWhole(t *testing.T) {
 		if !reflect.DeepEqual(got.Scorecard(), want.Scorecard()) || !reflect.DeepEqual(got.Questions(), want.Questions()) {
 			t.Errorf("seed %d: the scorecard or the questions differ", seed)
 		}
+	}
+}
+
+// Two spellings of one body have one digest, and which of them a case shows goes by the order of the records.
+func TestASmallLedgerIsJudgedInItsOwnOrder(t *testing.T) {
+	var records []reconcile.Record
+	for _, r := range simulation.New(1, 500, end).Records {
+		respelled := r
+		respelled.Material = reconcile.Body(strings.Replace(string(r.Material), "{", "{ ", 1))
+		ingest.Seal(&r)
+		ingest.Seal(&respelled)
+		records = append(records, r, respelled)
+	}
+	got := judgeInPieces(t, records, simulation.Config(), end, wholeRecords)
+	if want := reconcile.Reconcile(records, simulation.Config(), end); !reflect.DeepEqual(got.Cases, want.Cases) {
+		t.Error("the cases are not those of the records as they came")
 	}
 }

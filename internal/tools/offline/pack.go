@@ -1,117 +1,123 @@
 package offline
 
 import (
-	"cmp"
 	"encoding/binary"
-	"reflect"
-	"strings"
 	"time"
 
 	"github.com/samekey/samekey/reconcile"
 )
 
-// chunkBytes is large enough that little is wasted at a chunk's end.
-const chunkBytes = 4 << 20
+// A packed record is its digest and then its fields, in the order of the functions below. A test fills every field
+// by reflection, so that a new one cannot be forgotten here.
 
-// A packer keeps records as bytes. As a struct, a record takes more for its empty fields than for
-// all of its text, and the garbage collector has to look at each.
-type packer struct {
-	chunks  []*strings.Builder
-	scratch []byte
-}
-
-type place struct{ chunk, offset int32 }
-
-func (p place) compare(other place) int {
-	return int(cmp.Or(p.chunk-other.chunk, p.offset-other.offset))
-}
-
-func (p *packer) add(r *reconcile.Record) place {
-	p.scratch = pack(p.scratch[:0], reflect.ValueOf(r).Elem())
-	if n := len(p.chunks); n == 0 || p.chunks[n-1].Len()+len(p.scratch) > p.chunks[n-1].Cap() {
-		p.chunks = append(p.chunks, new(strings.Builder))
-		p.chunks[n].Grow(max(chunkBytes, len(p.scratch)))
+func textsOf(r *reconcile.Record) [33]*string {
+	return [...]*string{
+		(*string)(&r.Type), &r.Receiver, (*string)(&r.Side), &r.Caller, &r.Account, &r.Operation, &r.Key, &r.EventID,
+		&r.EventVersion, &r.Subject, (*string)(&r.Material), &r.ContentType, &r.MaterialHash, &r.ErrorCode,
+		(*string)(&r.Outcome), &r.RequestID, &r.ResultID, &r.State, (*string)(&r.Response), &r.Reverses, &r.Amount,
+		&r.Currency, &r.Returned, &r.Alias, &r.Email, &r.Description, &r.Decision, &r.Stage, &r.EffectID, &r.ID,
+		&r.Build, &r.Instance, (*string)(&r.Extra),
 	}
-	last := p.chunks[len(p.chunks)-1]
-	at := place{int32(len(p.chunks) - 1), int32(last.Len())}
-	last.Write(p.scratch)
-	return at
 }
 
-// read overwrites all of a record. Its texts point into the chunk, and are not copied.
-func (p *packer) read(at place, r *reconcile.Record) {
-	unpack(p.chunks[at.chunk].String()[at.offset:], reflect.ValueOf(r).Elem())
+func textsOfStored(s *reconcile.Stored) [5]*string {
+	return [...]*string{(*string)(&s.Material), &s.Hash, &s.ResultID, &s.EventID, &s.EventVersion}
 }
 
-var timeType = reflect.TypeFor[time.Time]()
+func pack(dst []byte, r *reconcile.Record) []byte {
+	dst = append(dst, r.Digest[:]...)
+	for _, text := range textsOf(r) {
+		dst = packText(dst, *text)
+	}
+	dst = packTime(packTime(dst, r.Time), r.LastTime)
+	dst = packNumber(packNumber(dst, int64(r.Status)), int64(r.Attempts))
+	dst = packTruth(packTruth(dst, r.Replayed), r.Livemode)
+	if r.Stored == nil {
+		return dst
+	}
+	for _, text := range textsOfStored(r.Stored) {
+		dst = packText(dst, *text)
+	}
+	return packTime(dst, r.Stored.Time)
+}
 
-// pack goes by reflection, so that a new field of a record cannot be forgotten here.
-func pack(dst []byte, v reflect.Value) []byte {
-	switch v.Kind() {
-	case reflect.String:
-		return append(binary.AppendVarint(dst, int64(v.Len())), v.String()...)
-	case reflect.Int:
-		return binary.AppendVarint(dst, v.Int())
-	case reflect.Array:
-		return append(dst, v.Bytes()...)
-	case reflect.Bool, reflect.Pointer:
-		if v.IsZero() {
-			return append(dst, 0)
+// unpack fills a blank record. Its texts share one copy of the bytes, so a case keeps no more than its own records.
+func unpack(packed []byte, r *reconcile.Record) {
+	r.Digest = digestIn(packed)
+	u := unpacker{packed: string(packed[len(r.Digest):])}
+	for _, text := range textsOf(r) {
+		if length := int(u.number()); length > 0 {
+			*text = u.text(length)
 		}
-		if dst = append(dst, 1); v.Kind() == reflect.Bool {
-			return dst
-		}
-		return pack(dst, v.Elem())
 	}
-	if v.Type() == timeType {
-		t, _ := reflect.TypeAssert[*time.Time](v.Addr())
-		return binary.AppendVarint(binary.AppendVarint(dst, t.Unix()), int64(t.Nanosecond()))
+	r.Time, r.LastTime = u.time(), u.time()
+	r.Status, r.Attempts = int(u.number()), int(u.number())
+	r.Replayed, r.Livemode = u.truth(), u.truth()
+	if u.at == len(u.packed) {
+		return
 	}
-	for i := range v.NumField() { //nolint:modernize // Fields also describes each field, which is slow
-		dst = pack(dst, v.Field(i))
+	r.Stored = new(reconcile.Stored)
+	for _, text := range textsOfStored(r.Stored) {
+		*text = u.text(int(u.number()))
 	}
-	return dst
+	r.Stored.Time = u.time()
 }
 
-func unpack(src string, v reflect.Value) (rest string) {
-	switch v.Kind() {
-	case reflect.String:
-		length, rest := number(src)
-		v.SetString(rest[:length])
-		return rest[length:]
-	case reflect.Int:
-		n, rest := number(src)
-		v.SetInt(n)
-		return rest
-	case reflect.Array:
-		return src[copy(v.Bytes(), src):]
-	case reflect.Bool:
-		v.SetBool(src[0] == 1)
-		return src[1:]
-	case reflect.Pointer:
-		if v.SetZero(); src[0] == 0 {
-			return src[1:]
-		}
-		v.Set(reflect.New(v.Type().Elem()))
-		return unpack(src[1:], v.Elem())
+func digestIn(packed []byte) reconcile.Digest { return reconcile.Digest(packed) }
+
+func packNumber(dst []byte, n int64) []byte { return binary.AppendUvarint(dst, uint64(n)) }
+
+func packText(dst []byte, text string) []byte {
+	if text == "" {
+		return append(dst, 0)
 	}
-	if v.Type() == timeType {
-		seconds, rest := number(src)
-		nanoseconds, rest := number(rest)
-		t, _ := reflect.TypeAssert[*time.Time](v.Addr())
-		*t = time.Unix(seconds, nanoseconds).UTC()
-		return rest
-	}
-	for i := range v.NumField() { //nolint:modernize // Fields also describes each field, which is slow
-		src = unpack(src, v.Field(i))
-	}
-	return src
+	return append(packNumber(dst, int64(len(text))), text...)
 }
 
-func number(src string) (n int64, rest string) {
-	if src[0] == 0 {
-		return 0, src[1:]
+func packTime(dst []byte, t time.Time) []byte {
+	return packNumber(packNumber(dst, t.Unix()-zeroTime), int64(t.Nanosecond()))
+}
+
+var zeroTime = time.Time{}.Unix()
+
+const untold, toldFalse, toldTrue = 0, 1, 2
+
+func packTruth(dst []byte, truth *bool) []byte {
+	switch {
+	case truth == nil:
+		return append(dst, untold)
+	case *truth:
+		return append(dst, toldTrue)
 	}
-	n, length := binary.Varint([]byte(src[:min(len(src), binary.MaxVarintLen64)]))
-	return n, src[length:]
+	return append(dst, toldFalse)
+}
+
+type unpacker struct {
+	packed string
+	at     int
+}
+
+// number undoes [binary.AppendUvarint].
+func (u *unpacker) number() (n int64) {
+	for shift := 0; ; shift += 7 {
+		b := u.packed[u.at]
+		u.at++
+		if n |= int64(b&0x7f) << shift; b < 0x80 {
+			return n
+		}
+	}
+}
+
+func (u *unpacker) text(length int) string {
+	u.at += length
+	return u.packed[u.at-length : u.at]
+}
+
+func (u *unpacker) time() time.Time { return time.Unix(u.number()+zeroTime, u.number()).UTC() }
+
+func (u *unpacker) truth() *bool {
+	if told := u.number(); told != untold {
+		return new(told == toldTrue)
+	}
+	return nil
 }
