@@ -16,8 +16,20 @@ import (
 type eraseCommand struct {
 	installationFlags
 
-	Subject string `required:"" help:"The customer, exactly as records give the subject."`
+	Subject string `required:"" help:"Any id, email or phone number that records have for the customer."`
 	Yes     bool   `env:"-" help:"Erase for good. Without this, nothing is changed."`
+}
+
+func (*eraseCommand) Help() string {
+	return `Give any id that records have for the customer, in subject, in subject_email or at the profile's subject_from. A phone
+number that fits two countries needs its country code. An id that another customer has too, or that is only digits or
+a short word, goes from this customer's requests alone.
+
+The preview and the erasure each read every record, so they take longer on a large ledger. The log says erasure_begun,
+then erased once nothing is left, and erased_later for an earlier request that is first reported afterwards.
+
+Once a request's key is erased, its caller can only be told to reverse a result that has an id. The reason for a bulk
+decision stays if it is also the reason on another customer's case.`
 }
 
 func (c *eraseCommand) Run(ctx context.Context) error {

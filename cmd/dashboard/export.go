@@ -45,6 +45,27 @@ func (c *exportCommand) writer(ctx context.Context) (func(*app.App, io.Writer) e
 	}, err
 }
 
+func (*exportCommand) Help() string {
+	return `In a table of decisions, kind, cause, fate and recommended are the case's current values. The column ended says who
+rejected or withdrew a proposal, or reopened the case, and why. A case's money is on its first row only. In CSV, a
+value that a spreadsheet would take for a formula gets a leading apostrophe.
+
+The sheet for finance has a row for each case that is in the totals, with amounts in major units and dates in UTC:
+
+  row           order; continued, past four payments or refunds; or total
+  due, paid     One payment, and all that was taken
+  excess, ...   The order's part in the totals of GET /api/v1/money
+  status        owed, overpaid, put_right or marked_handled
+  note          What is pending, disputed or taken on someone's word
+  payment_1_*   Each payment's id, date, amount and status
+  refund_1_*    Each refund's or dispute's id, payment, date, amount, status and made_by
+
+A refund counts as returned if it is refunded, pending, cancelled (the payment was), disputed or charged_back, and not
+if it is failed or dispute_won. not_itemised is money that went back, where no record says how. made_by is Samekey,
+with who decided and approved; outside Samekey, which includes your own service acting on an instruction; or the
+customer's bank. An erased customer's order keeps its amounts and loses its names.`
+}
+
 func (c *exportCommand) Run(ctx context.Context) error {
 	write, err := c.writer(ctx)
 	if err != nil {

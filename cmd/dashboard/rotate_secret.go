@@ -18,6 +18,17 @@ type rotateSecretCommand struct {
 	NewSecretKey string `placeholder:"TEXT" help:"The new master secret, where the old one is given as --secret-key. Give it by its variable."`
 }
 
+func (*rotateSecretCommand) Help() string {
+	return `It replaces secret.key in the data folder. Where the secret is a variable, give the new one as SAMEKEY_NEW_SECRET_KEY.
+If it is interrupted, run it again. Waiting uploads are dropped, and earlier backups need the earlier secret.
+
+The log gets a new public key, and an entry secret_rotated with both. Earlier bundles verify with the earlier key. To
+check a new bundle against an earlier checkpoint, give verify that key as --checkpoint-key.
+
+The keys for redaction, indexes, erasure and new idempotency keys stay, since stored digests cannot be made again. The
+database keeps them encrypted under the new secret.`
+}
+
 func (c *rotateSecretCommand) Run(ctx context.Context) error {
 	switch {
 	case c.SecretKey == "" && c.NewSecretKey == "":

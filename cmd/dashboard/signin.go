@@ -71,6 +71,12 @@ type resetPasswordCommand struct {
 	PublicURL string `default:"http://127.0.0.1:8080" placeholder:"URL" help:"Where people reach the dashboard."`
 }
 
+func (*resetPasswordCommand) Help() string {
+	return `Give the same --data-dir or --database-url as to serve. The link works for a day, and using it signs the person out
+everywhere else. It also helps while a single sign-on provider is down: the password then lasts until the person next
+signs in through the provider.`
+}
+
 func (c *resetPasswordCommand) Run(ctx context.Context) error {
 	c.publicURL = strings.TrimRight(c.PublicURL, "/")
 	return c.withExisting(ctx, func(application *app.App) error {

@@ -30,6 +30,11 @@ type verifyCommand struct {
 	CheckpointKey string `placeholder:"PUBLIC_KEY" help:"The key of that checkpoint, if the master secret has been replaced since."`
 }
 
+func (*verifyCommand) Help() string {
+	return `It exits with 1, and names the place, if anything was changed, dropped or added. If an erasure took a customer's id
+out of the reason for another's decision, the bundle cannot prove the text of that reason.`
+}
+
 func (c *verifyCommand) Run() error {
 	key, err := audit.ParsePublicKey(c.Key)
 	if err != nil {
@@ -97,6 +102,12 @@ func readCheckpoint(path string, key audit.PublicKey) (*audit.Checkpoint, error)
 }
 
 type checkCommand struct{ installationFlags }
+
+func (*checkCommand) Help() string {
+	return `It exits with 1 if anything differs, if an erasure is unfinished, or if a record of an erased customer is found in
+plain. While records are arriving it may report a case that is merely about to be judged, so run it again before you
+worry.`
+}
 
 func (c *checkCommand) Run(ctx context.Context) error {
 	return c.withExisting(ctx, func(application *app.App) error {

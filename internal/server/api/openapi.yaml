@@ -89,6 +89,10 @@ paths:
   /api/v1/search:
     get:
       summary: A customer's requests and cases, or those of a reference, ticket, key or id
+      description: >-
+        A reference is a word of 3 to 20 characters with a digit in it, a shorter number with the word before it, or a
+        code of five or more capitals. Only a record's first eight are indexed, from its key, its event id and values
+        of up to 48 bytes. A page has the requests of 50 keys, and the cases of the whole search.
       x-role: viewer
       parameters: [{name: q, in: query, schema: {type: string}}, {name: as, in: query, description: The sense to put first, schema: {type: string, enum: [customer, order, ticket, detail]}}, {$ref: '#/components/parameters/cursor'}]
       responses:
@@ -139,6 +143,19 @@ paths:
   /api/v1/cases/{id}/decisions:
     post:
       summary: Decide a case
+      description: |
+        It is refused with one of these codes:
+        - 409 `stale_case`: the case has changed since `case_version`. One more identical retry is no change.
+        - 409 `already_decided`: someone else decided first.
+        - 409 `already_issued`: the request already has a new key, or is itself a reissue and must be decided on the
+          case that issued it.
+        - 409 `case_closed`: later records cleared the case.
+        - 409 `idempotency_conflict`: the `Idempotency-Key` was used for another decision.
+        - 422 `action_not_offered`: the action does not suit the case.
+        - 422 `needs_acknowledgement`: each of the listed `risks` must be named in `acknowledge`.
+        - 422 `unsafe_retry`: the key would not prevent a second effect, or the request was reissued, or is a reissue
+          that has been called off.
+        - 422 `content_erased`: the request was erased and cannot be sent, or its key was and cannot be named.
       x-role: operator
       parameters: [{$ref: '#/components/parameters/id'}, {$ref: '#/components/parameters/Idempotency-Key'}]
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [action, reason, case_version], properties: {action: {$ref: '#/components/schemas/Action'}, reason: {type: string}, case_version: {type: integer}, acknowledge: {type: array, items: {$ref: '#/components/schemas/Risk'}}, keep: {type: string, description: "For compensate; the case's own if left out"}}}}}}
@@ -148,6 +165,11 @@ paths:
   /api/v1/cases/{id}/verifications:
     post:
       summary: Record what was found at the receiver
+      description: >-
+        `key` says which send was looked up: its idempotency key or, if it had none, its `record`. It may be left out
+        if the case has one key and no reissue. A finding that goes against the records or an earlier finding gets 422
+        `needs_acknowledgement` until it has `corrects`. A result that is on record still counts if nothing of it is
+        found, since its key may just have expired.
       x-role: operator
       parameters: [{$ref: '#/components/parameters/id'}]
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [found], properties: {found: {type: boolean}, key: {type: string}, result_id: {type: string}, holds: {type: string}, corrects: {type: boolean}, note: {type: string}}}}}}
@@ -230,6 +252,9 @@ paths:
   /api/v1/decisions/{id}/approve:
     post:
       summary: Approve another person's proposal
+      description: >-
+        The case is judged again first. One's own proposal gets 403 `own_decision`, and a token counts as the person
+        who made it.
       x-role: operator
       parameters: [{$ref: '#/components/parameters/id'}]
       responses:
@@ -286,9 +311,12 @@ paths:
   /api/v1/bulk/{id}/start:
     post:
       summary: Start a draft
+      description: >-
+        The action `approve` or `reject` answers the proposals that the cases had when they were selected. With
+        `compensate`, each case follows its own plan.
       x-role: operator
       parameters: [{$ref: '#/components/parameters/id'}]
-      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [action], properties: {action: {$ref: '#/components/schemas/BulkAction'}, reason: {type: string, description: Needed except to approve or reject}, acknowledge: {type: array, items: {$ref: '#/components/schemas/Risk'}}, per_minute: {type: integer}}}}}}
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [action], properties: {action: {$ref: '#/components/schemas/BulkAction'}, reason: {type: string, description: Needed except to approve or reject}, acknowledge: {type: array, items: {$ref: '#/components/schemas/Risk'}}, per_minute: {type: integer, description: From 1 to 6000; 300 if left out}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Bulk'}}}}
         default: {$ref: '#/components/responses/Refusal'}
@@ -458,7 +486,7 @@ paths:
       summary: Give a source new credentials. Without an overlap, all earlier ones end, and its provider's secret is removed
       x-role: admin
       parameters: [{$ref: '#/components/parameters/name'}]
-      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {overlap_seconds: {type: integer}}}}}}
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {overlap_seconds: {type: integer, description: Up to 30 days}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Credentials'}}}}
         default: {$ref: '#/components/responses/Refusal'}
@@ -526,6 +554,9 @@ paths:
   /api/v1/callers/{name}:
     put:
       summary: Set where a caller's instructions are posted. Those that are held stay so until they are released
+      description: >-
+        Up to ten are posted at once, those that never failed first. The endpoint's `Retry-After` can lengthen the
+        wait between tries to an hour.
       x-role: admin
       parameters: [{$ref: '#/components/parameters/name'}]
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [webhook_url], properties: {webhook_url: {type: string}}}}}}
@@ -569,7 +600,7 @@ paths:
       summary: Give a caller a new signing secret. Without an overlap, all earlier ones end
       x-role: admin
       parameters: [{$ref: '#/components/parameters/name'}]
-      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {overlap_seconds: {type: integer}}}}}}
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {overlap_seconds: {type: integer, description: Up to 30 days}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [signing_secret], properties: {signing_secret: {type: string}}}}}}
         default: {$ref: '#/components/responses/Refusal'}
@@ -584,7 +615,15 @@ paths:
   /api/v1/alerts/{name}:
     put:
       summary: Set where alerts go
-      description: A new target needs a `url`, and is a `webhook` unless it says otherwise. One that exists keeps what is left out.
+      description: |
+        A new target needs a `url`, and is a `webhook` unless it says otherwise. One that exists keeps what is left out.
+
+        A webhook's body is `{"type", "timestamp", "data": {"text", "url"}}`, and `data` also has the `problem`,
+        `source` or `caller`. For a case it has the `case`, its `kind`, `state` and `money`, and with `name_customers`
+        its `subject`, `event_id` and `tickets`. Events may arrive out of order, so go by their `timestamp`.
+
+        `Retry-After` holds back every alert to the target, for up to an hour. After a 410 they wait until it is saved
+        again.
       x-role: admin
       parameters: [{$ref: '#/components/parameters/name'}]
       requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {url: {type: string}, format: {type: string, enum: [webhook, slack]}, cases: {$ref: '#/components/schemas/Subscription'}}}}}}
@@ -615,7 +654,9 @@ paths:
         default: {$ref: '#/components/responses/Refusal'}
     put:
       summary: Put a configuration in force in place of the given version
-      description: A mistake is refused with its line, and another version than the one in force with stale_configuration.
+      description: >-
+        A mistake is refused as `invalid`, with its `line`, and another version than the one in force as
+        `stale_configuration`. Sending the text that is already in force succeeds, so a repeat is safe.
       x-role: admin
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Configuration'}}}}
       responses:
@@ -632,6 +673,8 @@ paths:
   /api/v1/questions:
     get:
       summary: What the records cannot settle, and the team can
+      description: >-
+        While `counting` is true, a newer list is on its way. A question that has been answered is not found.
       x-role: viewer
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [questions, counting], properties: {questions: {type: array, items: {$ref: '#/components/schemas/Question'}}, unseen: {type: array, items: {type: string}}, counted_at: {type: string, format: date-time}, counting: {type: boolean}}}}}}
@@ -736,6 +779,9 @@ paths:
   /api/v1/people/{id}/role:
     put:
       summary: Change a person's role
+      description: >-
+        Demoting an admin stops the links that they made. The last admin who has signed in cannot be demoted or
+        disabled.
       x-role: admin
       parameters: [{$ref: '#/components/parameters/id'}]
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [role], properties: {role: {$ref: '#/components/schemas/Role'}}}}}}
@@ -776,6 +822,9 @@ paths:
         default: {$ref: '#/components/responses/Refusal'}
     post:
       summary: Make a token, which is shown this once
+      description: >-
+        If its maker uses single sign-on, it stops at `lapses_at`, 30 days after their latest sign-in, and works again
+        at their next.
       x-role: admin
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [name, role], properties: {name: {type: string}, role: {$ref: '#/components/schemas/Role'}, expires_at: {type: string, format: date-time}}}}}}
       responses:

@@ -5,7 +5,7 @@ components:
     id: {name: id, in: path, required: true, schema: {type: string}}
     name: {name: name, in: path, required: true, schema: {type: string}}
     source: {name: source, in: path, required: true, schema: {type: string}}
-    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 100}}
+    limit: {name: limit, in: query, description: A page of large cases may be shorter, schema: {type: integer, minimum: 1, maximum: 500, default: 100}}
     cursor: {name: cursor, in: query, description: The "next" of the page before, schema: {type: string}}
     from: {name: from, in: query, description: A day in UTC or an RFC 3339 time, schema: {type: string}}
     to: {name: to, in: query, description: "The last day, or the time before which the period ends", schema: {type: string}}
@@ -87,6 +87,7 @@ components:
         money: {$ref: '#/components/schemas/Money'}, returned: {$ref: '#/components/schemas/Money'}}
     Money:
       type: object
+      description: In major units, such as "120.00". The amount of a case or a send is the number as the request wrote it.
       properties: {amount: {type: string}, currency: {type: string}}
     Direction: {type: string, enum: [in, out, none]}
     Refund:
@@ -130,7 +131,7 @@ components:
         clues: {type: array, items: {$ref: '#/components/schemas/Clue'}},
         route: {type: string}, money: {$ref: '#/components/schemas/Money'}, keep: {type: string}, may_be_meant: {type: boolean}, undone: {type: integer},
         object: {type: string, description: 'What the request makes, such as payment, refund or message'},
-        direction: {$ref: '#/components/schemas/Direction'}, test_mode: {type: boolean}, put_right: {type: boolean}, may_be_separate: {type: boolean},
+        direction: {$ref: '#/components/schemas/Direction'}, test_mode: {type: boolean}, put_right: {type: boolean, description: Cleared since the excess went back before anyone decided}, may_be_separate: {type: boolean},
         owed: {$ref: '#/components/schemas/Money'}, overpaid: {$ref: '#/components/schemas/Money'},
         reverse: {type: array, items: {type: string}}, refund: {type: array, items: {$ref: '#/components/schemas/Refund'}},
         perhaps_sent: {type: array, items: {$ref: '#/components/schemas/Send'}},
@@ -154,7 +155,7 @@ components:
       required: [action, risks, needs_approval]
       properties: {
         action: {$ref: '#/components/schemas/Action'}, risks: {type: array, items: {$ref: '#/components/schemas/Risk'}},
-        needs_approval: {type: boolean}, being_reversed: {type: array, items: {type: string}}, refused: {type: string}, detail: {type: string}}
+        needs_approval: {type: boolean}, being_reversed: {type: array, description: Results that it would be the risk nothing_left to keep, items: {type: string}}, refused: {type: string}, detail: {type: string}}
     SilentSource:
       type: object
       required: [name]
@@ -196,7 +197,8 @@ components:
         caller: {type: string}, status: {type: string, enum: [waiting, delivered, withdrawn, expired, obeyed]},
         expires_at: {type: string, format: date-time}, fetched_at: {type: string, format: date-time},
         delivered_at: {type: string, format: date-time}, tries: {type: array, items: {$ref: '#/components/schemas/Try'}},
-        caller_not_told: {type: boolean}, held: {type: boolean}, handed_over_by: {type: string},
+        caller_not_told: {type: boolean, description: Nothing is taking it to the caller},
+        held: {type: boolean, description: It waits for an admin to release it}, handed_over_by: {type: string},
         refunds: {type: array, description: There if Samekey carries it out itself, items: {$ref: '#/components/schemas/OwnRefund'}}}
     Try:
       type: object
@@ -466,7 +468,11 @@ components:
         last_tried_at: {type: string, format: date-time}, cases: {$ref: '#/components/schemas/Subscription'}}
     Subscription:
       type: object
-      description: Which events of cases a target takes. Left out, it stays as it was.
+      description: >-
+        Which events of cases a target takes. Left out, it stays as it was. `case.opened` is sent when a case first
+        matches, or is reopened. `case.resolved` has the state `resolved`, `cleared`, or `merged` with `merged_into`.
+        `case.overdue` is sent once, when a case has been unfinished for longer than the setting `overdue` allows.
+        With `least`, cases without money are left out, and those in a currency that it does not name are all sent.
       properties: {
         events: {type: array, items: {type: string, enum: [case.opened, case.resolved, case.overdue]}},
         kinds: {type: array, items: {type: string}}, least: {type: array, items: {$ref: '#/components/schemas/Money'}},
