@@ -28,6 +28,16 @@ import (
 )
 
 // All is in the order in which the providers' feeds are offered.
+//
+// To add one:
+//
+//  1. Make its folder, with a Provider that has its profile. Svix is the smallest example.
+//  2. If it sends events, give it a feed, as Resend has; a table that it offers for download is a feed with an
+//     Export, as Adyen has. Test those with feedtest.
+//  3. Write standin/dialect.yaml from the provider's documentation, and not from your profile. The tests of the
+//     kit, the proxy and the probe then run against it.
+//  4. If Samekey can ask it, give it a Connector. Increase only has keys looked up; Twilio is read too.
+//  5. Name it here, and run "go test ./kit -run Generated -update" to give its profile to the TypeScript kit.
 var All = []provider.Provider{
 	generic.Provider,
 	messagehop.Provider,

@@ -7,6 +7,9 @@ import (
 )
 
 // An Action is something that an operator can decide.
+//
+// To add one, give it a constant and a row of actionFacts, say in Offers which cases it suits, and give it its
+// risks if it can do harm. "go test ./cmd/dashboard -run EveryAction" then names each place that has yet to follow.
 type Action string
 
 // The actions.

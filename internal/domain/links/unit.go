@@ -1,5 +1,12 @@
 // Package links says which records must be judged together. So a server can judge a small group at a time and
-// still give the answer of judging everything at once.
+// still give the answer of judging everything at once. Tests hold it to that on the random ledgers of
+// simulation.Odd.
+//
+// A group is read whole for each record that joins it, so links are made to keep groups small. Two shapes can
+// still be large: the sends of one body that come before an unanswered one's horizon, and a send that names no
+// subject where thousands of its event do, or are payments.
+//
+// One rule looks beyond a group: that a route ignores keys. The judge asks the stored cases about that.
 package links
 
 import (

@@ -1,5 +1,9 @@
 // Package servertest runs the real server inside a test's process, on a database of its own. It has the client
 // and the records that tests use it with. Tests import it with a dot, and call [pgtest.Main].
+//
+// Each answer of the API is held against openapi.yaml. The server judges when the test calls Settle, Open or
+// AwaitState, so nothing is waited for. Deliveries, alerts, bulk decisions, retention and the scorecard need
+// StartWorkers, and [AppOf] gives one chore to run alone.
 package servertest
 
 import (

@@ -17,6 +17,8 @@ type supplier struct {
 
 var suppliers = []supplier{
 	{"chromium", "--cask google-chrome", []string{"chromium"}},
+	{"curl", "curl", []string{"curl"}},
+	{"openssl", "openssl", []string{"openssl"}},
 	{"nginx-light", "nginx", []string{"nginx"}},
 	{"nodejs npm", "node", []string{"node", "npm"}},
 	{"pgbouncer", "pgbouncer", []string{"pgbouncer"}},

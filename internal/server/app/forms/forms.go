@@ -1,4 +1,9 @@
 // Package forms makes a form that is sent twice count once.
+//
+// Each drawing of a page gives its forms a new value, by the component postForm. The first request with a given
+// value, address and content claims a row and runs to its end, even if the browser hangs up. A repeat, on any
+// server, waits and gets the same answer; after an hour it is only told that the form was sent. A refused form
+// gives up its claim. Handlers do nothing for this, since package web wraps them.
 package forms
 
 import (
