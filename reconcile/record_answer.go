@@ -58,6 +58,10 @@ func (p *Profile) fillFromResponse(r *Record, body material.Document) {
 	if r.Status == statusConflict && r.Key != "" && !p.ChecksMaterial {
 		result = existingResult(body, result, code)
 	}
+	if declined := body.First("/error/*/id"); r.Status == statusDeclined && p.kindOf(declined, "").Prefix != "" {
+		// A decline may leave a payment that waits for another card. The caller's books may name it all the same.
+		result, state = declined, body.First("/error/*/status")
+	}
 	r.ResultID = cmp.Or(r.ResultID, asName(result))
 	r.ErrorCode = cmp.Or(r.ErrorCode, asName(code))
 	if r.ResultID != "" || r.Status/100 == 2 {

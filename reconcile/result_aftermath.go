@@ -27,7 +27,7 @@ func (ns *namespace) collectAftermath() {
 			if ns.outcome(r).Success() {
 				ns.aftermath[r.Reverses] = append(ns.aftermath[r.Reverses], r)
 			}
-		case tellsState && ns.outcome(r).Success():
+		case tellsState && ns.outcome(r).Success(), r.Status == statusDeclined && r.ResultID != "" && r.State != "":
 			ns.aftermath[r.ResultID] = append(ns.aftermath[r.ResultID], r)
 		}
 		if ns.profile.settlesOverwrite(r) && r.At().After(ns.overwritten[r.Operation]) {

@@ -2,6 +2,7 @@ package ledgertest
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -42,5 +43,22 @@ func TestWhatWentBackCountsOnceThoughAnExportLeavesItsIDOut(t *testing.T) {
 		if got := report.Cases[0].Owed.Amount; got != test.owed {
 			t.Errorf("%s: %s is owed, want %s", name, got, test.owed)
 		}
+	}
+}
+
+func TestADeclinedPaymentThatTheBooksNameTookNothing(t *testing.T) {
+	const pay = `"event_id":"1041","operation":"POST /v1/payment_intents","material":"amount=9000&currency=eur",`
+	records := []string{
+		`0 ` + pay + `"key":"a","status":402,"response":{"error":{"code":"card_declined",` +
+			`"payment_intent":{"id":"pi_1","status":"requires_payment_method"}}}`,
+		`1 "event_id":"1041","result_id":"pi_1"`,
+		`60 ` + pay + `"key":"b","status":200,"response":{"id":"pi_2","status":"succeeded"}`,
+	}
+	if got := verdicts(judged(t, "stripe", "", records...)); got != "" {
+		t.Errorf("got %q", got)
+	}
+	paidAfterAll := append(records, `90 "type":"state","result_id":"pi_1","state":"succeeded"`)
+	if got := verdicts(judged(t, "stripe", "", paidAfterAll...)); !strings.Contains(got, "duplicate") {
+		t.Errorf("once another card has paid it: got %q", got)
 	}
 }
