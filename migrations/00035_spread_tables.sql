@@ -101,11 +101,15 @@ CREATE FUNCTION probe_links(terms bigint[], scopes integer[], lows integer[], hi
 RETURNS TABLE (probe bigint, met bigint) LANGUAGE plpgsql STABLE
 SET enable_hashjoin = off SET enable_mergejoin = off SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off
 AS $$
+DECLARE
+    one_database boolean := to_regclass('pg_catalog.pg_dist_partition') IS NULL;
 BEGIN
     RETURN QUERY
     SELECT place - 1, unit
     FROM unnest(terms, scopes, lows, highs) WITH ORDINALITY AS sought (term, scope, low, high, place)
     JOIN links ON links.term = sought.term AND links.scope = sought.scope AND subject BETWEEN low AND high
+    -- This is always true, and tells Citus which shards to ask. As an OR, it is not taken for a way into the index.
+    WHERE one_database OR links.term = terms[1] OR links.term = ANY (terms)
     LIMIT most_rows;
 END
 $$;

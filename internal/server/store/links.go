@@ -83,7 +83,8 @@ func probesOf(seeks []Link) []*probe {
 // limit may be incomplete.
 func (q Queries) Seek(ctx context.Context, seeks []Link, limit int) ([][]cases.Unit, error) {
 	probes := probesOf(seeks)
-	err := withQuota(probes, limit+1, func(some []*probe, limit int, keep func(int) bool) error {
+	termOf := func(p *probe) int64 { return p.term }
+	read := func(some []*probe, limit int, keep func(int) bool) error {
 		for _, p := range some {
 			p.met = nil
 		}
@@ -94,12 +95,13 @@ func (q Queries) Seek(ctx context.Context, seeks []Link, limit int) ([][]cases.U
 			}
 			return nil
 		}, `SELECT * FROM probe_links($1, $2, $3, $4, $5)`,
-			bigints(some, func(p *probe) int64 { return p.term }),
+			bigints(some, termOf),
 			integers(some, func(p *probe) int32 { return p.scope }),
 			integers(some, func(p *probe) int32 { return p.from }),
 			integers(some, func(p *probe) int32 { return p.to }),
 			limit)
-	})
+	}
+	err := byShard(ctx, q, "links", probes, termOf, func(some []*probe) error { return withQuota(some, limit+1, read) })
 	found := make([][]cases.Unit, len(seeks))
 	for _, p := range probes {
 		found[p.seek] = append(found[p.seek], p.met...)

@@ -140,3 +140,21 @@ func TestAUnitStaysAsideUntilItIsTakenBack(t *testing.T) {
 	left := must(s.SetAside(ctx, 10))
 	prints(t, "what is left", []any{len(left), left[0].Receiver, left[0].Key, left[0].Reason}, "[1 sms a unreadable]")
 }
+
+func TestTheTwinsAreFoundInALargeClaim(t *testing.T) {
+	t.Parallel()
+	s := newStore(t)
+	var keys, twins []string
+	var records []reconcile.Record
+	for n := range 2 * worthSplitting {
+		key := fmt.Sprint(n)
+		keys, records = append(keys, key), append(records, attempt(key))
+		if n%10 == 0 {
+			twins = append(twins, key, "twin"+key)
+			records = append(records, attempt("twin"+key, func(r *reconcile.Record) { r.EventID = "of-" + key }))
+		}
+	}
+	add(t, s, records...)
+	sameUnits(t, "not alone", must(s.NotAlone(t.Context(), claim(t, s).Plain)), unitsOf(s, twins...))
+	prints(t, "records", counting(t, s, keys...), fmt.Sprint(slices.Repeat([]int{1}, len(keys))))
+}

@@ -69,21 +69,23 @@ func (q Queries) NotAlone(ctx context.Context, plain []PlainUnit) (notAlone []ca
 	return notAlone, nil
 }
 
-func plainUnitList(plain []PlainUnit) []byte {
+func unitsOfPlain(plain []PlainUnit) []cases.Unit {
 	units := make([]cases.Unit, len(plain))
 	for i, p := range plain {
 		units[i] = p.unit
 	}
-	return unitList(units)
+	return units
 }
 
 func (q Queries) withOtherRecords(ctx context.Context, plain []PlainUnit) (units []cases.Unit, err error) {
 	stored := make(map[cases.Unit]int, len(plain))
 	var unit, records int64
-	err = q.spread().each(ctx, []any{&unit, &records}, func() error {
-		stored[cases.Unit(unit)] = int(records)
-		return nil
-	}, `SELECT unit, count(*) FROM records WHERE unit = ANY ($1::bigint[]) GROUP BY unit`, plainUnitList(plain))
+	err = q.unitsByShard(ctx, unitsOfPlain(plain), func(some []cases.Unit) error {
+		return q.spread().each(ctx, []any{&unit, &records}, func() error {
+			stored[cases.Unit(unit)] = int(records)
+			return nil
+		}, `SELECT unit, count(*) FROM records WHERE unit = ANY ($1::bigint[]) GROUP BY unit`, unitList(some))
+	})
 	for _, p := range plain {
 		if stored[p.unit] != p.records {
 			units = append(units, p.unit)
@@ -96,7 +98,7 @@ func (q Queries) withAPast(ctx context.Context, plain []PlainUnit) ([]cases.Unit
 	return all[cases.Unit](ctx, q, `
 		SELECT unit FROM unnest($1::bigint[]) AS plain (unit)
 		WHERE (SELECT true FROM case_units WHERE unit = plain.unit LIMIT 1)
-			OR (SELECT true FROM set_aside WHERE unit = plain.unit)`, plainUnitList(plain))
+			OR (SELECT true FROM set_aside WHERE unit = plain.unit)`, unitList(unitsOfPlain(plain)))
 }
 
 func (q Queries) withNeighbours(ctx context.Context, plain []PlainUnit) (units []cases.Unit, err error) {

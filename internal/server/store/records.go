@@ -86,7 +86,7 @@ func (q Queries) RecordsOfUnits(ctx context.Context, units []cases.Unit, perUnit
 	sorted := sortedUnits(units)
 	found, total := make([]UnitRecords, len(sorted)), 0
 	of := func(unit cases.Unit) *UnitRecords { return &found[positionOf(sorted, unit)] }
-	err := withQuota(sorted, perUnit+1, func(some []cases.Unit, limit int, keep func(int) bool) error {
+	read := func(some []cases.Unit, limit int, keep func(int) bool) error {
 		for _, unit := range some {
 			total -= of(unit).Bytes
 			*of(unit) = UnitRecords{}
@@ -104,7 +104,8 @@ func (q Queries) RecordsOfUnits(ctx context.Context, units []cases.Unit, perUnit
 		}, `
 			SELECT unit, `+recordColumnNames+` FROM records WHERE unit = ANY ($1::bigint[]) AND NOT voided
 			ORDER BY unit, digest LIMIT $2`, unitList(some), limit)
-	})
+	}
+	err := q.unitsByShard(ctx, sorted, func(some []cases.Unit) error { return withQuota(some, perUnit+1, read) })
 	byUnit := make([]UnitRecords, len(units))
 	for i, unit := range units {
 		byUnit[i] = *of(unit)

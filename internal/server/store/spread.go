@@ -9,7 +9,9 @@ import (
 )
 
 // spreadTables are those that [Distribute] spreads over a cluster's workers, each by the hash of one column.
-var spreadTables = []struct{ name, column string }{{"records", "unit"}, {"links", "term"}}
+var spreadTables = []struct{ name, column string }{{firstSpread, "unit"}, {"links", "term"}}
+
+const firstSpread = "records"
 
 // spread gives the queries for a statement that names records or links.
 //
@@ -57,7 +59,7 @@ func (q Queries) awaitWorkers(ctx context.Context) error {
 	if citus, err := q.hasCitus(ctx); err != nil || !citus {
 		return err
 	}
-	unfinished, err := all[string](ctx, q, `SELECT gid FROM pg_dist_transaction WHERE `+isSpread)
+	unfinished, err := all[string](ctx, q, `SELECT gid FROM pg_dist_transaction WHERE `+tableIsSpread, firstSpread)
 	deadline, aside := time.Now().Add(workerPatience), Queries{db: q.aside}
 	for pause := time.Duration(0); err == nil && len(unfinished) > 0; pause = min(2*pause+time.Millisecond, longestPause) {
 		if time.Now().After(deadline) {
@@ -73,8 +75,16 @@ func (q Queries) awaitWorkers(ctx context.Context) error {
 	return err
 }
 
-// isSpread is a condition for a database that has Citus. Records are the first to be spread.
-const isSpread = `EXISTS (SELECT FROM pg_dist_partition JOIN pg_class ON oid = logicalrelid WHERE relname = 'records')`
+// tableIsSpread is a condition on the table that $1 names, for a database that has Citus.
+const tableIsSpread = `EXISTS (SELECT FROM pg_dist_partition JOIN pg_class ON oid = logicalrelid
+	WHERE relname = $1 AND partmethod = 'h')`
+
+func (q Queries) isSpread(ctx context.Context, table string) (bool, error) {
+	if citus, err := q.hasCitus(ctx); err != nil || !citus {
+		return false, err
+	}
+	return one[bool](ctx, q, `SELECT `+tableIsSpread, table)
+}
 
 // hasCitus is asked each time, since a database may become a cluster while a server runs.
 func (q Queries) hasCitus(ctx context.Context) (bool, error) {
@@ -84,10 +94,7 @@ func (q Queries) hasCitus(ctx context.Context) (bool, error) {
 // RecoverCommits finishes or undoes what a crash left half committed on a cluster's workers. Until then its rows are
 // locked against the sender's next try, and Citus by itself looks only once a minute.
 func (s *Store) RecoverCommits(ctx context.Context) error {
-	if citus, err := s.hasCitus(ctx); err != nil || !citus {
-		return err
-	}
-	if spread, err := one[bool](ctx, s.Queries, `SELECT `+isSpread); err != nil || !spread {
+	if spread, err := s.isSpread(ctx, firstSpread); err != nil || !spread {
 		return err
 	}
 	return s.exec(ctx, `SELECT recover_prepared_transactions()`)
