@@ -5,17 +5,19 @@
 DROP TRIGGER stray_reissue ON records;
 DROP FUNCTION note_stray_reissue;
 DROP FUNCTION units_not_alone;
+DROP FUNCTION add_records;
 
 -- Stores records with their links and the work of judging them. It answers null if none was there
 -- already, and otherwise with the digest and source of each that was not.
 -- Arrays are unnested in the select list, since in FROM each would first be copied.
 -- +goose StatementBegin
-CREATE OR REPLACE FUNCTION add_records(
+CREATE FUNCTION add_records(
     units bigint[], digests bytea[], sources integer[], times timestamptz[], receivers text[], all_facts text[],
     subjects text[], materials bytea[], stored_materials bytea[], extras bytea[],
     link_terms bigint[], link_scopes integer[], link_subjects integer[], link_units bigint[],
     plain_units bigint[], plain_records integer[], plain_packed bytea[],
-    submission bigint, config_version integer, known_erasures integer, units_per_row integer, tally_slot integer
+    submission bigint, config_version integer, known_erasures integer, units_per_row integer, tally_slot integer,
+    may_name_new_events boolean
 ) RETURNS bytea LANGUAGE plpgsql AS $$
 DECLARE
     written_units bigint[];
@@ -42,9 +44,16 @@ BEGIN
     INSERT INTO links (term, scope, subject, unit)
     SELECT unnest(link_terms), unnest(link_scopes), unnest(link_subjects), unnest(link_units) ON CONFLICT DO NOTHING;
 
-    PERFORM note_arrivals(
-        units, times, all_facts, materials, written_units, written_sources, inserted,
-        plain_units, plain_records, plain_packed, config_version, units_per_row, tally_slot);
+    IF may_name_new_events THEN
+        INSERT INTO stray_reissues
+        SELECT * FROM (SELECT unnest(units), new_event_in(unnest(all_facts), unnest(materials)), unnest(times))
+            AS sent (unit, new_event, at)
+        WHERE new_event IS NOT NULL AND (SELECT true FROM reissues WHERE event_id = new_event LIMIT 1) IS NULL
+        ON CONFLICT DO NOTHING;
+    END IF;
+
+    PERFORM note_arrivals(written_units, written_sources, inserted, plain_units, plain_records, plain_packed,
+        config_version, units_per_row, tally_slot);
     RETURN CASE WHEN cardinality(written_units) = cardinality(units) THEN NULL ELSE coalesce(names, '') END;
 END
 $$;
@@ -54,7 +63,6 @@ $$;
 -- allow for the rest. Such a plan does not know the arrays' lengths, hence no nested loop.
 -- +goose StatementBegin
 CREATE FUNCTION note_arrivals(
-    units bigint[], times timestamptz[], all_facts text[], materials bytea[],
     written_units bigint[], written_sources integer[], inserted boolean[],
     plain_units bigint[], plain_records integer[], plain_packed bytea[],
     config_version integer, units_per_row integer, tally_slot integer
@@ -75,15 +83,6 @@ BEGIN
         INSERT INTO pending (lane, linked_version, units, plain)
         SELECT lane, config_version, array_agg(unit), string_agg(packed, '') FROM parts
         GROUP BY lane, packed IS NULL, part
-    ), sent (unit, at, facts, material) AS (
-        SELECT unnest(units), unnest(times), unnest(all_facts), unnest(materials)
-    ), new_events AS (
-        SELECT unit, new_event_in(facts, material) AS new_event, at FROM sent
-        WHERE strpos(facts, 'reissue-') > 0 OR position('reissue-'::bytea IN material) > 0
-    ), strays AS (
-        INSERT INTO stray_reissues SELECT * FROM new_events
-        WHERE new_event IS NOT NULL AND (SELECT true FROM reissues WHERE event_id = new_event LIMIT 1) IS NULL
-        ON CONFLICT DO NOTHING
     )
     INSERT INTO source_tallies AS tally (source_id, slot, records, last_seen)
     SELECT source_id, tally_slot, count(*) FILTER (WHERE is_new), now() FROM written
@@ -94,19 +93,31 @@ END
 $$;
 -- +goose StatementEnd
 
+-- The two below are functions for their settings: without those a table is read whole for a few thousand keys.
+
+-- +goose StatementBegin
+CREATE FUNCTION count_records(units bigint[]) RETURNS TABLE (counted bigint, stored bigint) LANGUAGE plpgsql STABLE
+SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off AS $$
+BEGIN
+    RETURN QUERY SELECT unit, count(*) FROM records WHERE unit = ANY (units) GROUP BY unit;
+END
+$$;
+-- +goose StatementEnd
+
 -- Lists, for each probe, the units of the links of its term and scope whose subjects lie in its range, up to a
--- number of rows in all. It is a function for its settings: without them the table is read whole for many probes.
+-- number of rows in all. A plan that was kept from when links was small would read all of it for each probe.
 -- +goose StatementBegin
 CREATE FUNCTION probe_links(terms bigint[], scopes integer[], lows integer[], highs integer[], most_rows integer)
-RETURNS TABLE (probe bigint, met bigint) LANGUAGE plpgsql STABLE
+RETURNS TABLE (probe integer, met bigint) LANGUAGE plpgsql STABLE
 SET enable_hashjoin = off SET enable_mergejoin = off SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off
-AS $$
+SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
     one_database boolean := to_regclass('pg_catalog.pg_dist_partition') IS NULL;
 BEGIN
     RETURN QUERY
-    SELECT place - 1, unit
-    FROM unnest(terms, scopes, lows, highs) WITH ORDINALITY AS sought (term, scope, low, high, place)
+    SELECT place, unit
+    FROM (SELECT unnest(terms), unnest(scopes), unnest(lows), unnest(highs), generate_series(0, cardinality(terms) - 1))
+        AS sought (term, scope, low, high, place)
     JOIN links ON links.term = sought.term AND links.scope = sought.scope AND subject BETWEEN low AND high
     -- This is always true, and tells Citus which shards to ask. As an OR, it is not taken for a way into the index.
     WHERE one_database OR links.term = terms[1] OR links.term = ANY (terms)

@@ -84,7 +84,7 @@ func (q Queries) withOtherRecords(ctx context.Context, plain []PlainUnit) (units
 		return q.spread().each(ctx, []any{&unit, &records}, func() error {
 			stored[cases.Unit(unit)] = int(records)
 			return nil
-		}, `SELECT unit, count(*) FROM records WHERE unit = ANY ($1::bigint[]) GROUP BY unit`, unitList(some))
+		}, `SELECT * FROM count_records($1)`, unitList(some))
 	})
 	for _, p := range plain {
 		if stored[p.unit] != p.records {
@@ -96,9 +96,8 @@ func (q Queries) withOtherRecords(ctx context.Context, plain []PlainUnit) (units
 
 func (q Queries) withAPast(ctx context.Context, plain []PlainUnit) ([]cases.Unit, error) {
 	return all[cases.Unit](ctx, q, `
-		SELECT unit FROM unnest($1::bigint[]) AS plain (unit)
-		WHERE (SELECT true FROM case_units WHERE unit = plain.unit LIMIT 1)
-			OR (SELECT true FROM set_aside WHERE unit = plain.unit)`, unitList(unitsOfPlain(plain)))
+		SELECT unit FROM case_units WHERE unit = ANY ($1::bigint[])
+		UNION SELECT unit FROM set_aside WHERE unit = ANY ($1::bigint[])`, unitList(unitsOfPlain(plain)))
 }
 
 func (q Queries) withNeighbours(ctx context.Context, plain []PlainUnit) (units []cases.Unit, err error) {

@@ -62,13 +62,16 @@ func (q Queries) AddRecords(ctx context.Context, in Arrivals) (duplicate []bool,
 	rows = slices.CompactFunc(rows, func(a, b arrival) bool { return a.compare(b) == 0 })
 
 	offers, plain := q.linksOf(rows, in.Config)
-	args := slices.Concat(recordColumns(rows), linkColumns(offers), []any{
+	columns := recordColumns(rows)
+	args := slices.Concat(columns, linkColumns(offers), []any{
 		bigints(plain, func(p PlainUnit) int64 { return int64(p.unit) }),
 		integers(plain, func(p PlainUnit) int32 { return int32(p.records) }),
 		byteas(plain, PlainUnit.pack),
-		in.Submission, in.ConfigVersion, in.Erasures, unitsPerRow, rand.IntN(tallySlots),
+		in.Submission, in.ConfigVersion, in.Erasures, unitsPerRow, rand.IntN(tallySlots), mayNameNewEvents(columns),
 	})
-	names, err := one[sql.Null[[]byte]](ctx, q, `SELECT add_records($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22)`, args...)
+	names, err := one[sql.Null[[]byte]](ctx, q, `
+		SELECT add_records($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21,
+			$22, $23)`, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -82,6 +85,11 @@ func (q Queries) AddRecords(ctx context.Context, in Arrivals) (duplicate []bool,
 		duplicate[row.position] = names.Valid && !stored[string(binary.BigEndian.AppendUint32(row.Digest[:], uint32(row.source)))]
 	}
 	return duplicate, nil
+}
+
+// mayNameNewEvents spares the database a search of each record for the event of a reissue. Hardly any has one.
+func mayNameNewEvents(columns []any) bool {
+	return slices.ContainsFunc(columns, func(column any) bool { return bytes.Contains(column.([]byte), []byte("reissue-")) })
 }
 
 func recordColumns(rows []arrival) []any {
