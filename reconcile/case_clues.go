@@ -65,6 +65,15 @@ var clueRules = []clueRule{
 	},
 }
 
+// Clues yields the name of each clue with the repair that it suggests, the most telling first.
+func Clues(yield func(name, repair string) bool) {
+	for _, rule := range clueRules {
+		if !yield(rule.name, rule.repair) {
+			return
+		}
+	}
+}
+
 // clues also returns the repair that the first of them suggests.
 func (f *finding) clues() (clues []Clue, repair string) {
 	for _, rule := range clueRules {

@@ -23,6 +23,24 @@ type convertCommand struct {
 	Config string `placeholder:"FILE" help:"The configuration file, which has receivers' hosts and the paths to redact."`
 }
 
+func (*convertCommand) Help() string {
+	return `Use it to try a mapping or a jq program. To load a file, use import: convert redacts without the server's key, so a
+secret in its output is not equal to the same secret sent to the server.
+
+A pointer in --map also reaches into a string that holds JSON. With a format, it is tried on the row that the format
+made, and then on the original item. With a format and --jq, your program replaces the built-in one.
+
+Besides jq's own functions, a program may use:
+
+	skip("why"), error("why")         to skip or reject the item; the reason is shown unredacted
+	refuse("why")                     to end a file or request that would mislead without the item
+	time: "arrival"                   for an item with no time; with now, a repeat would count twice
+	major_units(currency; receiver)   for an amount in cents or the like; minor_units is the reverse
+	$receiver                         the source's receiver, or null
+	before("?"), after("?")           a part of a text
+	from_base64, from_json            an object in base64, or JSON in a string`
+}
+
 func (c *convertCommand) Run(ctx context.Context) error {
 	if c.Show != "" {
 		return showProgram(c.Show)

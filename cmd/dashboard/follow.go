@@ -30,6 +30,21 @@ type followCommand struct {
 	mappingFlags
 }
 
+func (*followCommand) Help() string {
+	return `It needs PostgreSQL 13 or later and only SELECT. Report to a source that has no format. Columns are matched as
+reconcile matches them, and the mapping is logged with the first rows.
+
+Rows commit out of order, so recent ones are read again at every --overlap, until every transaction that was open
+at their time has ended. Rows whose cursor is null are read each time. A cursor that is too high hides no other row:
+a time is reported once the present is near it, and up to 1,000 rows may have a number that is too high.
+
+The position moves only once the dashboard has confirmed the rows. If you change the query, the cursor or the source,
+or empty --data-dir, the table is read again from its beginning, and the dashboard counts each row once.
+
+A row that cannot be read is listed among the source's rejected records, and the others are still sent. To send
+it again, mend the mapping and empty --data-dir.`
+}
+
 func (c *followCommand) Run(ctx context.Context) error {
 	if c.Every <= 0 || c.Overlap <= 0 {
 		return errors.New("--every and --overlap must be above zero")

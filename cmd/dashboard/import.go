@@ -26,6 +26,16 @@ type importCommand struct {
 	configurationFlags
 }
 
+func (*importCommand) Help() string {
+	return `Give it the same --data-dir or --database-url as serve. Files are read as reconcile reads them, at any size.
+
+A line that is imported again under another mapping counts once, by its new reading, and the earlier record is voided.
+That needs a file, not a pipe, and one of the last five mappings.
+
+An admin can void a mistaken import under Settings → Imports. Its records then stop counting, except those that
+another import also brought.`
+}
+
 func (c *importCommand) Run(ctx context.Context) error {
 	mapping, err := c.mapping()
 	if err != nil {

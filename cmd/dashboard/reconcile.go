@@ -25,6 +25,24 @@ type reconcileCommand struct {
 	FailOnCases bool   `help:"Exit with 1 if there is any case, and with 2 for an empty file or a request in its grace."`
 }
 
+func (*reconcileCommand) Help() string {
+	return `The report opens with who is owed what. A line that ends in "verify first" or "review first" is not ready
+to be refunded. Files and an account that are named together are judged together.
+
+Providers' exports, and files of the other built-in formats, are recognised by their header, unless --map says where
+the time or the key is. In any other table, columns are matched to fields by their usual names, and the mapping
+is printed. Where a file can be read in two ways, the error names the row and the flag that settles it.
+
+--connect stripe needs a restricted key that may read Charges and Refunds, Disputes, Events, Payment Intents and
+Transfers. If any of the history cannot be read there is no report, since it might show a payment without its refund.
+
+Past about 40,000 records, they are kept in a temporary file in $TMPDIR, which only you can read and which is gone at
+the end. Allow the size of the input, or three times that if most requests have retries or states.
+
+The exit code is 2 if a file, a row or the account could not be read. With --fail-on-cases it is 1 if there are
+cases, and 2 if not everything could be judged; the --now at which all is decided is then printed.`
+}
+
 func (c *reconcileCommand) Run(ctx context.Context) error {
 	settings, err := config.Load(c.Config)
 	if err != nil {

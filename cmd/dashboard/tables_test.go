@@ -72,10 +72,9 @@ func TestEveryCauseIsFollowedEverywhere(t *testing.T) {
 	declared := regexp.MustCompile(`(\w+) +Cause = "(\w+)"`)
 	for _, constant := range declared.FindAllStringSubmatch(place{files: "reconcile/case_causes.go"}.text(t), -1) {
 		cause := reconcile.Cause(constant[2])
-		if cause.Facts().Title == "" {
+		if facts := cause.Facts(); facts.Title == "" || facts.Shown == "" {
 			t.Errorf("%s has no row of facts", cause)
 		}
 		place{"reconcile/*.go", "", `cause: +%s\b`}.mustName(t, constant[1])
-		place{"docs/rules.md", "", "`%s`"}.mustName(t, cause)
 	}
 }

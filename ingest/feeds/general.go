@@ -99,7 +99,11 @@ debezium.format.value=json`,
 	{
 		Format: "mongo", Program: program("mongo"), Marks: []string{"_id/$oid", "operationType clusterTime"},
 		Title: "A MongoDB collection", Source: "outbox", Gives: "The documents of mongoexport or a change stream.",
-		Steps: []string{"Upload what mongoexport wrote, or post a change stream’s events with their full documents."}, Code: postLines,
+		Steps: []string{
+			"Upload what mongoexport wrote, or post a change stream’s events with their full documents.",
+			"A key in the old binary subtype 3 is rejected, since drivers order its bytes in three ways.",
+		},
+		Code: postLines,
 	},
 	{
 		Format: CloudEvents, Program: program(CloudEvents), Marks: []string{"specversion"},
@@ -111,6 +115,7 @@ debezium.format.value=json`,
 		Format: "har", Program: program("har"), NamesHosts: true, FileOnly: true,
 		Envelope: Envelope{Within: "log", Lists: []string{"entries"}}, Marks: []string{"log/entries"},
 		Title: "A recording in HAR",
+		Gives: "An attempt for each write, from a file of up to 16 MiB. Of the headers, only the key and the request’s id are kept.",
 	},
 }
 

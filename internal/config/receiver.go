@@ -98,6 +98,11 @@ func (r receiver) describeKeys(p *reconcile.Profile) {
 	if p.Key.Path != "" {
 		p.Ignore = added(p.Ignore, []string{p.Key.Path})
 	}
+	for _, o := range r.Operations {
+		if o.KeyPath != "" {
+			p.Ignore = added(p.Ignore, []path{o.KeyPath})
+		}
+	}
 	p.AccountHeader = cmp.Or(string(r.AccountHeader), p.AccountHeader)
 	p.ChecksMaterial = *cmp.Or(r.ChecksMaterial, &p.ChecksMaterial)
 	p.StoresErrors = *cmp.Or(r.StoresErrors, &p.StoresErrors)

@@ -107,6 +107,8 @@ type operation struct {
 	Match        string    `yaml:"match"`
 	Retention    period    `yaml:"retention"`
 	Lookup       lookup    `yaml:"lookup"`
+	KeyPath      path      `yaml:"key_path"`
+	Keyless      bool      `yaml:"keyless"`
 	AmountFrom   path      `yaml:"amount_from"`
 	CurrencyFrom path      `yaml:"currency_from"`
 	Direction    direction `yaml:"direction"`
@@ -190,6 +192,7 @@ func (o operation) convert() reconcile.Operation {
 		RepeatsExpected: o.Repeats == "expected", RepeatsSeparate: o.Repeats == "separate", Lookup: string(o.Lookup),
 		Each: string(o.Each), Fresh: added(nil, o.Fresh), Also: o.Also, SimilarSeparate: o.Similar != "",
 		Writes: o.Writes, NeedsResult: o.NeedsResult, Replays: reconcile.Replays(o.Replays),
+		KeyPath: string(o.KeyPath), Keyless: o.Keyless,
 	}
 	if o.Same != nil {
 		converted.Same = added([]string{}, o.Same)

@@ -3,7 +3,6 @@ package providers_test
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,36 +41,12 @@ func TestEveryProviderHasAStandIn(t *testing.T) {
 	}
 }
 
-func TestEveryProfileAndFeedHasItsRowInTheManual(t *testing.T) {
-	for _, c := range []struct {
-		page, heading string
-		names         []string
-	}{
-		{"receivers.md", "| Profile | Key |", providers.Config().BuiltInNames()},
-		{"feeds.md", "| Format | Gives |", providers.Feeds.Names()},
-	} {
-		text, err := os.ReadFile(filepath.Join("../../docs", c.page))
-		if err != nil {
-			t.Fatal(err)
-		}
-		_, table, _ := strings.Cut(string(text), c.heading)
-		table, _, _ = strings.Cut(table, "\n\n")
-		var rows []string
-		for _, firstCell := range regexp.MustCompile("(?m)^\\| (`.*?`) \\|").FindAllStringSubmatch(table, -1) {
-			rows = append(rows, strings.Split(strings.ReplaceAll(firstCell[1], "`", ""), ", ")...)
-		}
-		if slices.Sort(rows); !slices.Equal(rows, slices.Sorted(slices.Values(c.names))) {
-			t.Errorf("%s has rows for\n%v, but there are\n%v", c.page, rows, c.names)
-		}
-	}
-}
-
 func TestEveryFeedHasAProgramAndItsWords(t *testing.T) {
 	for _, f := range providers.Feeds {
 		if err := convert.CheckProgram(f.Program); err != nil || f.Program == "" {
 			t.Errorf("%s has no sound program: %v", f.Format, err)
 		}
-		if f.Title == "" || !f.FileOnly && (f.Gives == "" || f.Source == "" || len(f.Steps) == 0) {
+		if f.Title == "" || f.Gives == "" || !f.FileOnly && (f.Source == "" || len(f.Steps) == 0) {
 			t.Errorf("%s lacks some of its set-up text", f.Format)
 		}
 		if (f.Export == nil) == (f.Marks == nil) {

@@ -4,6 +4,7 @@ package ledgertest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"math/rand/v2"
 	"os"
@@ -79,6 +80,10 @@ func has(want, got map[string]any) bool {
 
 func TestScenariosGiveTheirCasesInAnyOrderAndCoverEveryCause(t *testing.T) {
 	seen := map[reconcile.Cause]bool{}
+	asDescribed := map[reconcile.Cause]bool{}
+	describedUnder := map[reconcile.Kind]reconcile.Kind{
+		reconcile.KindSwallowed: reconcile.KindConflict, reconcile.KindPossibleDuplicate: reconcile.KindDuplicate,
+	}
 	for _, file := range must(os.ReadDir("testdata/scenarios")) {
 		s, records, settings := load(file.Name())
 		found := reconcile.Reconcile(records, settings, s.Now).Cases
@@ -86,6 +91,9 @@ func TestScenariosGiveTheirCasesInAnyOrderAndCoverEveryCause(t *testing.T) {
 			t.Errorf("%s: order or repetition changed the answer with -seed %d", file.Name(), *seed)
 		}
 		for _, c := range found {
+			if facts := c.Cause.Facts(); c.Recommended == facts.Usually && cmp.Or(describedUnder[c.Kind], c.Kind) == facts.Kind {
+				asDescribed[c.Cause] = true
+			}
 			if seen[c.Cause] = true; slices.Contains([]string{c.Headline, c.Summary, c.Advice, c.Repair}, "") || strings.ContainsAny(c.Summary+c.Repair, "{}") {
 				t.Errorf("%s: unfinished words: %q %q", file.Name(), c.Summary, c.Repair)
 			}
@@ -108,6 +116,8 @@ func TestScenariosGiveTheirCasesInAnyOrderAndCoverEveryCause(t *testing.T) {
 	for _, declared := range regexp.MustCompile(`Cause = "(\w+)"`).FindAllSubmatch(must(os.ReadFile("../case_causes.go")), -1) {
 		if !seen[reconcile.Cause(declared[1])] {
 			t.Errorf("no scenario has the cause %s", declared[1])
+		} else if cause := reconcile.Cause(declared[1]); !asDescribed[cause] {
+			t.Errorf("no scenario has the cause %s with the kind and the usual advice of its facts", cause)
 		}
 	}
 }

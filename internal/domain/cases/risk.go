@@ -1,6 +1,7 @@
 package cases
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -57,6 +58,9 @@ var warnings = map[Risk]string{
 	NotChecked: "The receiver could not be asked how this stands now. " +
 		"Something may have happened there that the records do not show.",
 }
+
+// AllRisks is in alphabetical order.
+func AllRisks() []Risk { return slices.Sorted(maps.Keys(warnings)) }
 
 // Warning says in plain words what the risk is. It is empty for a name that is no risk.
 func (r Risk) Warning() string { return r.WarningTo(Names{}) }

@@ -10,6 +10,7 @@ import (
 var Provider = provider.Provider{
 	Name: "adyen", Profile: profile, Feeds: []feeds.Feed{feed, settlementExport},
 	NoConnector: "Adyen has no way to list or read payments. Send its notifications to a source instead.",
+	Assumes:     "what most of a transfer's states mean, from their names",
 }
 
 var profile = reconcile.Profile{

@@ -11,6 +11,7 @@ var settlementProgram string
 
 var settlementExport = feeds.Feed{
 	Format: "adyen-settlement", Title: "Adyen’s settlement details", Program: settlementProgram, FileOnly: true,
+	Gives: "Settled payments with their orders, refunds and chargebacks.",
 	Export: &feeds.Export{
 		Header: []string{
 			"Psp Reference", "Merchant Reference", "Creation Date", "TimeZone|Time Zone", "Type", "Modification Reference",

@@ -6,7 +6,11 @@ import (
 	"github.com/samekey/samekey/reconcile"
 )
 
-var Provider = provider.Provider{Name: "modern-treasury", Profile: reconcile.Profile{
+var Provider = provider.Provider{
+	Name: "modern-treasury", Profile: profile, Assumes: "what each state means, from its name",
+}
+
+var profile = reconcile.Profile{
 	Hosts: []string{"app.moderntreasury.com"}, Retention: provider.Day,
 	ResultFrom: []string{"/id"}, StateFrom: []string{"/status"}, ErrorFrom: []string{"/errors/code"}, NeedsBody: true,
 	InFlight: []reconcile.AnswerRule{{Status: 409}},
@@ -19,7 +23,7 @@ var Provider = provider.Provider{Name: "modern-treasury", Profile: reconcile.Pro
 	},
 	SubjectFrom: "/receiving_account_id", AmountFrom: "/amount", CurrencyFrom: "/currency", MinorUnits: true,
 	Assumed: []string{"error_from"},
-}}
+}
 
 // states are a payment order's, which returns and reversals share, and those of accounts.
 var states = provider.Stages{

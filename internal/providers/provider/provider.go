@@ -17,6 +17,8 @@ type Provider struct {
 	Name string
 	// Profile leaves Retention zero where no figure is published, and Key where that is the usual header.
 	Profile reconcile.Profile
+	// Assumes says what else in the profile its documentation does not confirm, besides whole settings.
+	Assumes string
 	// RequestIDHeader is set where an answer names its request in a header of the provider's own.
 	RequestIDHeader string
 	// RetryHeader is the header of an answer which, if it says "false", keeps the provider's SDKs from retrying.

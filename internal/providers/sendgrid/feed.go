@@ -21,6 +21,7 @@ var feed = feeds.Feed{
 		"In SendGrid’s settings, add an Event Webhook at this source’s address.",
 		"Choose the events Processed, Deferred, Delivered, Bounced and Dropped.",
 		"Turn on its signature verification, and paste the verification key here.",
+		"In your own records, report one send for each recipient: SendGrid gives them all the same id.",
 	},
 }
 

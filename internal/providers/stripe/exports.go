@@ -23,6 +23,7 @@ const createdColumn = "Created date (UTC)|Created (UTC)|Created date|Created"
 
 var paymentsExport = feeds.Feed{
 	Format: "stripe-payments", Title: "Stripe’s payments", FileOnly: true,
+	Gives:   "From the Dashboard’s export: payments, with what was refunded or disputed of each.",
 	Program: described + exportHelpers + paymentsProgram, Description: "Description",
 	Export: &feeds.Export{
 		Header:   []string{"id", createdColumn, "Amount", "Amount Refunded", "Currency", "Status"},
@@ -33,6 +34,8 @@ var paymentsExport = feeds.Feed{
 
 var balanceExport = feeds.Feed{
 	Format: "stripe-balance", Title: "Stripe’s balance transactions", FileOnly: true,
+	Gives: "From the balance history, or an itemized balance or payout report with the column charge_id: " +
+		"payments, refunds and disputes.",
 	Program: described + exportHelpers + balanceProgram, Description: "Description",
 	Export: &feeds.Export{
 		Header: []string{

@@ -11,6 +11,7 @@ var Provider = provider.Provider{
 	Name: "stripe", Profile: profile, Connector: &connector, Link: link,
 	RetryHeader: "Stripe-Should-Retry",
 	Feeds:       []feeds.Feed{feed, paymentsExport, balanceExport},
+	Assumes:     "the prefixes of ids, and that a reused key gets a 409 under /v2",
 }
 
 var profile = reconcile.Profile{
