@@ -31,6 +31,7 @@ archives:
       - src: SECURITY.md
       - src: docs
       - src: examples/outbox.csv
+      - src: examples/access.jsonl
       - src: deploy/Dockerfile
       - src: deploy/compose.yml
       - src: deploy/alerts.yml
