@@ -24,8 +24,8 @@ type convertCommand struct {
 }
 
 func (*convertCommand) Help() string {
-	return `Use it to try a mapping or a jq program. To load a file, use import: convert redacts without the server's key, so a
-secret in its output is not equal to the same secret sent to the server.
+	return `Use it to try a mapping or a jq program. To load a file, use import: convert redacts without
+the server's key, so a secret in its output is not equal to the same secret sent to the server.
 
 A pointer in --map also reaches into a string that holds JSON. With a format, it is tried on the row that the format
 made, and then on the original item. With a format and --jq, your program replaces the built-in one.

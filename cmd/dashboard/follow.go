@@ -31,8 +31,8 @@ type followCommand struct {
 }
 
 func (*followCommand) Help() string {
-	return `It needs PostgreSQL 13 or later and only SELECT. Report to a source that has no format. Columns are matched as
-reconcile matches them, and the mapping is logged with the first rows.
+	return `It needs PostgreSQL 13 or later and only SELECT. Report to a source that has no format. Columns are
+matched as reconcile matches them, and the mapping is logged with the first rows.
 
 Rows commit out of order, so recent ones are read again at every --overlap, until every transaction that was open
 at their time has ended. Rows whose cursor is null are read each time. A cursor that is too high hides no other row:

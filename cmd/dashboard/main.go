@@ -46,7 +46,7 @@ func commands() []kong.Option {
 		kong.DynamicCommand("probe", "Test an endpoint's idempotency by sending it real requests, and repeating them.", "", &probeCommand{}),
 		kong.DynamicCommand("proxy", "Stand in front of a receiver: report its writes, or enforce keys for it.", "", &proxyCommand{}),
 		kong.DynamicCommand("reconcile", "Find who is owed what, and every case, in files of records or a Stripe account. Needs no database.", "", &reconcileCommand{}),
-		kong.DynamicCommand("reference", "Print the built-in profiles and formats, a record's fields, the causes or the risks.",
+		kong.DynamicCommand("reference", "Print the built-in profiles, formats, fields, causes or risks.",
 			"", &referenceCommand{}),
 		kong.DynamicCommand("release", "List the keys that an enforcing proxy holds because their effect is unknown, or release one.", "", &releaseCommand{}),
 		kong.DynamicCommand("reset-password", "Print a one-time link with which a person chooses a new password.", "", &resetPasswordCommand{}),

@@ -115,7 +115,8 @@ debezium.format.value=json`,
 		Format: "har", Program: program("har"), NamesHosts: true, FileOnly: true,
 		Envelope: Envelope{Within: "log", Lists: []string{"entries"}}, Marks: []string{"log/entries"},
 		Title: "A recording in HAR",
-		Gives: "An attempt for each write, from a file of up to 16 MiB. Of the headers, only the key and the request’s id are kept.",
+		Gives: "An attempt for each write, from a file of up to 16 MiB. " +
+			"Of the headers, only the key and the request’s id are kept.",
 	},
 }
 

@@ -32,7 +32,7 @@ var explanations = map[string]string{
 	"rejected":        `The answers that mean "refused", whatever their status.`,
 	"kinds":           "Kinds of object, by their id's prefix or else by route. One with neither takes the rest.",
 	"objects":         "The prefixes of objects that one request makes together, outermost first.",
-	"reversals":       "Calls that undo a result. A partial one may name an amount; a deferred one is only acknowledged.",
+	"reversals":       "Calls that undo a result. If partial, one may name a sum; if deferred, it is only acknowledged.",
 	"takes_forms":     "A body with no content type is a form.",
 	"ignore":          "These are never compared.",
 	"redact":          "These are never stored.",

@@ -91,7 +91,8 @@ func TestScenariosGiveTheirCasesInAnyOrderAndCoverEveryCause(t *testing.T) {
 			t.Errorf("%s: order or repetition changed the answer with -seed %d", file.Name(), *seed)
 		}
 		for _, c := range found {
-			if facts := c.Cause.Facts(); c.Recommended == facts.Usually && cmp.Or(describedUnder[c.Kind], c.Kind) == facts.Kind {
+			facts := c.Cause.Facts()
+			if c.Recommended == facts.Usually && cmp.Or(describedUnder[c.Kind], c.Kind) == facts.Kind {
 				asDescribed[c.Cause] = true
 			}
 			if seen[c.Cause] = true; slices.Contains([]string{c.Headline, c.Summary, c.Advice, c.Repair}, "") || strings.ContainsAny(c.Summary+c.Repair, "{}") {

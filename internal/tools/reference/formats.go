@@ -38,7 +38,8 @@ func oneFormat(name string) (string, error) {
 	text.Paragraph("", summaryOf(feed))
 	if feed.Export != nil {
 		text.Blank()
-		text.Paragraph("It is known by these columns: ", strings.ReplaceAll(strings.Join(feed.Export.Header, "; "), "|", " or "))
+		columns := strings.ReplaceAll(strings.Join(feed.Export.Header, "; "), "|", " or ")
+		text.Paragraph("It is known by these columns: ", columns)
 	}
 	if len(feed.Steps) > 0 {
 		text.Blank()

@@ -20,7 +20,7 @@ type topic struct {
 
 var topics = []topic{
 	{"profiles", "The built-in receivers. With a name, that whole profile as configuration.", listProfiles, oneProfile},
-	{"formats", "The formats of webhooks, traces, logs and exports. With a name, how to set it up.", listFormats, oneFormat},
+	{"formats", "Webhooks, traces, logs and exports. With a name, how to set it up.", listFormats, oneFormat},
 	{"fields", "The fields of a record.", listFields, nil},
 	{"causes", "Why a case opens, with the usual advice, and the clues that it may list.", listCauses, nil},
 	{"risks", "What a decision may have to acknowledge.", listRisks, nil},
