@@ -10,5 +10,6 @@
 //
 // Both need the tables that [Migrate] creates, and a call of their Run method for the work that is
 // done in the background. Any number of processes may share the tables. Any PostgreSQL driver for
-// database/sql will do.
+// database/sql will do. With lib/pq, binary_parameters=yes saves a round trip for each statement. With pgx,
+// take the DB from stdlib.OpenDBFromPool, and see [EnqueuePgx].
 package kit

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
@@ -118,6 +120,31 @@ func ExampleOutbox() {
 	// Output: 982154e3-c2f7-89a4-8ce5-a42df2c7c1c3 msg_1
 }
 
+// A decision has results to reverse whole, and parts to refund. This handles both, at Stripe.
+func ExampleCompensation() {
+	outbox := &kit.Outbox{Caller: "shop", Receiver: "stripe", FetchInstructions: true} // with its DB, URL and Dashboard
+	outbox.Compensate = func(ctx context.Context, tx *sql.Tx, c kit.Compensation) error {
+		var forms []url.Values
+		for _, id := range c.Reverse {
+			forms = append(forms, url.Values{"payment_intent": {id}})
+		}
+		for _, part := range c.Refund {
+			amount := strconv.FormatInt(part.MinorUnits, 10)
+			forms = append(forms, url.Values{"payment_intent": {part.ResultID}, "amount": {amount}})
+		}
+		for _, form := range forms {
+			_, err := outbox.Enqueue(ctx, tx, kit.Event{
+				ID: c.DecisionID, Version: form.Get("payment_intent"), Operation: "POST /v1/refunds",
+				Body: []byte(form.Encode()), ContentType: "application/x-www-form-urlencoded",
+			})
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
 func ExampleDeriveID() {
 	fmt.Println(kit.DeriveID("msg_1", "provider_attempt"))
 	// Output: d793638e-c041-854e-9f9d-02600ce58bbe
@@ -125,9 +152,9 @@ func ExampleDeriveID() {
 
 // exampleDatabase has the kit's tables, and one called messages.
 func exampleDatabase() *sql.DB {
-	url, _, err := pgtest.Create()
+	address, _, err := pgtest.Create()
 	check(err)
-	db, err := sql.Open("postgres", url)
+	db, err := sql.Open("postgres", address)
 	check(err)
 	check(kit.Migrate(context.Background(), db))
 	_, err = db.Exec(messagesTable)

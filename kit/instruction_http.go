@@ -25,7 +25,12 @@ const (
 // the signing secret that the dashboard gave when the endpoint's URL was set.
 //
 // Each instruction is obeyed once. One that is not signed with the secret gets 401. One that is
-// past its not_after, or that the outbox's own rows show to be unsafe, gets 422 and the reason.
+// past its not_after, or that the outbox's own rows show to be unsafe, gets 422 and the reason:
+// it was overtaken by a later decision, is about a request that the outbox does not hold, or would
+// reissue one that has gone through since.
+//
+// A retry past 90% of the key's retention makes one attempt only. A decision that calls an earlier
+// one off stops that one's reissue, if it is still pending.
 func (o *Outbox) Webhook(secret string) (http.Handler, error) {
 	signer, err := webhooks.NewWebhook(secret)
 	if err != nil {

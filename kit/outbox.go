@@ -23,6 +23,18 @@ import (
 // receiver can forget the key. Where the receiver takes no key, or does not promise to honour one,
 // it never repeats an attempt that may have taken effect. Requests are not sent in any promised order.
 //
+// It retries after no answer, one that it cannot understand, a 3xx, 401, 408, 425, 429 or 5xx, "in
+// progress", and throttling at any status. The wait doubles from a second to five minutes, less up to half
+// at random, and Retry-After is honoured up to an hour. Eight requests go at a time. If a process dies,
+// another takes over five seconds after Timeout.
+//
+// Where the profile has the key in the body, the outbox adds it as it sends; for Shopify, write
+// @idempotent(key: "") or name a variable there. Send an operation that refuses such a key through an outbox
+// whose profile has "key: none". For a receiver behind an enforcing proxy, choose a Profile that has a key.
+// A request's key stays where its first attempt had it, whatever the profile says later.
+//
+// The table samekey_outbox holds each body as it must be sent, and the kit never deletes from it.
+//
 // Set the fields before the first use, and leave them alone afterwards.
 type Outbox struct {
 	// DB holds the kit's tables and the business events.
@@ -32,7 +44,8 @@ type Outbox struct {
 	Caller, Receiver, Account string
 	// URL is the receiver's address, to which each operation's path is appended.
 	URL string
-	// Prepare may add credentials to each request, so that the table never holds them.
+	// Prepare may add credentials to each request, so that the table never holds them, and headers
+	// such as Stripe-Account.
 	Prepare func(*http.Request) error
 	// Client is nil for [http.DefaultClient]. Redirects are never followed.
 	Client *http.Client
@@ -60,7 +73,8 @@ type Outbox struct {
 	// serve [Outbox.Webhook]. The dashboard's source must be bound to the caller.
 	FetchInstructions bool
 	// Compensate reverses duplicates through tx, for instance by enqueuing refunds. It commits
-	// once for each decision. If it is nil, such instructions are refused.
+	// once for each decision. If it is nil, such instructions are refused. It is not called where the
+	// dashboard has made the refunds itself.
 	Compensate func(ctx context.Context, tx *sql.Tx, c Compensation) error
 
 	// Logger is nil for [slog.Default].

@@ -36,6 +36,8 @@ var (
 // The work and the key's record commit together, so the promise covers what is written through the
 // transaction and nothing else. To call another system, add the call to an [Outbox] in that transaction.
 //
+// Give the dashboard's profile of the service the same material, and a retention of Horizon plus Margin.
+//
 // Set the fields before the first use, and leave them alone afterwards.
 type Receiver struct {
 	// DB holds the kit's tables and those that the work writes to.

@@ -23,9 +23,17 @@ var errDeclined = errors.New("kit: the handler declined the request")
 // Handler serves HTTP requests through handle, once for each key.
 //
 // handle writes through tx, and its answer is held back until that has committed. An answer of
-// 400 or above rolls tx back and leaves the key free. A repeat gets the first status, headers and
-// body with Idempotent-Replayed: true. Other content gets 409 idempotency_conflict, a repeat that
-// overtakes the first 409 idempotency_in_progress, and a request without a key 400.
+// 400 or above, or a panic, rolls tx back and leaves the key free. A repeat gets the first status,
+// headers (except cookies) and body with Idempotent-Replayed: true. The key may be bare or quoted.
+// The refusals are:
+//
+//	400 idempotency_key_missing
+//	400 idempotency_key_invalid  two keys, or one over 1,024 bytes or not in UTF-8
+//	408 body_unreadable          the body did not arrive whole
+//	409 idempotency_conflict     other content, method, path or query under the key
+//	409 idempotency_in_progress  the first request is still running; with Retry-After: 1
+//	413 body_too_large           over 16 MiB
+//	503 unavailable              the work could not be committed
 //
 // account names the tenant that a request is from; nil means that there is only one. Authenticate
 // requests before they get here, since a repeat is answered without calling handle.

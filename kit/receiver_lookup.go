@@ -24,7 +24,11 @@ const selectKeyFate = `
 //
 // To GET …?key=KEY it answers 200 with {"data":[{"id":RESULT_ID}]} if the key's work has committed, and
 // with {"data":[]} only if it has not and is not running. It answers 409 while the key is in flight, 410
-// once the key has been removed, and 503 if the database cannot tell. It never uses a key up.
+// idempotency_key_expired once the key has been removed, and 503 if the database cannot tell or is a
+// standby. It never uses a key up.
+//
+// The table samekey_removed_keys keeps 8 bytes of each removed key's hash for good, from when it was
+// created. A service that serves no look-ups may empty it.
 //
 // account is as for [Receiver.Handler]. Authenticate requests before they get here.
 func (r *Receiver) Lookup(account func(*http.Request) string) http.Handler {

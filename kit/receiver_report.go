@@ -19,6 +19,7 @@ import (
 const recordTimeout = 5 * time.Second
 
 // Effect returns the [DeriveID] of a result and a stage, and reports that step if tx commits.
+// The stage is any name, such as queue_task, provider_attempt or callback.delivered.
 func (r *Receiver) Effect(ctx context.Context, tx *sql.Tx, account, resultID, stage string) (id string, err error) {
 	if resultID == "" || stage == "" {
 		return "", errors.New("kit: an effect needs a result id and a stage")

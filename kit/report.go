@@ -24,6 +24,11 @@ const (
 
 // A Dashboard is the ingest source to which one side reports. Records wait in the service's own
 // database until they are acknowledged, so a dashboard that is away loses none and delays no request.
+//
+// The table samekey_reports grows for as long as the dashboard is away. A report has the request's body,
+// never its headers or query, nor the answer's body. A hash stands in for a body that has a card number, is
+// over 128 KiB or is not in UTF-8. A receiver also sends only a hash of one that has another secret, or is
+// neither JSON nor a form. An outbox sends those as they are, and the dashboard redacts them on arrival.
 type Dashboard struct {
 	// URL is the source's address, such as https://samekey.example/ingest/orders.
 	URL string

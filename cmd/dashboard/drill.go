@@ -33,6 +33,19 @@ type drillCommand struct {
 	exchangeFlags
 }
 
+func (*drillCommand) Help() string {
+	return `Every write reaches the upstream. When it first succeeds, the caller gets a fault in place of the answer: a
+silence of --delay, a broken connection or a 500. Either of the first two is followed by a 500 on the next try. Reads,
+and the upstream's own refusals and errors, pass untouched. A timeout counts as tried only if the caller hung up.
+
+Tries under one key are one operation. So is a write with the content of one that never got its answer, unless the
+caller then keeps the new key over a retry. An operation without an answer when the tests end is abandoned, except at
+a receiver that does not promise to honour keys, where it is right not to retry.
+
+For a receiver that takes the usual Idempotency-Key, say --receiver generic. The exit code is 0 if the caller passed,
+1 if it failed, and 2 if there was nothing to judge, a write could not be judged or the tests themselves failed.`
+}
+
 func (c *drillCommand) Run(ctx context.Context) error {
 	options, err := c.options()
 	if err != nil {

@@ -39,6 +39,16 @@ type probeCommand struct {
 	exchangeFlags
 }
 
+func (*probeCommand) Help() string {
+	return `It says how many requests it will send, and exits with 1 if a check fails. With --json it also gives the cases
+of its attempts.
+
+For the changed payload it alters one value slightly, and says which: free text if there is any, and never what looks
+like a recipient, an id or a fixed choice. Where the profile has the key in the body, the probe writes its own there.
+
+For a form, give its Content-Type with -H. For an A2A agent of version 1.0, add --receiver a2a -H 'A2A-Version: 1.0'.`
+}
+
 func (c *probeCommand) Run(ctx context.Context) error {
 	address, err := webAddress("the endpoint", c.URL)
 	if err != nil {

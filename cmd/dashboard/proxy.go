@@ -58,6 +58,24 @@ type proxyCommand struct {
 	exchangeFlags
 }
 
+func (*proxyCommand) Help() string {
+	return `It changes a request only by narrowing Accept-Encoding to gzip and deflate. A body over 128 KiB, or neither JSON
+nor a form, is reported as a hash. When observing, one over 1 MiB is reported without its content or a key in it, and an
+answer is read up to 1 MiB. A write that is cut off by the proxy's own end is reported as unanswered. Up to 2 GiB of
+reports wait for the dashboard. A hang-up is remembered for about a day; after a restart, or at another proxy, its retry
+is recognised only by Idempotent-Replayed.
+
+With --enforce, JSON and forms are compared by content, up to a million values, and all else byte for byte. A body over
+16 MiB gets 413. One over 256 KiB gets 503 and Retry-After while 48 MiB of such bodies are under way. A route that the
+profile marks as a read needs no key. A stream's first event settles its key; a repeat gets that event at once, and the
+rest when the stream ends, within --timeout. The ledger keeps the operation, account, status and result id unencrypted.
+
+The look-up token needs 16 characters. A look-up names no tenant, so it cannot be combined with --scope-header or a
+profile's account_header.
+
+A client of A2A 1.0 must send A2A-Version itself. By REST, a refusal's error.message begins with its code.`
+}
+
 func (c *proxyCommand) Run(ctx context.Context) (err error) {
 	options, err := c.options()
 	if err != nil {

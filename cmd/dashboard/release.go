@@ -23,6 +23,11 @@ type releaseCommand struct {
 	proxyLedgerFlags
 }
 
+func (*releaseCommand) Help() string {
+	return `Give it the proxy's --data-dir, or its --database-url and --receiver. If the list shows an account for the key,
+add --account. The dashboard hears of each release as a finding. For an A2A message, --result is the id of its task.`
+}
+
 func (c *releaseCommand) Run(ctx context.Context) (err error) {
 	if err := c.check(); err != nil {
 		return err

@@ -537,7 +537,7 @@ paths:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Pause'}}}}
         default: {$ref: '#/components/responses/Refusal'}
     put:
-      summary: Pause or resume every connection's refunds
+      summary: Pause or resume every connection's refunds. Once a pause is answered, no try begins
       x-role: admin
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Pause'}}}}
       responses:

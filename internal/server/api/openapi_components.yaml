@@ -410,10 +410,13 @@ components:
     ConnectionChange:
       type: object
       properties: {
-        provider: {type: string}, url: {type: string}, read_key: {type: string}, since: {type: string, format: date-time},
-        refund_key: {type: string, description: An empty one removes it},
-        event_id_from: {type: string, description: A JSON Pointer to the order's field. An empty one says that there is none},
-        daily_limit: {type: array, items: {$ref: '#/components/schemas/Money'}}}
+        provider: {type: string, description: "stripe, twilio, increase or generic. A receiver of another name needs that profile in the configuration"},
+        url: {type: string, description: The provider's own by default. Changing it needs the keys again. Redirects are not followed},
+        read_key: {type: string, description: With provider it is all that a new connection needs. A generic receiver needs url too and gets this as a bearer token},
+        since: {type: string, format: date-time, description: Where the history begins. By default 90 days ago},
+        refund_key: {type: string, description: Lets Samekey refund. An empty one removes it},
+        event_id_from: {type: string, description: "A JSON Pointer to the order's field, such as /metadata/order_id. An empty one says that there is none. Changing it reads the history again, and voids what was read with another"},
+        daily_limit: {type: array, description: How much may be ordered refunded in any 24 hours without a second person, items: {$ref: '#/components/schemas/Money'}}}
     Connection:
       type: object
       required: [name, provider, url, since, test_mode, refunds, caught_up, done, results, complete, gaps, refunds_paused]
@@ -421,10 +424,12 @@ components:
         name: {type: string}, provider: {type: string}, url: {type: string}, since: {type: string, format: date-time},
         event_id_from: {type: string, nullable: true}, daily_limit: {type: array, items: {$ref: '#/components/schemas/Money'}},
         test_mode: {type: boolean}, refunds: {type: boolean}, refunds_paused: {type: boolean},
-        failure: {type: string}, failed_at: {type: string, format: date-time}, refund_failure: {type: string},
-        caught_up: {type: boolean}, done: {type: number}, results: {type: integer},
-        complete: {type: array, items: {type: object, properties: {from: {type: string, format: date-time}, to: {type: string, format: date-time}}}},
-        gaps: {type: array, items: {type: object, required: [stream, from, to, reason], properties: {
+        failure: {type: string, description: Why the provider could last not be asked. Reading goes on from the same place once that is mended},
+        failed_at: {type: string, format: date-time},
+        refund_failure: {type: string, description: Why the provider takes no refund with the refund key. Refunds wait meanwhile},
+        caught_up: {type: boolean, description: All has been read but the latest minutes}, done: {type: number}, results: {type: integer},
+        complete: {type: array, description: The times that have been read whole, items: {type: object, properties: {from: {type: string, format: date-time}, to: {type: string, format: date-time}}}},
+        gaps: {type: array, description: The times that could not be read. Older ones are read meanwhile, items: {type: object, required: [stream, from, to, reason], properties: {
           stream: {type: string}, from: {type: string, format: date-time}, to: {type: string, format: date-time},
           reason: {type: string}, next_try: {type: string, format: date-time}}}}}
     Proposal:
@@ -446,6 +451,7 @@ components:
       properties: {looked_at: {type: string, format: date-time}, cannot_tell: {type: string}, next_at: {type: string, format: date-time}}
     OwnRefund:
       type: object
+      description: A refund that Samekey makes itself. Its tries are records of the caller (samekey). Afterwards the caller gets an instruction with keep and refunded, and nothing to reverse
       required: [result_id, amount, currency, status, tries]
       properties: {
         result_id: {type: string}, amount: {type: string}, currency: {type: string},
