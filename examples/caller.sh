@@ -6,10 +6,10 @@ send() {
   for try in 1 2 3 4 5; do
     curl --silent --fail --output /dev/null --max-time 1 "$SAMEKEY_DRILL_URL/v1/messages" \
       -H "Idempotency-Key: order-$1-shipped" -H 'Content-Type: application/json' \
-      -d "{\"recipient\": \"+15550100\", \"text\": \"Order $1 has shipped\"}" && return
+      -d "{\"recipient\": \"$2\", \"text\": \"Order $1 has shipped\"}" && return
     echo "Order $1: try $try failed."
   done
   return 1
 }
 
-send 1041 && send 1042 && send 1043
+send 1041 +15550100 && send 1042 +15550117 && send 1043 +15550164
