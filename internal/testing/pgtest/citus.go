@@ -146,6 +146,7 @@ func (n *Node) Crash() {
 }
 
 func citusProgram(name string, args ...string) *exec.Cmd {
+	//nolint:gosec // Whoever runs the tests names the folder.
 	cmd := exec.CommandContext(context.Background(), filepath.Join(os.Getenv(citusVariable), name), args...)
 	cmd.Dir, cmd.SysProcAttr = os.TempDir(), nodeAccount()
 	return cmd

@@ -149,8 +149,14 @@ func (h *host) create(template string) (name, address string, err error) {
 	return name, parsed.String(), nil
 }
 
-func (h *host) drop(name string) error {
-	return h.everywhere("DROP DATABASE IF EXISTS " + name + " WITH (FORCE)")
+// drop tries again, since Citus's own process for the database may be waiting to connect to it, and outlast one try.
+func (h *host) drop(name string) (err error) {
+	for range 3 {
+		if err = h.everywhere("DROP DATABASE IF EXISTS " + name + " WITH (FORCE)"); err == nil {
+			break
+		}
+	}
+	return err
 }
 
 func (h *host) everywhere(statements ...string) (err error) {
