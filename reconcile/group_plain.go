@@ -41,6 +41,17 @@ func (p Profile) RaisesNothing(records []Record) bool {
 	return a.Key != "" && a.Key == b.Key && byNamespace(&a, &b) == 0 && a.tellsTheSameAs(&b) && !p.splitsSum(&a, &b)
 }
 
+// OnlyConfirms reports whether a state says no more than that an attempt's result stands. Where the attempt
+// [Profile.RaisesNothing] alone, the two then raise nothing together, and have no [Leads]. Both are filled.
+func (p Profile) OnlyConfirms(state, attempt *Record) bool {
+	ofItsResult := state.Type == TypeState && byNamespace(state, attempt) == 0 && state.ResultID == attempt.ResultID &&
+		state.Alias == attempt.Alias && !IsAcknowledgement(attempt.ResultID)
+	if !ofItsResult || state.Returned != "" || state.Reverses != "" || state.tellsOfReturn() {
+		return false
+	}
+	return p.stage(p.kindOf(attempt.ResultID, attempt.Operation), state.State) == StageSettled
+}
+
 // splitsSum reports whether it takes both records to know which customer paid what.
 func (p *Profile) splitsSum(a, b *Record) bool {
 	type said struct {

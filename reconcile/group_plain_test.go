@@ -3,6 +3,7 @@ package reconcile_test
 import (
 	"flag"
 	"math/rand/v2"
+	"reflect"
 	"testing"
 	"time"
 
@@ -100,6 +101,36 @@ func TestWhatIsSaidToRaiseNothingRaisesNothing(t *testing.T) {
 		}
 	}
 	if spared < tries/4 {
+		t.Errorf("only %d of %d were spared", spared, tries)
+	}
+}
+
+func TestAStateThatOnlyConfirmsAnAttemptRaisesNothingAndLeadsNowhere(t *testing.T) {
+	config := providers.Config()
+	random, spared := rand.New(rand.NewPCG(*seed, 0)), 0
+	const tries = 20_000
+	for range tries {
+		records := []reconcile.Record{told(reconcile.SideReceiver), {Type: reconcile.TypeState, Time: end, ResultID: "r"}}
+		records[1].State = []string{"succeeded", "succeeded", "processing", "refunded", "failed", "odd"}[random.IntN(6)]
+		receiver := []string{"sms", "stripe", "adyen"}[random.IntN(3)]
+		for i := range records {
+			for records[i].Receiver = receiver; random.IntN(2) == 0; {
+				variations[random.IntN(len(variations))](&records[i])
+			}
+		}
+		profile := config.Profile(receiver)
+		attempt, state := profile.Filled(records[0]), profile.Filled(records[1])
+		if !profile.RaisesNothing(records[:1]) || !profile.OnlyConfirms(&state, &attempt) {
+			continue
+		}
+		spared++
+		report := reconcile.Reconcile(records, config, end)
+		raised := len(report.Cases) + len(report.PutRight) + len(report.Rechecks())
+		if raised > 0 || !reflect.DeepEqual(reconcile.FindLeads(records, config), reconcile.FindLeads(records[:1], config)) {
+			t.Fatalf("%+v\ngive the cases %+v, or other leads than the attempt alone", records, report.Cases)
+		}
+	}
+	if spared < tries/20 {
 		t.Errorf("only %d of %d were spared", spared, tries)
 	}
 }

@@ -178,6 +178,9 @@ func minorUnits(amount any, arguments []any) any {
 
 // majorUnits takes an amount in minor units. It gives null for what is no amount.
 func majorUnits(amount any, arguments []any) any {
+	if amount == nil {
+		return nil
+	}
 	counting, currency := countingOf(arguments)
 	body := JSON(map[string]any{"amount": amount})
 	if money := counting.Money(&reconcile.Record{Material: reconcile.Body(body), Currency: currency}); money.Amount != "" {

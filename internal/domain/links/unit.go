@@ -98,8 +98,13 @@ type Arrival struct {
 
 // OnArrival works out the links of a unit's new records while they are still at hand.
 func OnArrival(records []reconcile.Record, p *reconcile.Profile) Arrival {
-	filled, terms, words := fill(records, p), new(contentTerms), new(materialWords)
-	arrival := Arrival{Plain: p.RaisesNothing(filled)}
+	filled := fill(records, p)
+	return onArrival(records, filled, p.RaisesNothing(filled), p)
+}
+
+func onArrival(records, filled []reconcile.Record, plain bool, p *reconcile.Profile) Arrival {
+	terms, words := new(contentTerms), new(materialWords)
+	arrival := Arrival{Plain: plain}
 	if arrival.Plain {
 		arrival.Offers, arrival.Seeks = around(records, filled, p, terms)
 	}
@@ -108,6 +113,13 @@ func OnArrival(records []reconcile.Record, p *reconcile.Profile) Arrival {
 	}
 	arrival.Offers = Needed(arrival.Offers)
 	return arrival
+}
+
+// Confirming is [OnArrival] for a lone state that came with a lone plain attempt, as those of one provider's event
+// do. It is plain too if it only confirms that attempt, and then neither need be judged for finding the other.
+func Confirming(state, attempt *reconcile.Record, p *reconcile.Profile) Arrival {
+	filled := []reconcile.Record{p.Filled(*state)}
+	return onArrival([]reconcile.Record{*state}, filled, p.OnlyConfirms(&filled[0], new(p.Filled(*attempt))), p)
 }
 
 // Needed takes out of one unit's links those that another of them stands for.

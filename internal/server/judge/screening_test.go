@@ -2,6 +2,7 @@ package judge_test
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -51,4 +52,27 @@ func TestWhatWasPlainWhenItArrivedIsJudgedByANewerConfiguration(t *testing.T) {
 	s.SQL(`UPDATE configurations SET rejudge_from = NULL; DELETE FROM pending WHERE plain IS NULL`)
 	s.Twin().Settle()
 	Equal(t, "cases", len(s.Cases("state=open")), 1)
+}
+
+func TestAPaymentAndItsStateAreReadBackOnlyIfSomethingElseBearsOnThem(t *testing.T) {
+	t.Parallel()
+	event := func(payment, order, state string) []Object {
+		about := Object{"time": Ago(time.Hour), "receiver": "stripe", "side": "receiver", "result_id": payment}
+		return []Object{
+			With(about, Object{"key": "k" + payment, "event_id": order, "subject": "cus_1", "amount": 9, "currency": "EUR"}),
+			With(about, Object{"type": "state", "state": state}),
+		}
+	}
+	s := Start(t)
+	s.Post(slices.Concat(event("pi_1", "once", "succeeded"), event("pi_2", "twice", "succeeded"))...)
+	s.Settle()
+	s.Post(event("pi_3", "twice", "succeeded")...)
+	s.Settle()
+	Equal(t, "cases", len(s.Cases("state=open")), 1)
+
+	s.Post(slices.Concat(event("pi_4", "alone", "succeeded"), event("pi_5", "refunded", "refunded"))...)
+	// Whatever is read back now is set aside: the refunded payment's two units.
+	s.SQL(`UPDATE records SET facts = 'not JSON' WHERE facts ~ 'pi_[45]'`)
+	s.Twin().Settle()
+	Equal(t, "set aside", CountRows(s, "set_aside"), 2)
 }

@@ -11,6 +11,9 @@ import (
 // A PlainUnit got records that raise nothing by themselves, and their links were stored with them.
 type PlainUnit struct {
 	unit cases.Unit
+	// companion came with it, and the two raise nothing together. It is the unit itself where there is none.
+	// Each is screened by itself: if either is not alone, its judgement takes in the other.
+	companion cases.Unit
 	// records counts those that came.
 	records int
 	seeks   []Link
@@ -19,11 +22,21 @@ type PlainUnit struct {
 // The sizes of a packed unit before its seeks, and of each of those.
 const packedHead, packedSeek = 16, 16
 
+// hasCompanion is set in the count of records of a packed unit whose companion follows its head.
+const hasCompanion = 1 << 31
+
 // pack gives the unit's part of the column pending.plain.
 func (p PlainUnit) pack() []byte {
 	order := binary.BigEndian
 	packed := order.AppendUint64(make([]byte, 0, packedHead+packedSeek*len(p.seeks)), uint64(p.unit))
-	packed = order.AppendUint32(order.AppendUint32(packed, uint32(p.records)), uint32(len(p.seeks)))
+	records := uint32(p.records)
+	if p.companion != p.unit {
+		records |= hasCompanion
+	}
+	packed = order.AppendUint32(order.AppendUint32(packed, records), uint32(len(p.seeks)))
+	if p.companion != p.unit {
+		packed = order.AppendUint64(packed, uint64(p.companion))
+	}
 	for _, seek := range p.seeks {
 		// Screening takes any bound of the term for a find, and leaves its second to the judge.
 		if seek.reach != ofSubject {
@@ -38,8 +51,11 @@ func (p PlainUnit) pack() []byte {
 func unpackPlain(to []PlainUnit, packed []byte) []PlainUnit {
 	order := binary.BigEndian
 	for len(packed) > 0 {
-		p := PlainUnit{cases.Unit(order.Uint64(packed)), int(order.Uint32(packed[8:])), make([]Link, order.Uint32(packed[12:]))}
-		packed = packed[packedHead:]
+		unit, records := cases.Unit(order.Uint64(packed)), order.Uint32(packed[8:])
+		p := PlainUnit{unit, unit, int(records &^ hasCompanion), make([]Link, order.Uint32(packed[12:]))}
+		if packed = packed[packedHead:]; records&hasCompanion != 0 {
+			p.companion, packed = cases.Unit(order.Uint64(packed)), packed[8:]
+		}
 		for i := range p.seeks {
 			scope, subject := int32(order.Uint32(packed[8:])), int32(order.Uint32(packed[12:]))
 			p.seeks[i] = Link{term: int64(order.Uint64(packed)), scope: scope, subject: subject}
@@ -116,7 +132,7 @@ func (q Queries) withNeighbours(ctx context.Context, plain []PlainUnit) (units [
 	for _, p := range plain {
 		for _, seek := range p.seeks {
 			met := found[positions[seek]]
-			if len(met) > ownLinks || slices.ContainsFunc(met, func(unit cases.Unit) bool { return unit != p.unit }) {
+			if len(met) > ownLinks || slices.ContainsFunc(met, p.isStranger) {
 				units = append(units, p.unit)
 				break
 			}
@@ -124,3 +140,5 @@ func (q Queries) withNeighbours(ctx context.Context, plain []PlainUnit) (units [
 	}
 	return units, err
 }
+
+func (p PlainUnit) isStranger(unit cases.Unit) bool { return unit != p.unit && unit != p.companion }

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/samekey/samekey/internal/domain/cases"
-	"github.com/samekey/samekey/internal/domain/links"
 	"github.com/samekey/samekey/reconcile"
 )
 
@@ -112,34 +111,3 @@ func recordColumns(rows []arrival) []any {
 	}
 }
 
-// linksOf takes rows in the order of their units.
-func (q Queries) linksOf(rows []arrival, config reconcile.Config) (offers []UnitLink, plain []PlainUnit) {
-	offers = make([]UnitLink, 0, 4*len(rows))
-	profiles := map[string]*reconcile.Profile{}
-	var records []reconcile.Record
-	for i, row := range rows {
-		records = append(records, *row.Record)
-		// Two receivers may, by chance, share a unit.
-		if next := i + 1; next < len(rows) && rows[next].unit == row.unit && rows[next].Receiver == row.Receiver {
-			continue
-		}
-		if profiles[row.Receiver] == nil {
-			profiles[row.Receiver] = new(config.Profile(row.Receiver))
-		}
-		made := links.OnArrival(records, profiles[row.Receiver])
-		for _, link := range made.Offers {
-			offers = append(offers, UnitLink{q.Link(link), row.unit})
-		}
-		if made.Plain {
-			unit := PlainUnit{row.unit, len(records), make([]Link, 0, len(made.Seeks))}
-			for _, seek := range made.Seeks {
-				if hashed := q.Link(seek); !slices.Contains(unit.seeks, hashed) {
-					unit.seeks = append(unit.seeks, hashed)
-				}
-			}
-			plain = append(plain, unit)
-		}
-		records = records[:0]
-	}
-	return offers, plain
-}

@@ -1,0 +1,111 @@
+package store
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/samekey/samekey/internal/domain/cases"
+	"github.com/samekey/samekey/internal/domain/links"
+	"github.com/samekey/samekey/reconcile"
+)
+
+// A linker works out the links of the units that arrive together, and which of them are plain.
+type linker struct {
+	Queries
+
+	config   reconcile.Config
+	profiles map[string]*reconcile.Profile
+
+	offers []UnitLink
+	plain  []PlainUnit
+}
+
+// A loneAttempt is the only record of a plain unit, with that unit's position among those.
+type loneAttempt struct {
+	*reconcile.Record
+	position int
+}
+
+// linksOf takes rows in the order of their units, and gives the plain ones in that order too.
+func (q Queries) linksOf(rows []arrival, config reconcile.Config) ([]UnitLink, []PlainUnit) {
+	l := linker{Queries: q, config: config, profiles: map[string]*reconcile.Profile{}}
+	l.offers = make([]UnitLink, 0, 4*len(rows))
+	var (
+		records  []reconcile.Record
+		states   []arrival
+		attempts = map[string]loneAttempt{}
+	)
+	for ofUnit := range byUnit(rows) {
+		first, alone := ofUnit[0], len(ofUnit) == 1
+		if alone && first.Type == reconcile.TypeState {
+			states = append(states, first)
+			continue
+		}
+		records = records[:0]
+		for _, row := range ofUnit {
+			records = append(records, *row.Record)
+		}
+		made := links.OnArrival(records, l.profile(first.Receiver))
+		if l.add(first.unit, len(records), made); made.Plain && alone && first.ResultID != "" {
+			attempts[first.ResultID] = loneAttempt{first.Record, len(l.plain) - 1}
+		}
+	}
+	for _, state := range states {
+		l.addState(state, attempts)
+	}
+	slices.SortFunc(l.plain, func(a, b PlainUnit) int { return cmp.Compare(a.unit, b.unit) })
+	return l.offers, l.plain
+}
+
+func byUnit(rows []arrival) iter.Seq[[]arrival] {
+	return func(yield func([]arrival) bool) {
+		for start, end := 0, 1; start < len(rows); end++ {
+			// Two receivers may, by chance, share a unit.
+			if end < len(rows) && rows[end].unit == rows[start].unit && rows[end].Receiver == rows[start].Receiver {
+				continue
+			}
+			if !yield(rows[start:end]) {
+				return
+			}
+			start = end
+		}
+	}
+}
+
+func (l *linker) addState(state arrival, attempts map[string]loneAttempt) {
+	profile := l.profile(state.Receiver)
+	attempt, came := attempts[state.ResultID]
+	if !came {
+		l.add(state.unit, 1, links.OnArrival([]reconcile.Record{*state.Record}, profile))
+		return
+	}
+	made := links.Confirming(state.Record, attempt.Record, profile)
+	if l.add(state.unit, 1, made); made.Plain {
+		ofAttempt, ofState := &l.plain[attempt.position], &l.plain[len(l.plain)-1]
+		ofAttempt.companion, ofState.companion = ofState.unit, ofAttempt.unit
+	}
+}
+
+func (l *linker) profile(receiver string) *reconcile.Profile {
+	if l.profiles[receiver] == nil {
+		l.profiles[receiver] = new(l.config.Profile(receiver))
+	}
+	return l.profiles[receiver]
+}
+
+func (l *linker) add(unit cases.Unit, records int, made links.Arrival) {
+	for _, link := range made.Offers {
+		l.offers = append(l.offers, UnitLink{l.Link(link), unit})
+	}
+	if !made.Plain {
+		return
+	}
+	plain := PlainUnit{unit: unit, companion: unit, records: records, seeks: make([]Link, 0, len(made.Seeks))}
+	for _, seek := range made.Seeks {
+		if hashed := l.Link(seek); !slices.Contains(plain.seeks, hashed) {
+			plain.seeks = append(plain.seeks, hashed)
+		}
+	}
+	l.plain = append(l.plain, plain)
+}
