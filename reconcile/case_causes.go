@@ -7,8 +7,9 @@ import (
 
 // Cause is why a case came about.
 //
-// To add one, give it a constant, a row of causeFacts, a rule in the table of its kind, and a ledger that raises it
-// in ledgertest/testdata/scenarios. "go test ./cmd/dashboard -run EveryCause" fails until the row and the rule are there.
+// To add one, give it a constant, a row of causeFacts, a rule in the table of its kind, and a ledger in
+// ledgertest/testdata/scenarios that raises it with its usual advice.
+// "go test ./cmd/dashboard -run EveryCause" fails until the row and the rule are there.
 type Cause string
 
 // The causes of conflicts and swallowed requests.

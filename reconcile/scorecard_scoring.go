@@ -211,14 +211,19 @@ func (c *counts) countCase(found *Case, p *Profile) {
 }
 
 // Scorecard grades what was added, in order of caller and then receiver.
-func (s *Scoring) Scorecard() []Score {
+func (s *Scoring) Scorecard() []Score { return s.scorecard(s.asking.repeatFindings().open) }
+
+// ScorecardOfATest leaves likely repeats out. A test's requests are alike by design, and nobody is asked about them.
+func (s *Scoring) ScorecardOfATest() []Score { return s.scorecard(nil) }
+
+func (s *Scoring) scorecard(likely map[pairing]int) []Score {
 	scores := make([]Score, 0, len(s.counts))
 	for _, pair := range slices.SortedFunc(maps.Keys(s.counts), func(a, b pairing) int {
 		return cmp.Or(strings.Compare(a.caller, b.caller), strings.Compare(a.receiver, b.receiver))
 	}) {
 		c := *s.counts[pair]
 		c.Caller, c.Receiver = pair.caller, pair.receiver
-		c.DuplicateEffects.Likely = s.asking.repeatFindings().open[pair]
+		c.DuplicateEffects.Likely = likely[pair]
 		scores = append(scores, c.graded())
 	}
 	return scores

@@ -97,7 +97,8 @@ func TestTheCommandsOfEachTaskPageRun(t *testing.T) {
 					'order-7-shipped' AS event_id, '+15550107' AS recipient, '{}' AS payload, 202 AS http_status,
 					'msg_7' AS message_id`)
 			sandbox := receivertest.Start(t, receivertest.Dialects()["messagehop"])
-			asAReader(t, firstCase+strings.Join(blocks, ""), "DATABASE_URL="+shop.Database, "SANDBOX="+sandbox.URL)
+			printed := asAReader(t, firstCase+strings.Join(blocks, ""), "DATABASE_URL="+shop.Database, "SANDBOX="+sandbox.URL)
+			Equal(t, "a probe or a drill speaks of likely repeats", strings.Contains(printed, "likely repeat"), false)
 		})
 	}
 }

@@ -31,7 +31,8 @@ import (
 //
 // To add one:
 //
-//  1. Make its folder, with a Provider that has its profile. Svix is the smallest example.
+//  1. Make its folder, with a Provider that has its profile. Svix is the smallest example. What its
+//     documentation does not confirm goes in Profile.Assumed or Provider.Assumes, and is printed with it.
 //  2. If it sends events, give it a feed, as Resend has; a table that it offers for download is a feed with an
 //     Export, as Adyen has. Test those with feedtest.
 //  3. Write standin/dialect.yaml from the provider's documentation, and not from your profile. The tests of the

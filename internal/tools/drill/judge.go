@@ -78,7 +78,7 @@ func (d *Drill) judge() Report {
 	if report.Doubts = d.doubts(); len(report.Doubts) > 0 && len(report.Cases) == 0 {
 		report.Untested = errors.New("the caller neither passed nor failed: some of its writes could not be judged")
 	}
-	for _, score := range answer.Scorecard() {
+	for _, score := range answer.ScorecardOfATest() {
 		// The usual finding also counts the keys that contain their event's id, which is made up here.
 		if identity := &score.BusinessIdentity; identity.RetriedEvents > 0 {
 			identity.Finding = fmt.Sprintf("Retried operations that kept one key: %d of %d.",

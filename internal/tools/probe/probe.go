@@ -84,7 +84,9 @@ func Run(ctx context.Context, target Target) (Report, error) {
 		report.Fit = p.fit(verdicts)
 	}
 	judged := reconcile.Reconcile(p.records, target.Config, time.Now())
-	report.Requests, report.Cases, report.Scorecard = len(p.records), judged.Cases, judged.Scorecard()
+	var scoring reconcile.Scoring
+	scoring.Add(judged)
+	report.Requests, report.Cases, report.Scorecard = len(p.records), judged.Cases, scoring.ScorecardOfATest()
 	return report, ctx.Err()
 }
 
