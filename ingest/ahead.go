@@ -129,47 +129,50 @@ func (s *stretch[Row]) handOver(yield func(ahead[Row], error) bool) bool {
 // readAhead yields every row in order, and then any error.
 func readAhead[Row any](f *File, rows iter.Seq2[Row, error], kind rowKind[Row]) iter.Seq2[ahead[Row], error] {
 	return func(yield func(ahead[Row], error) bool) {
-		// The first of the queue is being filled, and the others are at work, the oldest first.
-		var queue []*stretch[Row]
-		var last error
+		var queue stretches[Row]
 		alone := 0
 		for row, err := range rows {
-			if last = err; err != nil {
-				break
-			}
-			if queue == nil {
+			switch {
+			case err != nil:
+				_ = queue.drain(kind, yield) && yield(ahead[Row]{}, err)
+				return
+			case queue == nil:
 				if !yield(ahead[Row]{row: row}, nil) {
 					return
 				}
 				if alone++; alone == rowsAlone && f.readsAhead {
 					queue = newStretches[Row](f)
 				}
-				continue
-			}
-			if s := queue[0]; s.add(row, kind) {
-				s.start(kind)
-				if queue = append(queue[1:], s); !queue[0].handOver(yield) {
-					return
-				}
-			}
-		}
-		if queue != nil {
-			queue[0].start(kind)
-			queue = append(queue[1:], queue[0])
-		}
-		for _, s := range queue {
-			if !s.handOver(yield) {
+			case queue[0].add(row, kind) && !queue.turn(kind, yield):
 				return
 			}
 		}
-		if last != nil {
-			yield(ahead[Row]{}, last)
-		}
+		queue.drain(kind, yield)
 	}
 }
 
+// Of some stretches the first is being filled, and the others are at work, the oldest first.
+type stretches[Row any] []*stretch[Row]
+
+// turn sets the first to work, and hands the oldest over, which is filled next.
+func (q *stretches[Row]) turn(kind rowKind[Row], yield func(ahead[Row], error) bool) bool {
+	filled := (*q)[0]
+	filled.start(kind)
+	*q = append((*q)[1:], filled)
+	return (*q)[0].handOver(yield)
+}
+
+func (q *stretches[Row]) drain(kind rowKind[Row], yield func(ahead[Row], error) bool) bool {
+	for range len(*q) {
+		if !q.turn(kind, yield) {
+			return false
+		}
+	}
+	return true
+}
+
 // newStretches makes enough that no core waits while one is handed over. Without any, the reader goes on alone.
-func newStretches[Row any](f *File) (queue []*stretch[Row]) {
+func newStretches[Row any](f *File) (queue stretches[Row]) {
 	for range min(2*runtime.GOMAXPROCS(0)+2, mostTwins) {
 		twin, err := f.twin()
 		if err != nil {

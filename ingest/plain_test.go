@@ -34,7 +34,7 @@ func FuzzPlainJSON(f *testing.F) {
 			var library jsonReader
 			flaw := library.splitAny(formats.Value{Text: []byte(body)})
 			if flaw != nil || !reflect.DeepEqual(got, library.members) {
-				t.Errorf("%q is split as %q, want %q: %v", body, got, library.members, flaw)
+				t.Errorf("%q is split as %v, want %v: %v", body, got, library.members, flaw)
 			}
 		}
 	})
