@@ -28,6 +28,7 @@ func NewRereading(present *File, earlier []*File) *Rereading {
 	return r
 }
 
+// Stop lets go of the files.
 func (r *Rereading) Stop() {
 	r.present.stop()
 	for _, c := range r.earlier {

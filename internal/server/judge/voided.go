@@ -32,8 +32,11 @@ func (g *gathering) followVoided(ctx context.Context, wave []cases.Unit) error {
 		g.groupOf[on.Unit].guard(func() {
 			offer, seek := links.All(unanswered(on.Case), new(g.Config.Profile(on.Case.Receiver)))
 			seeks = g.appendHashed(seeks, seek, on.Unit)
-			// Records that still count decide their unit's links, and would take these back for ever.
-			if on.Wholly && g.writesLinks {
+			// Records that still count decide their unit's links of content, and would take these back for ever.
+			if !on.Wholly {
+				offer = slices.DeleteFunc(offer, func(link links.Link) bool { return link.Sort != links.Event })
+			}
+			if g.writesLinks {
 				offers = g.appendHashed(offers, offer, on.Unit)
 			}
 		})
