@@ -35,7 +35,7 @@ func caseForTheDesk(v page.Visit) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		reply := page.Reply(&v.Detail.Case)
+		reply := page.Reply(v)
 		if reply.Given() || len(v.Detail.Tickets) > 0 || may(ctx, auth.Decide) {
 			templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

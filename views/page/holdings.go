@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -38,7 +39,9 @@ func (v Visit) Figures() []Figure {
 		last.Name, last.Tone = "too much, if it was meant only once", Warning
 	}
 	return []Figure{
-		{Name: "paid in all", Money: taken.String()}, {Name: "gone back", Money: taken.Minus(held).String()}, last,
+		{Name: "paid" + cmp.Or(v.account().At(), " in all"), Money: taken.String()},
+		{Name: "gone back", Money: taken.Minus(held).String()},
+		last,
 	}
 }
 

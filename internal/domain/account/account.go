@@ -25,6 +25,9 @@ type Account struct {
 	strangers int
 	// similar counts the results that may be of this request, though that is not proved.
 	similar int
+	// elsewhere is what the same order came to at otherReceivers, or nil.
+	elsewhere      *tally
+	otherReceivers []string
 }
 
 // Of gives the account of a case.

@@ -9,7 +9,7 @@ import (
 
 // Headline names the customer as given, the thing and the sum: "cus_7035 was charged €329.00 twice".
 func (a *Account) Headline(customer string) string {
-	headline := clip(cmp.Or(customer, "A customer"), 48) + " " + a.befell()
+	headline := clip(cmp.Or(customer, "A customer"), 48) + " " + a.befell() + a.headlineElsewhere()
 	if a.c.Test {
 		return headline + ", in test mode"
 	}
@@ -32,7 +32,7 @@ func (a *Account) befell() string {
 	if a.count[underway] > 0 {
 		tense = isBeing
 	}
-	switch befell := a.got(tense, made); {
+	switch befell := a.got(tense, made) + a.At(); {
 	case a.strangers > 0:
 		return befell + ", as was someone under another name"
 	case a.mayBeSeparate():

@@ -84,7 +84,8 @@ func (a *Account) firstSentence(v voice) string {
 // onlyOnce reports whether one send took effect, and nothing else has or may yet. A case about a step
 // has not looked for the request's other sends.
 func (a *Account) onlyOnce() bool {
-	return a.count[went] == 1 && a.made() == 1 && !a.inDoubt() && !a.changed && a.c.Stage == "" && a.strangers == 0
+	return a.count[went] == 1 && a.made() == 1 && !a.inDoubt() && !a.changed && a.c.Stage == "" && a.strangers == 0 &&
+		a.elsewhere == nil
 }
 
 // step tells of a later step, such as a receipt, that ran too often or never.

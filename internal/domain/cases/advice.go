@@ -17,6 +17,11 @@ func (c *Case) Advised() (reconcile.Recommendation, string) {
 	case reversal != nil && reversal.BySamekey() && c.outstanding(reversal):
 		return reconcile.RecommendVerify, "A refund of Samekey's may yet go through. It goes on asking the receiver, " +
 			"so return nothing by hand meanwhile."
+	case c.mustCallOff(d):
+		return reconcile.RecommendCancel, c.say("The reversal rested on records that no longer count. " +
+			"The instruction is with $service: tell it to stop.")
+	case c.unfounded(reversal):
+		// Nothing is known to have gone back, so the records alone give the advice.
 	case keptIsGone && d == reversal && c.StopsReversal():
 		return reconcile.RecommendCancel, c.say("Reverse nothing more, or the customer is left with nothing. " +
 			"The instruction is with $service: tell it to stop.")

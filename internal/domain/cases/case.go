@@ -75,6 +75,9 @@ type Judgement struct {
 	// Voided is set when the engine no longer raises the case, and records of its own were voided.
 	Voided bool `json:"voided,omitzero"`
 
+	// Unfounded has the ids of the compensations of which a target has left the records without being undone.
+	Unfounded []string `json:"unfounded,omitempty"`
+
 	// Expired is set once retention has removed the case's records. It is then never judged again.
 	Expired bool `json:"expired,omitzero"`
 

@@ -43,7 +43,7 @@ func (c *Case) goneBackSince(d *Decision, refund reconcile.Refund) reconcile.Mon
 	return d.Basis.Holds[refund.ResultID].Minus(c.holdings()[refund.ResultID])
 }
 
-// leftOf is the part of a compensation that the records do not show to be done.
+// leftOf is the part of a compensation that could still be done. Only if it is not unfounded is the rest done.
 func (c *Case) leftOf(d *Decision) reconcile.Plan {
 	live, left := slices.Sorted(slices.Values(c.liveIDs())), reconcile.Plan{Keep: d.Keep}
 	for _, id := range d.Reverse {
@@ -96,7 +96,7 @@ const clocksDiffer = time.Minute
 
 // triedInVain reports whether all that is left of a compensation was asked for after it, and failed.
 func (c *Case) triedInVain(d *Decision) bool {
-	if c.failedRefunds() <= d.Basis.FailedRefunds {
+	if c.unfounded(d) || c.failedRefunds() <= d.Basis.FailedRefunds {
 		return false
 	}
 	left := c.leftOf(d).Targets()

@@ -63,7 +63,7 @@ func (r *Reading) adopt(c *Case, raised reconcile.Case) {
 		reconcile.DistrustKey(&raised)
 	}
 	was, profile := c.Judgement, r.Config.Profile(raised.Receiver)
-	c.Judgement = Judgement{Identity: profile.Identity(raised.Incoming)}
+	c.Judgement = Judgement{Identity: profile.Identity(raised.Incoming), Unfounded: was.Unfounded}
 	r.keep(c, r.Standing(raised, !raised.PutRight, c.reissues()))
 	c.inheritSeed(&was, profile)
 }
@@ -100,6 +100,7 @@ func (r *Reading) keep(c *Case, answer reconcile.Standing) {
 	}
 	c.Standing = answer
 	c.stayWithKept()
+	r.noteUnfounded(c)
 }
 
 func ends[T any](list []T) []T {

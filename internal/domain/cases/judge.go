@@ -152,7 +152,7 @@ func (c *Case) stateChange(was State) string {
 	switch {
 	case c.Attention != "":
 		return "Back in the queue. " + c.Attention
-	case c.Voided:
+	case c.Voided && c.State == Cleared:
 		return "Cleared: records that it rested on were voided."
 	case c.State == Cleared && c.PutRight:
 		return "Cleared: the records show that it was put right."

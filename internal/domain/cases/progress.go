@@ -20,7 +20,9 @@ func (c *Case) progress(d *Decision) progress {
 	switch {
 	case d.Action == Reissue:
 		return c.progressOfKey(d.NewKey)
-	case d.Action == Retry && !c.retryAnswered(d), d.Action == Compensate && len(c.leftOf(d).Targets()) > 0:
+	case d.Action == Retry && !c.retryAnswered(d):
+		return unanswered
+	case d.Action == Compensate && (c.unfounded(d) || len(c.leftOf(d).Targets()) > 0):
 		return unanswered
 	}
 	return carriedOut

@@ -41,12 +41,12 @@ func (c *Case) verdict() reconcile.Digest {
 // Settle derives the state from the decisions, the evidence and the time, so it can never be left
 // behind by them. It stops an instruction that is undermined or already carried out.
 func (c *Case) Settle(now time.Time) {
-	if proposal := c.Proposal(); proposal != nil && (c.Voided || proposal.Basis.Verdict != c.verdict()) {
+	if proposal := c.Proposal(); proposal != nil && (c.voids(proposal) || proposal.Basis.Verdict != c.verdict()) {
 		proposal.Status = Lapsed
 	}
 	if d := c.InForce(); d != nil {
 		switch {
-		case c.Voided, c.disputedSince(d):
+		case c.voids(d), c.disputedSince(d):
 			d.stopInstruction(Withdrawn)
 		case d.Action.AwaitsLedger() && c.progress(d) != unanswered:
 			d.stopInstruction(Obeyed)
@@ -71,7 +71,9 @@ func (c *Case) standing(now time.Time) (State, string) {
 		return AwaitingApproval, ""
 	case (c.Voided || d == nil) && c.leftShort() != "":
 		return Open, c.leftShort()
-	case c.Voided:
+	case c.Voided && c.mustCallOff(d):
+		return Open, c.say("Records that the decision rested on were voided, and $service may still carry it out.")
+	case c.voids(d):
 		return Cleared, ""
 	case d == nil && c.needsDecision():
 		return Open, ""

@@ -43,12 +43,15 @@ func (c *Case) resultsAgainst(d *Decision) string {
 	dismissedAsSuch := d.Action == Dismiss && len(d.Basis.Live) >= 2
 	reversed := c.lastCompensation() != nil || d.Action == Handled && len(d.Basis.Live) >= 2
 	switch {
+	case c.unfounded(d):
+		return "The records no longer show a result that was to be reversed, nor that it went back."
 	case len(live) == 0 && len(d.Basis.Live) > 0 && reversed:
 		return "Since the decision, every result has been undone. The customer is left with nothing."
 	case c.leftShort() != "":
 		return c.leftShort()
 	case d.Action == Compensate && !c.isLive(d.Keep):
-		return "Since the decision, the one that was to stay has been undone. The customer is left with what was to be reversed."
+		return "Since the decision, the one that was to stay no longer stands. " +
+			"The customer is left with what was to be reversed."
 	case reversed && twice && !dismissedAsSuch && c.failedRefunds() > d.Basis.FailedRefunds:
 		return "Since the decision, a refund has failed. That money has not gone back."
 	case c.overshoots(d):
@@ -57,6 +60,8 @@ func (c *Case) resultsAgainst(d *Decision) string {
 		return "Since the decision, more has gone back than it ordered. The customer has paid less than one payment."
 	case d.Action == Cancel && reversed && twice:
 		return "The reversal was called off, and the request still stands more than once."
+	case d.Action == Cancel && c.unfounded(c.lastCompensation()) && c.Raised && c.Kind == reconcile.KindPossibleDuplicate:
+		return "The reversal was called off, and the request may still have taken effect more than once."
 	case len(unforeseen) == 0 && twice && d.Action == Compensate && c.progress(d) == carriedOut:
 		return "The decision was carried out, but the results still hold more than one payment."
 	case len(unforeseen) == 0 || dismissedAsSuch:
@@ -139,7 +144,7 @@ func (c *Case) standsBy(key string) bool {
 
 // MaySend reports whether a decision's instruction may still go to the caller.
 func (c *Case) MaySend(d *Decision) bool {
-	return d.Status == InForce && d.Instruction != nil && !c.Voided && !c.holdsBack(d) &&
+	return d.Status == InForce && d.Instruction != nil && !c.voids(d) && !c.holdsBack(d) &&
 		(!d.Action.AwaitsLedger() || c.progress(d) == unanswered)
 }
 

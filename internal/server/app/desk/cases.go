@@ -112,6 +112,9 @@ func (s *Service) Case(ctx context.Context, actor auth.Actor, id string) (detail
 		detail.Silent, err = silentOn(ctx, q, &detail)
 		return err
 	})
+	if err == nil {
+		detail.Elsewhere, err = s.elsewhere(ctx, &detail.Case, current)
+	}
 	return detail, err
 }
 
