@@ -36,14 +36,14 @@ func (r *Rereading) Stop() {
 	}
 }
 
-// Replaced takes the digests of the input's next records, as they were read. It gives what the earlier mappings
-// make of the same items, where that is another reading of the same request.
-func (r *Rereading) Replaced(digests []reconcile.Digest) (replaced []reconcile.Record) {
-	stored := make(map[reconcile.Digest]bool, len(digests))
-	for _, digest := range digests {
-		stored[digest] = true
+// Replaced takes the input's next records, as they were read. It gives what the earlier mappings make of the same
+// items, where that is another reading of the same request, and for each the digest of its new reading.
+func (r *Rereading) Replaced(next []reconcile.Record) (replaced []reconcile.Record, by []reconcile.Digest) {
+	stored := make(map[reconcile.Digest]bool, len(next))
+	for i := range next {
+		stored[next[i].Digest] = true
 	}
-	for r.behind += len(digests); r.behind > 0 && r.present.more; {
+	for r.behind += len(next); r.behind > 0 && r.present.more; {
 		item := r.present.item
 		records := r.present.take(item)
 		r.behind -= len(records)
@@ -51,13 +51,14 @@ func (r *Rereading) Replaced(digests []reconcile.Digest) (replaced []reconcile.R
 			for _, old := range c.take(item) {
 				unchanged := func(now reconcile.Record) bool { return now.Digest == old.Digest }
 				replaces := func(now reconcile.Record) bool { return stored[now.Digest] && sameRequest(&now, &old) }
-				if !stored[old.Digest] && !slices.ContainsFunc(records, unchanged) && slices.ContainsFunc(records, replaces) {
-					replaced = append(replaced, old)
+				i := slices.IndexFunc(records, replaces)
+				if i >= 0 && !stored[old.Digest] && !slices.ContainsFunc(records, unchanged) {
+					replaced, by = append(replaced, old), append(by, records[i].Digest)
 				}
 			}
 		}
 	}
-	return replaced
+	return replaced, by
 }
 
 // sameRequest is false where one row tells of two things, such as both sides of a request, or a charge and its

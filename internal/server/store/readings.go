@@ -20,6 +20,9 @@ const keptReadings = 5
 type PastReading struct {
 	Mapping ingest.Mapping
 	Until   time.Time
+	// Source had it, with this Binding. Both are set when it is read.
+	Source  int32
+	Binding ingest.Binding
 }
 
 // wholeMapping adds the settings that only a file has.
@@ -51,55 +54,86 @@ func (q Queries) NoteReading(ctx context.Context, source int32, past PastReading
 		source, text, past.Until, keptReadings-1)
 }
 
-// OtherReadings lists the mappings that a source has had, but for one.
+// OtherReadings lists the mappings that a source has had, but for one, and those of removed sources of its name.
 func (q Queries) OtherReadings(ctx context.Context, source int32, than ingest.Mapping) (all []PastReading, err error) {
 	text, err := mappingText(than)
 	if err != nil {
 		return nil, err
 	}
 	var stored []byte
-	var until time.Time
-	err = q.each(ctx, []any{&stored, &until}, func() error {
+	var next PastReading
+	bound := &next.Binding
+	err = q.each(ctx, []any{&stored, &next.Until, &next.Source, &bound.Side, &bound.Caller, &bound.Receiver}, func() error {
 		var whole wholeMapping
 		err := json.Unmarshal(stored, &whole)
 		m := whole.Mapping
 		m.Defaults, m.Sheet, m.Outcome, m.DecimalMark = whole.Defaults, whole.Sheet, whole.Outcome, whole.DecimalMark
-		all = append(all, PastReading{m, until})
+		next.Mapping = m
+		all = append(all, next)
 		return err
-	}, `SELECT mapping, until FROM readings WHERE source_id = $1 AND mapping <> $2`, source, text)
+	}, `
+		SELECT mapping, until, id, side, caller, receiver FROM readings JOIN sources ON id = source_id
+		WHERE name = (SELECT name FROM sources WHERE id = $1) AND (id, mapping) <> ($1, $2)
+		ORDER BY until DESC LIMIT $3`, source, text, keptReadings)
 	return all, err
 }
 
-// Replaced are records of one source that other readings of their lines have taken the place of.
+// Replaced are records that other readings of their lines have taken the place of.
 type Replaced struct {
 	Records []reconcile.Record
-	Source  int32
+	// Sources had the earlier mappings.
+	Sources []int32
 	// By is the import that brought those, whose own records are spared, or zero.
 	By int64
 }
 
 const whereReplaced = ` AS replaced (its_unit, its_digest)
-	WHERE unit = its_unit AND digest = its_digest AND source_id = $3 AND NOT voided
+	WHERE unit = its_unit AND digest = its_digest AND source_id = ANY ($3::integer[]) AND NOT voided
 		AND submission_id IS DISTINCT FROM $4`
 
 func (q Queries) replacedArguments(r Replaced) []any {
 	return []any{
 		bigints(r.Records, func(r reconcile.Record) int64 { return int64(q.UnitOf(&r)) }),
-		byteas(r.Records, func(r reconcile.Record) []byte { return r.Digest[:] }), r.Source, r.By,
+		byteas(r.Records, func(r reconcile.Record) []byte { return r.Digest[:] }),
+		integers(r.Sources, func(source int32) int32 { return source }), r.By,
 	}
 }
 
-// AnyStored reports whether some of the records are stored, and count.
-func (q Queries) AnyStored(ctx context.Context, r Replaced) (bool, error) {
-	found, err := all[int](ctx, q.spread(), `
-		SELECT 1 FROM records, unnest($1::bigint[], $2::bytea[])`+whereReplaced+` LIMIT 1`, q.replacedArguments(r)...)
-	return len(found) > 0, err
+// StoredAmong has the digest of each of the records that is stored and counts. It is true for those of a case that
+// somebody has worked on.
+func (q Queries) StoredAmong(ctx context.Context, r Replaced) (map[reconcile.Digest]bool, error) {
+	var (
+		unit   cases.Unit
+		digest sql.RawBytes
+		units  []cases.Unit
+	)
+	workedOn, ofUnit := map[reconcile.Digest]bool{}, map[cases.Unit][]reconcile.Digest{}
+	err := q.spread().each(ctx, []any{&unit, &digest}, func() error {
+		workedOn[asDigest(digest)] = false
+		units, ofUnit[unit] = append(units, unit), append(ofUnit[unit], asDigest(digest))
+		return nil
+	}, `SELECT unit, digest FROM records, unnest($1::bigint[], $2::bytea[])`+whereReplaced, q.replacedArguments(r)...)
+	if err != nil || len(units) == 0 {
+		return nil, err
+	}
+	units, err = all[cases.Unit](ctx, q, `
+		SELECT DISTINCT unit FROM case_units AS member WHERE unit = ANY ($1::bigint[]) AND (
+			EXISTS (SELECT FROM decisions WHERE case_id = member.case_id)
+			OR EXISTS (SELECT FROM tickets WHERE case_id = member.case_id)
+			OR EXISTS (SELECT FROM case_events WHERE case_id = member.case_id AND person <> ''))`, unitList(units))
+	for _, unit := range units {
+		for _, digest := range ofUnit[unit] {
+			workedOn[digest] = true
+		}
+	}
+	return workedOn, err
 }
 
-// VoidReplaced moves records to their source's voided import, which it makes as given where there is none.
+// VoidReplaced moves records to a source's voided import, which it makes as given where there is none.
 // It returns the unit of each record that it moved.
-func (tx *Tx) VoidReplaced(ctx context.Context, r Replaced, holder setup.Submission) ([]cases.Unit, error) {
-	id, err := one[sql.NullInt64](ctx, tx.Queries, `SELECT replaced_in FROM sources WHERE id = $1 FOR NO KEY UPDATE`, r.Source)
+func (tx *Tx) VoidReplaced(ctx context.Context, r Replaced, source int32, holder setup.Submission,
+) ([]cases.Unit, error) {
+	id, err := one[sql.NullInt64](ctx, tx.Queries, `SELECT replaced_in FROM sources WHERE id = $1 FOR NO KEY UPDATE`, source)
 	if err == nil && !id.Valid {
 		id.Int64, err = tx.AddSubmission(ctx, holder)
 	}
@@ -115,5 +149,5 @@ func (tx *Tx) VoidReplaced(ctx context.Context, r Replaced, holder setup.Submiss
 	return units, tx.exec(ctx, `
 		WITH held AS (UPDATE sources SET replaced_in = $2 WHERE id = $1)
 		UPDATE submissions SET voided_by = submitted_by, voided_at = $3, accepted = accepted + $4 WHERE id = $2`,
-		r.Source, id.Int64, holder.SubmittedAt, len(units))
+		source, id.Int64, holder.SubmittedAt, len(units))
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/samekey/samekey/internal/server/api"
 	"github.com/samekey/samekey/internal/server/app"
 	"github.com/samekey/samekey/internal/server/app/intake"
+	"github.com/samekey/samekey/reconcile"
 )
 
 const bodyTimeout = 60 * time.Second
@@ -145,14 +146,15 @@ func (in *Intake) store(ctx context.Context, sender intake.Sender, header http.H
 	if len(batch.Records) > 0 {
 		replacer := in.app.Intake.RequestReplacer(sender, body, options, batch.Records)
 		defer replacer.Stop()
-		_, err := replacer.Around(ctx, batch.Records, func() (_ int64, err error) {
-			answer.Duplicates, err = in.committer.commit(ctx, sender.ID, batch.Records)
-			return 0, err
+		_, err := replacer.Around(ctx, batch.Records, 0, func(records []reconcile.Record) error {
+			duplicates, err := in.committer.commit(ctx, sender.ID, records)
+			answer.Accepted = len(records) - duplicates
+			return err
 		})
 		if err != nil {
 			return answer, err
 		}
-		answer.Accepted = len(batch.Records) - answer.Duplicates
+		answer.Duplicates = len(batch.Records) - answer.Accepted
 		in.app.Intake.Remember(sender.ID, header, body)
 	}
 	// Once answered, a sender may forget what was rejected. Sending the others again is harmless.

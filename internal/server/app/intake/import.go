@@ -62,7 +62,8 @@ func (s *Service) Import(ctx context.Context, actor auth.Actor, in Input, progre
 	}
 	var replacer *Replacer
 	if in.Reopen != nil {
-		replacer = s.replacer(store.SourceImport, "imported files", in.Reopen, in.Mapping, past)
+		open := func(by store.PastReading) (*ingest.File, error) { return in.Reopen(by.Mapping) }
+		replacer = s.replacer(store.SourceImport, "imported files", store.PastReading{Mapping: in.Mapping}, past, open)
 	}
 	defer replacer.Stop()
 	for batch, err := range in.File.Batches(importBatch) {
@@ -70,9 +71,11 @@ func (s *Service) Import(ctx context.Context, actor auth.Actor, in Input, progre
 			return sum, &core.FileError{Cause: err}
 		}
 		if len(batch.Records) > 0 {
-			replaced, err := replacer.Around(ctx, batch.Records, func() (int64, error) {
-				err := s.importBatch(ctx, actor, in, batch, &sum)
-				return sum.Submission, err
+			// Those that are not handed back are there already, as they were read before.
+			sum.Duplicates += len(batch.Records)
+			replaced, err := replacer.Around(ctx, batch.Records, sum.Submission, func(records []reconcile.Record) error {
+				sum.Duplicates -= len(records)
+				return s.importBatch(ctx, actor, in, records, &sum)
 			})
 			if sum.Replaced += replaced; err != nil {
 				return sum, err
@@ -90,7 +93,7 @@ func (s *Service) Import(ctx context.Context, actor auth.Actor, in Input, progre
 	return sum, nil
 }
 
-func (s *Service) importBatch(ctx context.Context, actor auth.Actor, in Input, batch ingest.Batch, sum *Imported) error {
+func (s *Service) importBatch(ctx context.Context, actor auth.Actor, in Input, records []reconcile.Record, sum *Imported) error {
 	if sum.Submission == 0 {
 		name := strings.ToValidUTF8(strings.ReplaceAll(in.Name, "\x00", ""), "?")
 		err := s.core.Manage(ctx, actor, audit.Event{Action: "imported", Target: name}, func(tx *store.Tx) (err error) {
@@ -105,7 +108,7 @@ func (s *Service) importBatch(ctx context.Context, actor auth.Actor, in Input, b
 		}
 	}
 	duplicates, err := s.Add(ctx, store.Arrivals{
-		Records: batch.Records, Sources: slices.Repeat([]int32{store.SourceImport}, len(batch.Records)), Submission: sum.Submission,
+		Records: records, Sources: slices.Repeat([]int32{store.SourceImport}, len(records)), Submission: sum.Submission,
 	})
 	if err != nil {
 		return err
@@ -113,7 +116,7 @@ func (s *Service) importBatch(ctx context.Context, actor auth.Actor, in Input, b
 	var again []reconcile.Record
 	for i, duplicate := range duplicates {
 		if duplicate {
-			again = append(again, batch.Records[i])
+			again = append(again, records[i])
 		}
 	}
 	sum.count(duplicates)

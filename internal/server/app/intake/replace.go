@@ -14,6 +14,8 @@ import (
 
 // A line that comes again under another mapping gives another record, and would count twice. So its input is
 // also read by the earlier mappings, and what they once made of it is voided, after the new record is stored.
+// But a case that somebody has worked on keeps its records as they were read. With others it would be a new case,
+// which could be decided a second time.
 
 // An Opener opens one input afresh.
 type Opener func(ingest.Mapping) (*ingest.File, error)
@@ -22,30 +24,36 @@ type Opener func(ingest.Mapping) (*ingest.File, error)
 type Replacer struct {
 	service   *Service
 	rereading *ingest.Rereading
-	source    int32
+	// source has the input now, and earlier had the other mappings.
+	source  int32
+	earlier []int32
 	// of names the lines, for the list of imports.
 	of string
 }
 
-func (s *Service) replacer(source int32, of string, open Opener, m ingest.Mapping, past []store.PastReading) *Replacer {
+func (s *Service) replacer(source int32, of string, now store.PastReading, past []store.PastReading,
+	open func(store.PastReading) (*ingest.File, error),
+) *Replacer {
+	r := &Replacer{service: s, source: source, of: of}
 	var earlier []*ingest.File
 	for _, p := range past {
 		// Another sheet has other lines. A mapping that cannot open the input never stored any of it.
-		if p.Mapping.Sheet != m.Sheet {
+		if p.Mapping.Sheet != now.Mapping.Sheet {
 			continue
 		}
-		if file, err := open(p.Mapping); err == nil {
-			earlier = append(earlier, file)
+		if file, err := open(p); err == nil {
+			earlier, r.earlier = append(earlier, file), append(r.earlier, p.Source)
 		}
 	}
 	if len(earlier) == 0 {
 		return nil
 	}
-	present, err := open(m)
+	present, err := open(now)
 	if err != nil {
 		return nil
 	}
-	return &Replacer{s, ingest.NewRereading(present, earlier), source, of}
+	r.rereading = ingest.NewRereading(present, earlier)
+	return r
 }
 
 // RequestReplacer is nil for a request whose records are all newer than the source's mapping, as nearly every one is.
@@ -58,10 +66,13 @@ func (s *Service) RequestReplacer(from Sender, body []byte, o ingest.Options, re
 			past = append(past, p)
 		}
 	}
-	open := func(m ingest.Mapping) (*ingest.File, error) {
-		return m.OpenRequest(bytes.NewReader(body), o.Header.Get("Content-Type"), o.Header.Get("Content-Encoding"), o)
+	open := func(by store.PastReading) (*ingest.File, error) {
+		o := o
+		o.Binding = by.Binding
+		contentType, encoding := o.Header.Get("Content-Type"), o.Header.Get("Content-Encoding")
+		return by.Mapping.OpenRequest(bytes.NewReader(body), contentType, encoding, o)
 	}
-	return s.replacer(from.ID, from.name, open, from.Mapping, past)
+	return s.replacer(from.ID, from.name, store.PastReading{Mapping: from.Mapping, Binding: o.Binding}, past, open)
 }
 
 func (r *Replacer) Stop() {
@@ -70,45 +81,62 @@ func (r *Replacer) Stop() {
 	}
 }
 
-// Around has add store the input's next records, and then voids what they replace, of which it gives the number.
-// Add returns the import that they went to, or zero.
-func (r *Replacer) Around(ctx context.Context, records []reconcile.Record, add func() (int64, error)) (int, error) {
+// Around has add store the input's next records, less those whose earlier reading stays, and then voids what
+// they replace. It gives the number of those. By is the import that the input has filled so far, or zero.
+func (r *Replacer) Around(ctx context.Context, records []reconcile.Record, by int64, add func([]reconcile.Record) error,
+) (int, error) {
 	if r == nil {
-		_, err := add()
-		return 0, err
+		return 0, add(records)
 	}
-	digests := make([]reconcile.Digest, len(records))
-	for i := range records {
-		digests[i] = records[i].Digest
-	}
-	by, err := add()
+	earlier, successors := r.rereading.Replaced(records)
+	replaced := store.Replaced{Records: earlier, Sources: r.earlier, By: by}
+	workedOn, err := r.storedAmong(ctx, replaced)
 	if err != nil {
 		return 0, err
 	}
-	return r.void(ctx, store.Replaced{Records: r.rereading.Replaced(digests), Source: r.source, By: by})
+	replaced.Records = nil
+	unwanted := map[reconcile.Digest]bool{}
+	for i, old := range earlier {
+		if stays, stored := workedOn[old.Digest]; stays {
+			unwanted[successors[i]] = true
+		} else if stored {
+			replaced.Records = append(replaced.Records, old)
+		}
+	}
+	wanted := slices.DeleteFunc(slices.Clone(records), func(r reconcile.Record) bool { return unwanted[r.Digest] })
+	if len(wanted) > 0 {
+		err = add(wanted)
+	}
+	if err != nil || len(replaced.Records) == 0 {
+		return 0, err
+	}
+	return r.void(ctx, replaced)
 }
 
-func (r *Replacer) void(ctx context.Context, replaced store.Replaced) (count int, err error) {
+// storedAmong first gives the records the digests that they would be stored under.
+func (r *Replacer) storedAmong(ctx context.Context, replaced store.Replaced) (map[reconcile.Digest]bool, error) {
 	if len(replaced.Records) == 0 {
-		return 0, nil
+		return map[reconcile.Digest]bool{}, nil
 	}
 	s := r.service
 	current, err := s.core.Configured(ctx)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	if _, err := s.redactor.AsStored(ctx, current, replaced.Records); err != nil {
-		return 0, err
+		return nil, err
 	}
-	if found, err := s.store.AnyStored(ctx, replaced); err != nil || !found {
-		return 0, err
-	}
+	return s.store.StoredAmong(ctx, replaced)
+}
+
+func (r *Replacer) void(ctx context.Context, replaced store.Replaced) (count int, err error) {
+	s := r.service
 	holder := setup.Submission{
 		Kind: store.KindImport, SubmittedBy: "Samekey", SubmittedAt: s.core.Now(),
 		Name: "Lines of " + r.of + ", as they were read before they came again under another mapping",
 	}
 	err = s.store.Atomically(ctx, func(tx *store.Tx) error {
-		units, err := tx.VoidReplaced(ctx, replaced, holder)
+		units, err := tx.VoidReplaced(ctx, replaced, r.source, holder)
 		if count = len(units); err != nil {
 			return err
 		}

@@ -37,6 +37,28 @@ func TestALogThatIsSentAgainUnderAnotherMappingCountsOnceByItsNewReading(t *test
 	s.Check()
 }
 
+func TestACaseThatWasWorkedOnKeepsItsReadingAndANewSourceOfTheNameReplacesTheRest(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	s.Source = s.NewSource(Object{"name": "log", "caller": "chekout"})
+	log := append(Duplicate("a"), Text("b", "shipped", time.Hour, Sent("msg-b")))
+	for _, line := range log {
+		delete(line, "caller")
+	}
+	handled := s.Open(log...)
+	s.Decided(handled, "handled")
+
+	s.Admin(204, "DELETE /sources/log", nil)
+	s.Source = s.NewSource(Object{"name": "log", "caller": "checkout"})
+	got := Decode[Receipt](s.Expect(200, s.Ingest(log)))
+	s.Settle()
+	Equal(t, "accepted", got.Accepted, 1)
+	Equal(t, "duplicates", got.Duplicates, 2)
+	Equal(t, "records that count", CountRows(s, counting), 3)
+	Equal(t, "cases", CountRows(s, "cases"), 1)
+	Equal(t, "its state", s.Show(handled.ID).State, "resolved")
+}
+
 func TestAnImportReplacesOnlyOtherReadingsOfTheSameRequests(t *testing.T) {
 	t.Parallel()
 	const table = "paid_at,refunded_at,pay_key,refund_key,order,cart,status\n" +

@@ -119,6 +119,10 @@ func (s *Service) RemoveSource(ctx context.Context, actor auth.Actor, name strin
 		if err != nil {
 			return err
 		}
+		past := store.PastReading{Mapping: keys.Reading.Mapping, Until: s.core.Now()}
+		if err := tx.NoteReading(ctx, keys.ID, past); err != nil {
+			return err
+		}
 		return tx.RemoveSource(ctx, keys.ID)
 	})
 }
