@@ -506,7 +506,7 @@ func nothingFound(p page.Search) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = customers("These are other customers, with similar details:", p.Others).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = customers("These customers have similar details:", p.Others).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -84,6 +84,15 @@ func (f File) receiversWith(other File) []string {
 	return slices.Compact(names)
 }
 
+// NewReceivers lists those that next configures, and that are neither in f nor built in.
+func (f File) NewReceivers(next File) []string {
+	return slices.DeleteFunc(f.receiversWith(next), func(name string) bool {
+		_, configured := f.Engine.Receivers[name]
+		_, builtIn := next.Engine.BuiltIn[name]
+		return configured || builtIn
+	})
+}
+
 // Warnings says what next gives up that no count of cases would show.
 func (f File) Warnings(next File) []string {
 	var warnings []string

@@ -83,6 +83,29 @@ func TestDistributingUnderARunningServerCanBeInterruptedAndRunAgain(t *testing.T
 	s.command(0, "check")
 }
 
+func TestAWorkerThatIsAwayShowsInReadinessInMetricsAndToDistribute(t *testing.T) {
+	t.Parallel()
+	nodes := pgtest.NewCluster(t)
+	s := serveOn(t, nodes.Coordinator.URL("postgres"))
+	s.command(0, "distribute")
+	health := func() string {
+		metrics := Send("GET", s.URL+"/metrics", AdminToken, nil).Body
+		up := regexp.MustCompile(`(?m)^samekey_database_up \d`).Find(metrics)
+		return fmt.Sprintf("%d %s", Send("GET", s.URL+"/readyz", "", nil).Status, up)
+	}
+	Equal(t, "with every worker", health(), "200 samekey_database_up 1")
+
+	nodes.Workers[1].Crash()
+	Equal(t, "without one", health(), "503 samekey_database_up 0")
+	printed := s.command(2, "distribute")
+	if !regexp.MustCompile(`the worker 127.0.0.1:\d+ is not answering`).MatchString(printed) {
+		t.Errorf("distribute printed %q", printed)
+	}
+
+	Equal(t, "starting it", nodes.Workers[1].Start(), nil)
+	Equal(t, "once it is back", health(), "200 samekey_database_up 1")
+}
+
 func TestNothingAcknowledgedIsLostWhileAClustersNodesAndServersAreKilled(t *testing.T) {
 	t.Parallel()
 	nodes := pgtest.NewCluster(t)

@@ -220,3 +220,27 @@ func TestEachKindOfAccountIsConnectedByItsOwnForm(t *testing.T) {
 	b.Lacks("refund")
 	inspect(b, "connection-own")
 }
+
+func TestTheLogTheImportsAndTheAlertsShowWordsAndNoCodes(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	b := s.firstAdmin()
+	s.Decided(s.Open(Conflict("a")...), "preserve", Acknowledging("nothing_sent"))
+	c := s.Open(Unanswered("b"))
+	s.Admin(200, "POST /cases/"+c.ID+"/verifications", Object{"found": false, "note": "Not in the console."})
+	events := Object{"events": []string{"case.opened"}}
+	s.Admin(200, "PUT /alerts/desk", Object{"url": NewEndpoint(t, 204).URL, "cases": events})
+
+	b.Visit("/settings/imports")
+	b.Shows("for customer-of-b")
+	b.Lacks(c.ID)
+	inspect(b, "imports-verified")
+	s.Admin(204, "POST /submissions/1/void", Object{"reason": "The wrong account."})
+	b.Visit("/audit")
+	b.Shows("Verification: ", "Decided “")
+	b.Lacks(c.ID, "preserve")
+	inspect(b, "audit-voided")
+	b.Visit("/settings/alerts")
+	b.Lacks("case.opened")
+	inspect(b, "alerts-subscribed")
+}

@@ -69,7 +69,7 @@ func (m *metrics) serve(c echo.Context) error {
 	gauge := func(name, help string, labels ...string) *prometheus.GaugeVec {
 		return promauto.With(stored).NewGaugeVec(prometheus.GaugeOpts{Name: "samekey_" + name, Help: help}, labels)
 	}
-	up := gauge("database_up", "Whether the database answered this scrape.").WithLabelValues()
+	up := gauge("database_up", "Whether the database and any workers answered this scrape.").WithLabelValues()
 	if err == nil {
 		up.Set(1)
 		gauge("records", "Records stored.").WithLabelValues().Set(float64(vitals.Records))

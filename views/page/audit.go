@@ -7,6 +7,7 @@ import (
 
 	"github.com/samekey/samekey/internal/domain/analysis"
 	"github.com/samekey/samekey/internal/domain/audit"
+	"github.com/samekey/samekey/internal/domain/cases"
 )
 
 type Audit struct {
@@ -35,7 +36,11 @@ func AuditTabs(f Frame) []Link {
 // About names what an entry was done to, with the address of its page if it has one.
 func (p Audit) About(entry audit.Entry) Link {
 	if c, ok := p.Targets.Cases[entry.Target]; ok {
-		return Link{Text: Kind(c.Kind).Text + " for " + cmp.Or(c.Subject, c.EventID, "an unnamed customer"), URL: "/cases/" + c.ID}
+		return caseLink(c)
+	}
+	if c, ok := p.Targets.Verifications[entry.Target]; ok {
+		link := caseLink(c)
+		return Link{Text: "Verification: " + link.Text, URL: link.URL}
 	}
 	if problem, ok := p.Targets.Problems[entry.Target]; ok {
 		return Link{Text: Cause(problem.Cause) + ", " + Between(problem.Caller, problem.Receiver), URL: "/problems/" + problem.ID}
@@ -44,6 +49,15 @@ func (p Audit) About(entry audit.Entry) Link {
 		return Link{Text: BulkAction(run.Action).Text + ", on " + Count(run.Cases, "case"), URL: "/bulk/" + run.ID}
 	}
 	return Link{Text: cmp.Or(p.Targets.Submissions[entry.Target], entry.Target)}
+}
+
+// caseLink takes nil for a case that is no longer stored.
+func caseLink(c *cases.Case) Link {
+	if c == nil {
+		return Link{Text: "A case that is gone"}
+	}
+	customer := cmp.Or(c.Subject, c.EventID, "an unnamed customer")
+	return Link{Text: Kind(c.Kind).Text + " for " + customer, URL: "/cases/" + c.ID}
 }
 
 // AuditAction names an action of the log, as its filter offers it.

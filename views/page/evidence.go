@@ -8,12 +8,24 @@ import (
 	"time"
 
 	"github.com/samekey/samekey/internal/config"
+	"github.com/samekey/samekey/internal/domain/cases"
 	"github.com/samekey/samekey/internal/domain/setup"
 	"github.com/samekey/samekey/reconcile"
 )
 
 // Submissions lists the imports and verifications, each of which can be voided.
-type Submissions struct{ Submissions []setup.Submission }
+type Submissions struct {
+	Submissions []setup.Submission
+	Verified    map[string]*cases.Case
+}
+
+// About names an import's file, or a verification's case.
+func (p Submissions) About(s setup.Submission) Link {
+	if id := s.CaseID(); id != "" {
+		return caseLink(p.Verified[id])
+	}
+	return Link{Text: s.Name}
+}
 
 // ImportCounts leaves out what there was none of.
 func ImportCounts(c setup.Counts) string {

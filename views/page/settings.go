@@ -1,7 +1,6 @@
 package page
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/samekey/samekey/internal/domain/analysis"
@@ -37,7 +36,10 @@ func Subscribed(s analysis.Subscription) string {
 	if len(s.Events) == 0 {
 		return ""
 	}
-	parts := slices.Clone(s.Events)
+	var parts []string
+	for _, event := range s.Events {
+		parts = append(parts, CaseEvents[event])
+	}
 	for _, kind := range s.Kinds {
 		parts = append(parts, Kind(kind).Text)
 	}

@@ -1,6 +1,7 @@
 package analysis_test
 
 import (
+	"cmp"
 	"testing"
 
 	"github.com/samekey/samekey/internal/domain/analysis"
@@ -80,6 +81,22 @@ func TestWhatPastingBringsAlongIsLeftOut(t *testing.T) {
 		readings := analysis.Readings(typed)
 		if readings[0].Text != want || readings[len(readings)-1].Text != typed {
 			t.Errorf("%q is read as %v, want %q and then as typed", typed, readings, want)
+		}
+	}
+}
+
+func TestASentenceIsLastReadAsTheOneNumberThatItNames(t *testing.T) {
+	for typed, want := range map[string]string{
+		"Hi, I was charged twice for order #4283": "order #4283",
+		"Charged 49.00 twice (Order no. A-4283).": "Order no. A-4283",
+		"About order 4283, yes #4283!":            "order 4283",
+		"Is it order 4283 or order 4284?":         "",
+		"Call my number 415 555 0100":             "",
+		"We met at the border 4283 times":         "",
+	} {
+		readings := analysis.Readings(typed)
+		if got := readings[len(readings)-1].Text; got != cmp.Or(want, typed) {
+			t.Errorf("%q is last read as %q, want %q", typed, got, want)
 		}
 	}
 }

@@ -7,6 +7,7 @@ type Targets struct {
 	Cases    map[string]*cases.Case
 	Problems map[string]Problem
 	Bulks    map[string]cases.Bulk
-	// Submissions has the names of imports and verifications.
-	Submissions map[string]string
+	// Submissions has the names of imports. Verifications has the case of each, or nil if that is gone.
+	Submissions   map[string]string
+	Verifications map[string]*cases.Case
 }

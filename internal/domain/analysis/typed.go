@@ -10,13 +10,31 @@ import (
 )
 
 // Readings lists what a typed text may be, the likeliest first: without what pasting brings along, and
-// then as it stands, since a key may have just that.
-func Readings(typed string) []Query {
+// then as it stands, since a key may have just that. Last comes the number that it names, if it is a sentence.
+func Readings(typed string) (readings []Query) {
 	typed = strings.TrimSpace(typed)
-	if text := unwrapped(typed); text != "" && text != typed {
-		return []Query{NewQuery(text), NewQuery(typed)}
+	text := unwrapped(typed)
+	if text != "" && text != typed {
+		readings = append(readings, NewQuery(text))
 	}
-	return []Query{NewQuery(typed)}
+	readings = append(readings, NewQuery(typed))
+	if number := numberIn(typed); number != "" && number != text {
+		readings = append(readings, NewQuery(number))
+	}
+	return readings
+}
+
+// numberIn gives the order or the ticket that a sentence names, with its label. Of several it gives none.
+func numberIn(sentence string) string {
+	var numbers []string
+	for _, match := range mentioned.FindAllStringSubmatch(sentence, -1) {
+		numbers = append(numbers, bare(match[1]))
+	}
+	sameNumber := func(a, b string) bool { return NewQuery(a).number == NewQuery(b).number }
+	if numbers = slices.CompactFunc(numbers, sameNumber); len(numbers) != 1 {
+		return ""
+	}
+	return numbers[0]
 }
 
 var (
@@ -63,6 +81,9 @@ const (
 var (
 	// labelled matches a number as people say it: "order no. 1041", "Nr. 1041", "#1041".
 	labelled = regexp.MustCompile(`^(?i)(?:(?:` + labelWords + `)(?:[.:]*\s+#?|[.:#])|#\s*)(\S*\d\S*)$`)
+	// mentioned matches one within a sentence, where "number" alone may as well be a phone's.
+	mentioned = regexp.MustCompile(`(?i)(?:^|[\s(])((?:(?:` + orderWords + `|ticket)(?:\s*(?:` + numberWords +
+		`))?(?:[.:]*\s+#?|[.:#])|#\s*)[\pL_-]*\d[^\s()]*)`)
 	// ofOrder matches a member that holds an order's number, followed by the words of its value.
 	ofOrder = regexp.MustCompile(`(?i)(?:` + orderWords + `|description)(?:[^/]*|/(?:` + numberWords + `|name) .*)$`)
 )

@@ -80,6 +80,17 @@ type Submission struct {
 	*Counts
 }
 
+// KindVerification is the kind of submission that is named after its case.
+const KindVerification = "verification"
+
+// CaseID is empty for any but a verification.
+func (s Submission) CaseID() string {
+	if s.Kind != KindVerification {
+		return ""
+	}
+	return s.Name
+}
+
 // Counts say what became of a file's records, and how many of its items were skipped.
 type Counts struct {
 	Accepted   int `json:"accepted"`

@@ -101,3 +101,14 @@ func TestAPreviewOfALargeLedgerSaysWhatItIsOf(t *testing.T) {
 		t.Errorf("got %+v", effect)
 	}
 }
+
+func TestAPreviewWarnsOfANewReceiverThatNothingNames(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	s.Post(Unanswered("a"))
+	const yaml = "receivers: {strpe: {approval: [compensate]}, stripe: {approval: [retry]}, SMS: {approval: [retry]}}"
+	Equal(t, "warnings", strings.Join(preview(s, yaml).Warnings, "|"),
+		"The receiver strpe is not built in, and no record or connection of it was found. Check its spelling.")
+	s.Configure(yaml)
+	Equal(t, "warnings once it is in force", len(preview(s, yaml+"\ngrace: 20m").Warnings), 0)
+}

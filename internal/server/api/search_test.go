@@ -57,3 +57,12 @@ func TestAnInquiryWarnsOfARequestThatWentThroughAnotherWay(t *testing.T) {
 		s.Refused("needs_acknowledgement", s.Decide(AdminToken, inquiry, "reissue"))
 	}
 }
+
+func TestACustomersSentenceFindsTheOrderThatItNames(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	s.Open(DoubleCharge("ana", "order-4283", 4900, "usd", time.Now().Add(-time.Hour))...)
+	found := s.Search("Hi, I was charged twice for order #4283")
+	Equal(t, "answer", found.Answer, s.Search("order #4283").Answer)
+	Equal(t, "cases", len(found.Cases), 1)
+}

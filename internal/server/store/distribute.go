@@ -56,7 +56,7 @@ func (q Queries) checkCluster(ctx context.Context) error {
 		return errors.New(`this user may not finish the commits that a crash cuts short: have a superuser run ` +
 			`"GRANT EXECUTE ON FUNCTION recover_prepared_transactions" for this user`)
 	}
-	return nil
+	return q.callWorkers(ctx)
 }
 
 func (tx *Tx) distribute(ctx context.Context, table, column string) error {
@@ -79,6 +79,8 @@ type Share struct {
 	Worker string `db:"worker"`
 	Shards int    `db:"shards"`
 	Rows   int64  `db:"rows"`
+	// Failure is why a shard could not be counted.
+	Failure string `db:"failure"`
 }
 
 // Shares counts the rows of the spread tables on each worker.
@@ -90,11 +92,18 @@ func Shares(ctx context.Context, url string) (shares []Share, err error) {
 	defer func() { _ = db.Close() }()
 	for _, table := range spreadTables {
 		ofTable, err := all[Share](ctx, Queries{db: db, aside: db}.spread(), `
-			SELECT $1::text AS name, nodename || ':' || nodeport AS worker, count(*) AS shards, sum(result::bigint) AS rows
+			SELECT $1::text AS name, nodename || ':' || nodeport AS worker, count(*) AS shards,
+				sum(CASE WHEN success THEN result::bigint ELSE 0 END) AS rows,
+				coalesce(min(result) FILTER (WHERE NOT success), '') AS failure
 			FROM run_command_on_placements($1::text::regclass, 'SELECT count(*) FROM %s')
 			GROUP BY nodename, nodeport ORDER BY nodename, nodeport`, table.name)
 		if err != nil {
 			return nil, fmt.Errorf("count %s: %w", table.name, err)
+		}
+		for _, share := range ofTable {
+			if share.Failure != "" {
+				return nil, fmt.Errorf("the worker %s could not count %s: %s", share.Worker, table.name, share.Failure)
+			}
 		}
 		shares = append(shares, ofTable...)
 	}

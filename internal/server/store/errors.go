@@ -31,7 +31,10 @@ func IsBadData(err error) bool {
 // IsUnavailable reports whether the database is away, overloaded or read-only, so that the same
 // request may succeed later.
 func IsUnavailable(err error) bool {
-	if _, ok := errors.AsType[net.Error](err); ok || errors.Is(err, ErrRedacting) || errors.Is(err, errWorkerBehind) {
+	if _, ok := errors.AsType[net.Error](err); ok || errors.Is(err, ErrRedacting) {
+		return true
+	}
+	if errors.Is(err, errWorkerBehind) || errors.Is(err, errWorkerAway) {
 		return true
 	}
 	for _, broken := range []error{driver.ErrBadConn, sql.ErrConnDone, io.EOF, io.ErrUnexpectedEOF, context.DeadlineExceeded} {

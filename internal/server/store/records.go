@@ -210,6 +210,12 @@ func (q Queries) RecordsByRef(ctx context.Context, refs []cases.RecordRef) ([]ca
 	return records, err
 }
 
+// HasRecordsAt reports whether any record names a receiver. No index helps: to say no, it reads them all.
+func (q Queries) HasRecordsAt(ctx context.Context, receiver string) (bool, error) {
+	found, err := all[bool](ctx, q.spread(), `SELECT true FROM records WHERE receiver = $1 LIMIT 1`, receiver)
+	return len(found) > 0, err
+}
+
 // UnitsAfter lists the units of the next records in the order of the index, those of the given
 // receivers alone unless that is nil. The last unit looked at equals from once there are no more.
 func (q Queries) UnitsAfter(ctx context.Context, from cases.Unit, receivers []string, records int) (units []cases.Unit, last cases.Unit, err error) {

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/lib/pq"
@@ -89,6 +90,32 @@ func (q Queries) isSpread(ctx context.Context, table string) (bool, error) {
 // hasCitus is asked each time, since a database may become a cluster while a server runs.
 func (q Queries) hasCitus(ctx context.Context) (bool, error) {
 	return one[bool](ctx, q, `SELECT to_regclass('pg_catalog.pg_dist_transaction') IS NOT NULL`)
+}
+
+// errWorkerAway ends a sentence that begins with the worker.
+var errWorkerAway = errors.New("is not answering")
+
+// rollCallPatience is for a worker that neither answers nor refuses.
+const rollCallPatience = 2 * time.Second
+
+// CheckWorkers fails, with an error that [IsUnavailable], while the records are spread and a worker is away.
+func (q Queries) CheckWorkers(ctx context.Context) error {
+	if spread, err := q.isSpread(ctx, firstSpread); err != nil || !spread {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, rollCallPatience)
+	defer cancel()
+	return q.callWorkers(ctx)
+}
+
+// callWorkers costs a connection to each, and reads no table there.
+func (q Queries) callWorkers(ctx context.Context) error {
+	away, err := all[string](ctx, q, `
+		SELECT nodename || ':' || nodeport FROM run_command_on_workers('SELECT 1') WHERE NOT success ORDER BY 1`)
+	if err == nil && len(away) > 0 {
+		return fmt.Errorf("the worker %s %w", away[0], errWorkerAway)
+	}
+	return err
 }
 
 // RecoverCommits finishes or undoes what a crash left half committed on a cluster's workers. Until then its rows are

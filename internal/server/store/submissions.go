@@ -17,7 +17,7 @@ import (
 // The kinds of submission.
 const (
 	KindImport       = "import"
-	KindVerification = "verification"
+	KindVerification = setup.KindVerification
 	KindConnection   = "connection"
 )
 

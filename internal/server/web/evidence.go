@@ -15,7 +15,11 @@ func (h handlers) submissions(c call) error {
 	if err != nil {
 		return err
 	}
-	return c.render(views.SubmissionsPage(page.Submissions{Submissions: submissions}))
+	verified, err := h.app.Insight.VerifiedCases(c.ctx(), c.actor, submissions)
+	if err != nil {
+		return err
+	}
+	return c.render(views.SubmissionsPage(page.Submissions{Submissions: submissions, Verified: verified}))
 }
 
 func (h handlers) voidSubmission(c call) error {

@@ -32,8 +32,8 @@ var (
 	equalAfterSilence = ambiguity{
 		what: "A request never got its answer, and an equal one followed that shares no key with it.",
 		why: "If that was a retry, the operation was doubled. If it was an equal order, its key is right and the " +
-			"first was abandoned. The drill sees no orders, so the cause that it names is only the likelier one. " +
-			"Give each order of the tests its own amount or text.",
+			"first was abandoned. The drill sees only requests. " +
+			"To be sure which it was, give each order of the tests its own amount or text.",
 	}
 	otherAfterSilence = ambiguity{
 		what: "A request never got its answer, and other content followed that shares no key with it.",

@@ -51,11 +51,27 @@ func TestWhatTheDrillCannotTellIsSaidAndNeverPasses(t *testing.T) {
 			if c.writes == 0 {
 				return
 			}
+			title := "could not be judged"
+			if c.doubt == equalAfterSilence {
+				title = "the cause above is the likelier of two"
+			}
 			if doubt := report.Doubts[0]; doubt.ambiguity != c.doubt || doubt.Writes != c.writes ||
-				!strings.Contains(text, "could not be judged") || report.Measures[0].Grade == reconcile.GradePass ||
+				!strings.Contains(text, title) || report.Measures[0].Grade == reconcile.GradePass ||
 				c.cases == "" && report.Untested == nil {
 				t.Error(text)
 			}
 		})
+	}
+}
+
+func TestWritesThatAreCountedAsDoubledAreNotAlsoCalledUnjudged(t *testing.T) {
+	caller := startAt(t, "stripe", 1)
+	for _, key := range []string{"k1", "k2", "k3"} {
+		caller.try(key, "a")
+	}
+	text := caller.finish(t).Text()
+	if !strings.Contains(text, "1 operation doubled") || strings.Contains(text, "could not be judged") ||
+		!strings.Contains(text, "for 2 writes, the cause above is the likelier of two") {
+		t.Error(text)
 	}
 }

@@ -68,7 +68,7 @@ func (r Report) Text() string {
 	}
 	for _, doubt := range r.Doubts {
 		text.Blank()
-		text.Linef("%s: %s could not be judged", doubt.Route, page.Count(doubt.Writes, "write"))
+		text.Linef("%s: %s", doubt.Route, r.titleOf(doubt))
 		text.Paragraph("  Seen    ", doubt.what)
 		text.Paragraph("  Why     ", doubt.why)
 	}
@@ -92,6 +92,16 @@ func (r Report) Text() string {
 		text.Linef("The caller passed: no operation was doubled, swallowed or abandoned.")
 	}
 	return text.String()
+}
+
+// titleOf does not call writes unjudged that a problem above has counted.
+func (r Report) titleOf(doubt Doubt) string {
+	writes := page.Count(doubt.Writes, "write")
+	failed := slices.ContainsFunc(r.Cases, func(c reconcile.Case) bool { return c.Route == doubt.Route })
+	if failed && doubt.ambiguity == equalAfterSilence {
+		return "for " + writes + ", the cause above is the likelier of two"
+	}
+	return writes + " could not be judged"
 }
 
 // judged says whether a route without a case has passed.

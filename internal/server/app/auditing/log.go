@@ -3,6 +3,8 @@ package auditing
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -85,7 +87,8 @@ const submissionsNamed = 1000
 // AuditTargets looks up what entries name by id. The log itself holds nothing that could be a customer's.
 func (s *Service) AuditTargets(ctx context.Context, actor auth.Actor, entries []audit.Entry) (analysis.Targets, error) {
 	found := analysis.Targets{
-		Cases: map[string]*cases.Case{}, Problems: map[string]analysis.Problem{}, Bulks: map[string]cases.Bulk{}, Submissions: map[string]string{},
+		Cases: map[string]*cases.Case{}, Problems: map[string]analysis.Problem{}, Bulks: map[string]cases.Bulk{},
+		Submissions: map[string]string{}, Verifications: map[string]*cases.Case{},
 	}
 	if err := actor.Require(auth.Audit); err != nil {
 		return found, err
@@ -94,8 +97,21 @@ func (s *Service) AuditTargets(ctx context.Context, actor auth.Actor, entries []
 	if err != nil {
 		return found, err
 	}
-	for _, s := range submissions {
-		found.Submissions["submission "+strconv.FormatInt(s.ID, 10)] = s.Name
+	verified := map[string]string{}
+	for _, submission := range submissions {
+		target := "submission " + strconv.FormatInt(submission.ID, 10)
+		if submission.CaseID() == "" {
+			found.Submissions[target] = submission.Name
+		} else if slices.ContainsFunc(entries, func(entry audit.Entry) bool { return entry.Target == target }) {
+			verified[target] = submission.CaseID()
+		}
+	}
+	byID, err := s.store.CasesNowOf(ctx, slices.Collect(maps.Values(verified)))
+	if err != nil {
+		return found, err
+	}
+	for target, id := range verified {
+		found.Verifications[target] = byID[id]
 	}
 	seen := map[string]bool{}
 	for _, entry := range entries {

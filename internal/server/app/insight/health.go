@@ -19,7 +19,12 @@ func (s *Service) Status(ctx context.Context, actor auth.Actor) (store.Status, e
 }
 
 // Ready reports why records cannot be stored, or nil.
-func (s *Service) Ready(ctx context.Context) error { return s.store.CheckWritable(ctx) }
+func (s *Service) Ready(ctx context.Context) error {
+	if err := s.store.CheckWritable(ctx); err != nil {
+		return err
+	}
+	return s.store.CheckWorkers(ctx)
+}
 
 // SetAside lists the keys that could not be judged.
 func (s *Service) SetAside(ctx context.Context, actor auth.Actor) ([]setup.SetAside, error) {
@@ -39,7 +44,7 @@ type Vitals struct {
 	Sources                []analysis.Silence
 }
 
-// Vitals reads only tallies and queues.
+// Vitals reads only tallies and queues. It fails while a cluster lacks a worker, which those would not show.
 func (s *Service) Vitals(ctx context.Context, actor auth.Actor) (v Vitals, err error) {
 	err = s.tallied(ctx, actor, func(q store.Queries) (err error) {
 		if v.Status, err = q.Status(ctx, s.core.Now()); err != nil {
@@ -57,7 +62,10 @@ func (s *Service) Vitals(ctx context.Context, actor auth.Actor) (v Vitals, err e
 		v.Sources, err = q.Silences(ctx)
 		return err
 	})
-	return v, err
+	if err != nil {
+		return v, err
+	}
+	return v, s.store.CheckWorkers(ctx)
 }
 
 func (s *Service) Outages(ctx context.Context, q store.Queries) ([]analysis.Silence, []analysis.Failure, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/samekey/samekey/internal/config"
@@ -11,11 +12,15 @@ import (
 	"github.com/samekey/samekey/internal/domain/auth"
 	"github.com/samekey/samekey/internal/domain/cases"
 	"github.com/samekey/samekey/internal/server/app/core"
+	"github.com/samekey/samekey/internal/server/store"
 	"github.com/samekey/samekey/reconcile"
 )
 
 // previewPatience ends a count before a proxy would end the request.
 const previewPatience = 20 * time.Second
+
+// receiverPatience ends the search of a large ledger for receivers that it may not have.
+const receiverPatience = 3 * time.Second
 
 // previewTurn lets one preview at a time have its records in the process's memory.
 var previewTurn = make(chan struct{}, 1)
@@ -30,7 +35,40 @@ func (s *Service) PreviewConfiguration(ctx context.Context, actor auth.Actor, ya
 	if err != nil {
 		return analysis.Preview{}, err
 	}
-	return previews[0], nil
+	unknown, err := s.unknownReceivers(ctx, current, yaml)
+	for _, name := range unknown {
+		previews[0].Warnings = append(previews[0].Warnings,
+			"The receiver "+name+" is not built in, and no record or connection of it was found. Check its spelling.")
+	}
+	return previews[0], err
+}
+
+// unknownReceivers lists the receivers that a change brings in, and that nothing else names.
+func (s *Service) unknownReceivers(ctx context.Context, current core.Configuration, yaml string) ([]string, error) {
+	next, err := parseConfiguration(yaml)
+	if err != nil {
+		return nil, err
+	}
+	connections, err := s.store.Connections(ctx)
+	if err != nil {
+		return nil, err
+	}
+	looking, cancel := context.WithTimeout(ctx, receiverPatience)
+	defer cancel()
+	var unknown []string
+	for _, name := range current.File.NewReceivers(next) {
+		if slices.ContainsFunc(connections, func(c store.Connection) bool { return c.Name == name }) {
+			continue
+		}
+		found, err := s.store.HasRecordsAt(looking, name)
+		if err != nil && looking.Err() == nil {
+			return nil, err
+		}
+		if !found {
+			unknown = append(unknown, name)
+		}
+	}
+	return unknown, nil
 }
 
 // PreviewAll reads the records once for several configurations.
