@@ -53,7 +53,7 @@ func TestThePagesPutNoRiskForwardAndKeepWhatTheCallerKnows(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	b := s.firstAdmin()
-	pair, paid := Duplicate("a"), Object{"amount": "120.00", "currency": "EUR"}
+	pair, paid := Duplicate("a"), Object{"operation": "POST /charges", "amount": "120.00", "currency": "EUR"}
 	orphaned := s.Open(With(pair[0], paid, Object{"side": "receiver"}), With(pair[1], paid))
 	b.Visit("/cases/" + orphaned.ID)
 	b.Follow("Refund €120.00…")

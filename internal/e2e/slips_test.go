@@ -42,7 +42,7 @@ func TestWhoeverMayNoLongerDecideLosesTheirCasesAndIsAskedAboutFirst(t *testing.
 	b.Shows("now has the viewer role. The sign-in links that they made for Newcomer stop working")
 	Equal(t, "unassigned", len(s.Cases("assignee=nobody")), 2)
 	b.Visit("/cases/" + first.ID)
-	b.Shows("Unassigned, since Corrected name can no longer decide cases.")
+	b.Shows("Unassigned, since Corrected name can no longer decide cases (by First admin)")
 }
 
 func TestRevokingATokenAndRemovingAnAlertAskFirst(t *testing.T) {
