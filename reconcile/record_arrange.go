@@ -29,7 +29,11 @@ func arrange(records []Record, config Config) []*Record {
 		if order := byKey(a, b); order != 0 {
 			return order
 		}
-		return byTime(a, b)
+		if order := byTime(a, b); order != 0 {
+			return order
+		}
+		// Two sources may spell one record's content differently, and only the first is kept.
+		return cmp.Compare(a.Material, b.Material)
 	})
 	for ofOneKey := range runs(arranged, func(a, b *Record) int { return cmp.Or(byKey(a, b), byNamespace(a, b)) }) {
 		nameCalls(ofOneKey)

@@ -110,4 +110,3 @@ func recordColumns(rows []arrival) []any {
 		byteas(rows, func(r arrival) reconcile.Body { return r.Extra }),
 	}
 }
-
