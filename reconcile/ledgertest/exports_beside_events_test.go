@@ -57,8 +57,8 @@ func TestADeclinedPaymentThatTheBooksNameTookNothing(t *testing.T) {
 	if got := verdicts(judged(t, "stripe", "", records...)); got != "" {
 		t.Errorf("got %q", got)
 	}
-	paidAfterAll := append(records, `90 "type":"state","result_id":"pi_1","state":"succeeded"`)
-	if got := verdicts(judged(t, "stripe", "", paidAfterAll...)); !strings.Contains(got, "duplicate") {
+	records = append(records, `90 "type":"state","result_id":"pi_1","state":"succeeded"`)
+	if got := verdicts(judged(t, "stripe", "", records...)); !strings.Contains(got, "duplicate") {
 		t.Errorf("once another card has paid it: got %q", got)
 	}
 }

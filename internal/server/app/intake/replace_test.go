@@ -61,8 +61,9 @@ func TestACaseThatWasWorkedOnKeepsItsReadingAndANewSourceOfTheNameReplacesTheRes
 
 func TestAnImportReplacesOnlyOtherReadingsOfTheSameRequests(t *testing.T) {
 	t.Parallel()
-	const table = "paid_at,refunded_at,pay_key,refund_key,order,cart,status\n" +
-		"2026-01-05 10:00,2026-01-06 10:00,p1,r1,o1,c1,200\n2026-01-05 11:00,2026-01-06 11:00,p2,r2,o2,c2,200\n"
+	const firstRow = "paid_at,refunded_at,pay_key,refund_key,order,cart,status\n" +
+		"2026-01-05 10:00,2026-01-06 10:00,p1,r1,o1,c1,200\n"
+	const table = firstRow + "2026-01-05 11:00,2026-01-06 11:00,p2,r2,o2,c2,200\n"
 	s := Start(t)
 	service := AppOf(s).Intake
 	options := Must(service.ReadingOptions(t.Context(), ingest.Binding{}))
@@ -75,7 +76,7 @@ func TestAnImportReplacesOnlyOtherReadingsOfTheSameRequests(t *testing.T) {
 		{"another order", table, "", ingest.Columns{"time": "paid_at", "key": "pay_key", "event_id": "order"}, 2, 2},
 		{"the rows' other requests", table, "", ingest.Columns{"time": "refunded_at", "key": "refund_key"}, 0, 4},
 		{
-			"one line, in another zone", table[:strings.Index(table, "2026-01-05 11")], "Asia/Tokyo",
+			"one line, in another zone", firstRow, "Asia/Tokyo",
 			ingest.Columns{"time": "paid_at", "key": "pay_key", "event_id": "order"},
 			1, 4,
 		},
