@@ -36,13 +36,15 @@ func (b Bulk) UnabridgedURL() string {
 }
 
 // MayHandOver waits for the run to stand still, so that the button takes the number that it names.
-func (b Bulk) MayHandOver() bool { return b.State == cases.BulkDone || b.State == cases.BulkStopped }
+func (b Bulk) MayHandOver() bool {
+	return b.Unsent > 0 && (b.State == cases.BulkDone || b.State == cases.BulkStopped)
+}
 
 func (b Bulk) HandOverButton() string {
-	if b.Untold > cases.HandOverLimit {
+	if b.Unsent > cases.HandOverLimit {
 		return "Hand over the next " + Number(cases.HandOverLimit)
 	}
-	return "Hand over " + Count(b.Untold, "decision")
+	return "Hand over " + Count(b.Unsent, "decision")
 }
 
 // Paces are the speeds on offer, in cases a minute.

@@ -109,6 +109,8 @@ type Bulk struct {
 	NotApproved      int `json:"not_approved"`
 	// Untold counts the instructions that nothing is taking, or in a preview would take, to their callers.
 	Untold int `json:"caller_not_told"`
+	// Unsent counts those of them that no try may have delivered. Only these are handed over together.
+	Unsent int `json:"-"`
 	// Skipped lists the cases that a guard refused or, in a preview, would refuse whatever is acknowledged.
 	Skipped []Exception `json:"skipped"`
 

@@ -338,7 +338,7 @@ paths:
         default: {$ref: '#/components/responses/Refusal'}
   /api/v1/bulk/{id}/handed-over:
     post:
-      summary: Take up to 200 of a run's decisions that nothing is taking to their callers, to pass on by hand
+      summary: Take up to 200 of a run's decisions that nothing is taking or may have taken to their callers, to pass on by hand
       x-role: operator
       parameters: [{$ref: '#/components/parameters/id'}]
       responses:

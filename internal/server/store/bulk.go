@@ -27,7 +27,7 @@ func (q Queries) loadBulks(ctx context.Context, rest string, args ...any) ([]cas
 	)
 	err := q.each(ctx, []any{
 		&next.ID, &next.State, &next.By.ID, &next.By.Name, &next.CreatedAt, &next.Action, &next.Reason, &risks, &next.PerMinute,
-		&next.AuthorID, &next.Cases, &next.Decided, &next.AwaitingApproval, &next.NotApproved, &next.Untold,
+		&next.AuthorID, &next.Cases, &next.Decided, &next.AwaitingApproval, &next.NotApproved, &next.Untold, &next.Unsent,
 	}, func() error {
 		run := next
 		run.CreatedAt = run.CreatedAt.UTC()
@@ -41,7 +41,8 @@ func (q Queries) loadBulks(ctx context.Context, rest string, args ...any) ([]cas
 		FROM bulk_runs,
 		LATERAL (
 			SELECT count(*), count(*) FILTER (WHERE refusal = ''), count(*) FILTER (WHERE d.status = 'proposed'),
-				count(*) FILTER (WHERE d.status IN ('rejected', 'lapsed')), count(*) FILTER (WHERE `+untold+`)
+				count(*) FILTER (WHERE d.status IN ('rejected', 'lapsed')), count(*) FILTER (WHERE `+untold+`),
+				count(*) FILTER (WHERE `+unsent+`)
 			FROM bulk_cases LEFT JOIN decisions AS d ON d.id = decision_id AND refusal = '' LEFT JOIN instructions AS i ON i.id = d.id
 			WHERE run_id = bulk_runs.id
 		) AS counted `+rest, args...)

@@ -12,9 +12,9 @@ const instructionsOfRun = `
 	FROM bulk_cases JOIN instructions AS i ON i.id = decision_id JOIN cases ON cases.id = case_id
 	WHERE run_id = $1 AND refusal = '' AND `
 
-// BulkUntold lists the first of a run's decisions that nothing is taking to their callers.
-func (q Queries) BulkUntold(ctx context.Context, id string, limit int) ([]string, error) {
-	return all[string](ctx, q, `SELECT i.id`+instructionsOfRun+untold+` ORDER BY position LIMIT $2`, id, limit)
+// BulkUnsent lists the first of a run's decisions that nothing is taking, or may have taken, to their callers.
+func (q Queries) BulkUnsent(ctx context.Context, id string, limit int) ([]string, error) {
+	return all[string](ctx, q, `SELECT i.id`+instructionsOfRun+unsent+` ORDER BY position LIMIT $2`, id, limit)
 }
 
 // BulkHandOvers lists the times at which a run's decisions were handed over, the latest first.

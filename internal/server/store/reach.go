@@ -36,6 +36,8 @@ var (
 	// untold is true while it waits and nothing is known to be taking it to its caller.
 	untold = `(i.status = 'waiting' AND i.for_caller AND (i.held OR i.fetched_at IS NULL AND NOT ` + fetchesLately("i.caller") +
 		` AND NOT ` + endpointWorks("i.caller") + `))`
+	// unsent is [untold], and true only if no try may have reached the caller all the same.
+	unsent = `(` + untold + ` AND NOT EXISTS (SELECT FROM delivery_tries WHERE instruction_id = i.id AND NOT turned_away))`
 )
 
 // holdBacklog makes the [held] instructions of the caller $1 stay so once it has a channel.

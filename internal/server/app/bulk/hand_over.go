@@ -22,12 +22,12 @@ func (s *Service) HandOver(ctx context.Context, actor auth.Actor, id string) (at
 	if err != nil {
 		return at, err
 	}
-	untold, err := s.store.BulkUntold(ctx, run.ID, cases.HandOverLimit)
+	unsent, err := s.store.BulkUnsent(ctx, run.ID, cases.HandOverLimit)
 	if err != nil {
 		return at, err
 	}
 	at, some := s.core.Now().Truncate(time.Microsecond), false
-	for _, decisionID := range untold {
+	for _, decisionID := range unsent {
 		taken, err := s.desk.TakeToHandOver(ctx, actor, decisionID, at)
 		if err != nil {
 			return at, err

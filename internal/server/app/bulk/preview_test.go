@@ -127,3 +127,27 @@ func TestHandingOverTakesEachStandingDecisionOnce(t *testing.T) {
 	s.Refused("invalid", s.As(AdminToken, "POST "+r.path+"/handed-over", nil))
 	s.Check()
 }
+
+func TestHandingOverLeavesOutWhatATryMayHaveDelivered(t *testing.T) {
+	t.Parallel()
+	s, hook := Start(t), NewEndpoint(t, 504)
+	deliver := func() { Equal(t, "delivery", AppOf(s).Background.Outbox.DeliverTo(t.Context(), "shop"), nil) }
+	s.TellShopAt(hook.URL)
+	doubtful, refused := s.Open(Conflict("a")...), s.Open(Conflict("b")...)
+	r := draft(s, "open")
+	r.finish("reissue")
+	onlyDue := func(c Case) {
+		s.SQL(`UPDATE instructions SET next_try_at = now() + CASE id WHEN '` + s.Show(c.ID).Decisions[0].ID +
+			`' THEN interval '-1 hour' ELSE interval '1 hour' END`)
+	}
+	onlyDue(doubtful)
+	deliver()
+	hook.AnswerWith(401)
+	onlyDue(refused)
+	deliver()
+
+	shown := string(s.Expect(200, s.Visit(s.Visitor("operator"), "GET", r.path)).Body)
+	Equal(t, "the button names one", strings.Contains(shown, "Hand over 1 decision<"), true)
+	taken := Decode[struct{ Decisions []struct{ ID string } }](s.Admin(200, "POST "+r.path+"/handed-over", nil)).Decisions
+	Equal(t, "taken", fmt.Sprint(taken), "[{"+s.Show(refused.ID).Decisions[0].ID+"}]")
+}

@@ -27,7 +27,7 @@ func (s *Service) HandOver(ctx context.Context, actor auth.Actor, decisionID str
 }
 
 // TakeToHandOver marks a decision as handed over before the actor passes it on. It takes only one that
-// nobody else is taking to the caller and that is still safe, by every committed record.
+// nobody else is taking or may have taken to the caller, and that is still safe, by every committed record.
 func (s *Service) TakeToHandOver(
 	ctx context.Context, actor auth.Actor, decisionID string, at time.Time,
 ) (taken bool, err error) {
@@ -38,7 +38,7 @@ func (s *Service) TakeToHandOver(
 		if err := c.withdrawIfUnsafe(ctx, store.Outgoing{ID: d.ID, Action: d.Action}); err != nil {
 			return err
 		}
-		waits := d.Instruction.Status == cases.Waiting && d.Instruction.Untold
+		waits := d.Instruction.Status == cases.Waiting && d.Instruction.Untold && !d.Instruction.MayHaveArrived()
 		if taken = waits && cases.StillToDo(c.Case, d, c.In.Now); !taken {
 			return nil
 		}
