@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"io"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/samekey/samekey/ingest/formats"
@@ -17,7 +18,12 @@ type Rereading struct {
 	earlier []*cursor
 	// behind is how many more records have been stored than were read here.
 	behind int
+	// ahead are those of the last item whose new readings come with the next records.
+	ahead []Replacement
 }
+
+// A Replacement is two readings of one request.
+type Replacement struct{ Old, New reconcile.Record }
 
 // NewRereading takes a newly opened file for each mapping. It must be stopped.
 func NewRereading(present *File, earlier []*File) *Rereading {
@@ -36,39 +42,67 @@ func (r *Rereading) Stop() {
 	}
 }
 
-// Replaced takes the input's next records, as they were read. It gives what the earlier mappings make of the same
-// items, where that is another reading of the same request, and for each the digest of its new reading.
-func (r *Rereading) Replaced(next []reconcile.Record) (replaced []reconcile.Record, by []reconcile.Digest) {
+// Replaced takes the input's next records, as they were read. It pairs them with what the earlier mappings make of
+// the same items, where that is another reading of the same request.
+func (r *Rereading) Replaced(next []reconcile.Record) (replaced []Replacement) {
 	stored := make(map[reconcile.Digest]bool, len(next))
 	for i := range next {
 		stored[next[i].Digest] = true
 	}
-	for r.behind += len(next); r.behind > 0 && r.present.more; {
+	pairs := r.ahead
+	for r.ahead, r.behind = nil, r.behind+len(next); r.behind > 0 && r.present.more; {
 		item := r.present.item
 		records := r.present.take(item)
 		r.behind -= len(records)
 		for _, c := range r.earlier {
-			for _, old := range c.take(item) {
-				unchanged := func(now reconcile.Record) bool { return now.Digest == old.Digest }
-				replaces := func(now reconcile.Record) bool { return stored[now.Digest] && sameRequest(&now, &old) }
-				i := slices.IndexFunc(records, replaces)
-				if i >= 0 && !stored[old.Digest] && !slices.ContainsFunc(records, unchanged) {
-					replaced, by = append(replaced, old), append(by, records[i].Digest)
-				}
-			}
+			pairs = append(pairs, pairUp(c.take(item), slices.Clone(records))...)
 		}
 	}
-	return replaced, by
+	for _, pair := range pairs {
+		switch {
+		case stored[pair.Old.Digest]:
+		case stored[pair.New.Digest]:
+			replaced = append(replaced, pair)
+		case r.behind < 0:
+			r.ahead = append(r.ahead, pair)
+		}
+	}
+	return replaced
 }
 
-// sameRequest is false where one row tells of two things, such as both sides of a request, or a charge and its
-// refund, and a mapping was written for each. A mistake that is put right changes one of a request's marks at most.
-func sameRequest(a, b *reconcile.Record) bool {
-	if a.Receiver != b.Receiver || a.Side != b.Side || a.Type != b.Type {
-		return false
+// pairUp uses up two readings of one item, the closest first. Each record has one partner at most, since two
+// of one item that differ only in their result are a duplicate.
+func pairUp(earlier, present []reconcile.Record) (pairs []Replacement) {
+	// A mistake that is put right changes one of a request's marks at most.
+	for _, apart := range []int{unchanged, 0, 1} {
+		earlier = slices.DeleteFunc(earlier, func(old reconcile.Record) bool {
+			for i := range present {
+				if marksApart(&old, &present[i]) != apart {
+					continue
+				}
+				if apart != unchanged {
+					pairs = append(pairs, Replacement{old, present[i]})
+				}
+				present = slices.Delete(present, i, i+1)
+				return true
+			}
+			return false
+		})
 	}
-	changed := 0
-	if !a.Time.Equal(b.Time) {
+	return pairs
+}
+
+const unchanged, unrelated = -1, math.MaxInt
+
+// marksApart is large where one row tells of two things, such as both sides of a request, or a charge and its
+// refund, and a mapping was written for each.
+func marksApart(a, b *reconcile.Record) (changed int) {
+	switch {
+	case a.Digest == b.Digest:
+		return unchanged
+	case a.Receiver != b.Receiver || a.Side != b.Side || a.Type != b.Type:
+		return unrelated
+	case !a.Time.Equal(b.Time):
 		changed++
 	}
 	for _, mark := range [][2]string{{a.Key, b.Key}, {a.ResultID, b.ResultID}, {a.Operation, b.Operation}, {a.State, b.State}} {
@@ -76,7 +110,7 @@ func sameRequest(a, b *reconcile.Record) bool {
 			changed++
 		}
 	}
-	return changed <= 1
+	return changed
 }
 
 // A cursor stands at the next record of a file.

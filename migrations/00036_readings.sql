@@ -11,3 +11,14 @@ CREATE UNIQUE INDEX readings_by_source ON readings (source_id, md5(mapping));
 
 -- The voided import that holds those of its records which a later reading of their lines replaced.
 ALTER TABLE sources ADD replaced_in bigint REFERENCES submissions;
+
+-- Which imported record took the place of which, each with its import, so that a void can undo it.
+CREATE TABLE replacements (
+    by_unit   bigint NOT NULL,
+    by_digest bytea NOT NULL,
+    by_import bigint NOT NULL,
+    unit      bigint NOT NULL,
+    digest    bytea NOT NULL,
+    import    bigint NOT NULL,
+    PRIMARY KEY (by_unit, by_digest, by_import, digest)
+);

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -80,7 +81,7 @@ func (q Queries) OtherReadings(ctx context.Context, source int32, than ingest.Ma
 
 // Replaced are records that other readings of their lines have taken the place of.
 type Replaced struct {
-	Records []reconcile.Record
+	Pairs []ingest.Replacement
 	// Sources had the earlier mappings.
 	Sources []int32
 	// By is the import that brought those, whose own records are spared, or zero.
@@ -93,15 +94,18 @@ const whereReplaced = ` AS replaced (its_unit, its_digest)
 
 func (q Queries) replacedArguments(r Replaced) []any {
 	return []any{
-		bigints(r.Records, func(r reconcile.Record) int64 { return int64(q.UnitOf(&r)) }),
-		byteas(r.Records, func(r reconcile.Record) []byte { return r.Digest[:] }),
+		bigints(r.Pairs, func(p ingest.Replacement) int64 { return int64(q.UnitOf(&p.Old)) }),
+		byteas(r.Pairs, func(p ingest.Replacement) []byte { return p.Old.Digest[:] }),
 		integers(r.Sources, func(source int32) int32 { return source }), r.By,
 	}
 }
 
-// StoredAmong has the digest of each of the records that is stored and counts. It is true for those of a case that
+// StoredAmong has the digest of each earlier reading that is stored and counts. It is true for those of a case that
 // somebody has worked on.
 func (q Queries) StoredAmong(ctx context.Context, r Replaced) (map[reconcile.Digest]bool, error) {
+	if len(r.Pairs) == 0 {
+		return nil, nil
+	}
 	var (
 		unit   cases.Unit
 		digest sql.RawBytes
@@ -117,10 +121,12 @@ func (q Queries) StoredAmong(ctx context.Context, r Replaced) (map[reconcile.Dig
 		return nil, err
 	}
 	units, err = all[cases.Unit](ctx, q, `
-		SELECT DISTINCT unit FROM case_units AS member WHERE unit = ANY ($1::bigint[]) AND (
-			EXISTS (SELECT FROM decisions WHERE case_id = member.case_id)
-			OR EXISTS (SELECT FROM tickets WHERE case_id = member.case_id)
-			OR EXISTS (SELECT FROM case_events WHERE case_id = member.case_id AND person <> ''))`, unitList(units))
+		SELECT DISTINCT unit FROM case_units AS member,
+		LATERAL (SELECT member.case_id UNION ALL SELECT id FROM cases WHERE merged_into = member.case_id) AS part
+		WHERE unit = ANY ($1::bigint[]) AND (
+			EXISTS (SELECT FROM decisions WHERE case_id = part.case_id)
+			OR EXISTS (SELECT FROM tickets WHERE case_id = part.case_id)
+			OR EXISTS (SELECT FROM case_events WHERE case_id = part.case_id AND person <> ''))`, unitList(units))
 	for _, unit := range units {
 		for _, digest := range ofUnit[unit] {
 			workedOn[digest] = true
@@ -134,6 +140,22 @@ func (q Queries) StoredAmong(ctx context.Context, r Replaced) (map[reconcile.Dig
 func (tx *Tx) VoidReplaced(ctx context.Context, r Replaced, source int32, holder setup.Submission,
 ) ([]cases.Unit, error) {
 	id, err := one[sql.NullInt64](ctx, tx.Queries, `SELECT replaced_in FROM sources WHERE id = $1 FOR NO KEY UPDATE`, source)
+	if err != nil {
+		return nil, err
+	}
+	// This is asked under the lock, or two readings that arrive together could void each other.
+	brought, err := tx.importsOf(ctx, r.Pairs, append([]int32{source}, r.Sources...))
+	r.Pairs = slices.DeleteFunc(slices.Clone(r.Pairs), func(p ingest.Replacement) bool {
+		_, oldCounts := brought[p.Old.Digest]
+		_, newCounts := brought[p.New.Digest]
+		return !oldCounts || !newCounts
+	})
+	if err != nil || len(r.Pairs) == 0 {
+		return nil, err
+	}
+	if source == SourceImport {
+		err = tx.noteReplacements(ctx, r.Pairs, brought)
+	}
 	if err == nil && !id.Valid {
 		id.Int64, err = tx.AddSubmission(ctx, holder)
 	}
@@ -150,4 +172,26 @@ func (tx *Tx) VoidReplaced(ctx context.Context, r Replaced, source int32, holder
 		WITH held AS (UPDATE sources SET replaced_in = $2 WHERE id = $1)
 		UPDATE submissions SET voided_by = submitted_by, voided_at = $3, accepted = accepted + $4 WHERE id = $2`,
 		source, id.Int64, holder.SubmittedAt, len(units))
+}
+
+// importsOf has those of the readings that count, each with the import that brought it, or zero.
+func (q Queries) importsOf(ctx context.Context, pairs []ingest.Replacement, sources []int32,
+) (map[reconcile.Digest]int64, error) {
+	var readings []*reconcile.Record
+	for i := range pairs {
+		readings = append(readings, &pairs[i].Old, &pairs[i].New)
+	}
+	var digest sql.RawBytes
+	var submission int64
+	brought := map[reconcile.Digest]int64{}
+	return brought, q.spread().each(ctx, []any{&digest, &submission}, func() error {
+		brought[asDigest(digest)] = submission
+		return nil
+	}, `
+		SELECT digest, coalesce(submission_id, 0)
+		FROM records, unnest($1::bigint[], $2::bytea[]) AS reading (its_unit, its_digest)
+		WHERE unit = its_unit AND digest = its_digest AND source_id = ANY ($3::integer[]) AND NOT voided`,
+		bigints(readings, func(r *reconcile.Record) int64 { return int64(q.UnitOf(r)) }),
+		byteas(readings, func(r *reconcile.Record) []byte { return r.Digest[:] }),
+		integers(sources, func(source int32) int32 { return source }))
 }

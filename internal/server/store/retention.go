@@ -71,7 +71,8 @@ func (tx *Tx) RemoveRecords(ctx context.Context, units []cases.Unit, links []Uni
 		return err
 	}
 	return tx.exec(ctx, `
-		WITH forgotten AS (DELETE FROM resubmissions WHERE unit = ANY ($1::bigint[]))
+		WITH forgotten AS (DELETE FROM resubmissions WHERE unit = ANY ($1::bigint[])),
+		settled AS (DELETE FROM replacements WHERE by_unit = ANY ($1::bigint[]))
 		DELETE FROM aliases WHERE unit = ANY ($1::bigint[])`, unitList(units))
 }
 

@@ -86,7 +86,7 @@ func (q Queries) AddResubmissions(ctx context.Context, id int64, records []recon
 }
 
 // VoidSome takes some records from a submission that is marked as voided, and returns their units.
-// Each stops counting, or passes to another import that brought it too.
+// Each passes to another import that brought it too, or else stops counting and gives way to what it replaced.
 func (tx *Tx) VoidSome(ctx context.Context, id int64, limit int) ([]cases.Unit, error) {
 	type taken struct {
 		Unit   int64
@@ -109,12 +109,22 @@ func (tx *Tx) VoidSome(ctx context.Context, id int64, limit int) ([]cases.Unit, 
 	if err != nil {
 		return nil, err
 	}
-	return all[cases.Unit](ctx, tx.spread(), `
+	var voided []imported
+	for i, row := range rows {
+		if heirs[i] == id && row.Source == SourceImport {
+			voided = append(voided, imported{Unit: row.Unit, Digest: row.Digest})
+		}
+	}
+	changed, err := all[cases.Unit](ctx, tx.spread(), `
 		UPDATE records SET voided = heir = $5, submission_id = heir
 		FROM unnest($1::bigint[], $2::bytea[], $3::integer[], $4::bigint[]) AS taken (its_unit, its_digest, source, heir)
 		WHERE unit = its_unit AND digest = its_digest AND source_id = source RETURNING unit`,
 		units, digests, integers(rows, func(row taken) int32 { return row.Source }),
 		bigints(heirs, func(heir int64) int64 { return heir }), id)
+	if err != nil {
+		return nil, err
+	}
+	return changed, tx.restoreReplaced(ctx, voided)
 }
 
 // A CaseOnVoided is a case with one of its units that has voided records.

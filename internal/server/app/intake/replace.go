@@ -88,45 +88,54 @@ func (r *Replacer) Around(ctx context.Context, records []reconcile.Record, by in
 	if r == nil {
 		return 0, add(records)
 	}
-	earlier, successors := r.rereading.Replaced(records)
-	replaced := store.Replaced{Records: earlier, Sources: r.earlier, By: by}
-	workedOn, err := r.storedAmong(ctx, replaced)
+	asRead := r.rereading.Replaced(records)
+	pairs, err := r.asStored(ctx, asRead)
 	if err != nil {
 		return 0, err
 	}
-	replaced.Records = nil
+	replaced := store.Replaced{Pairs: pairs, Sources: r.earlier, By: by}
+	workedOn, err := r.service.store.StoredAmong(ctx, replaced)
+	if err != nil {
+		return 0, err
+	}
+	replaced.Pairs = nil
 	unwanted := map[reconcile.Digest]bool{}
-	for i, old := range earlier {
-		if stays, stored := workedOn[old.Digest]; stays {
-			unwanted[successors[i]] = true
+	for i, pair := range pairs {
+		if stays, stored := workedOn[pair.Old.Digest]; stays {
+			unwanted[asRead[i].New.Digest] = true
 		} else if stored {
-			replaced.Records = append(replaced.Records, old)
+			replaced.Pairs = append(replaced.Pairs, pair)
 		}
 	}
 	wanted := slices.DeleteFunc(slices.Clone(records), func(r reconcile.Record) bool { return unwanted[r.Digest] })
 	if len(wanted) > 0 {
 		err = add(wanted)
 	}
-	if err != nil || len(replaced.Records) == 0 {
+	if err != nil || len(replaced.Pairs) == 0 {
 		return 0, err
 	}
 	return r.void(ctx, replaced)
 }
 
-// storedAmong first gives the records the digests that they would be stored under.
-func (r *Replacer) storedAmong(ctx context.Context, replaced store.Replaced) (map[reconcile.Digest]bool, error) {
-	if len(replaced.Records) == 0 {
-		return map[reconcile.Digest]bool{}, nil
+// asStored gives the records the digests that they would be stored under.
+func (r *Replacer) asStored(ctx context.Context, asRead []ingest.Replacement) ([]ingest.Replacement, error) {
+	if len(asRead) == 0 {
+		return nil, nil
 	}
-	s := r.service
-	current, err := s.core.Configured(ctx)
+	current, err := r.service.core.Configured(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := s.redactor.AsStored(ctx, current, replaced.Records); err != nil {
-		return nil, err
+	var records []reconcile.Record
+	for _, pair := range asRead {
+		records = append(records, pair.Old, pair.New)
 	}
-	return s.store.StoredAmong(ctx, replaced)
+	_, err = r.service.redactor.AsStored(ctx, current, records)
+	var pairs []ingest.Replacement
+	for pair := range slices.Chunk(records, 2) {
+		pairs = append(pairs, ingest.Replacement{Old: pair[0], New: pair[1]})
+	}
+	return pairs, err
 }
 
 func (r *Replacer) void(ctx context.Context, replaced store.Replaced) (count int, err error) {
