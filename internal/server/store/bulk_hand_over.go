@@ -13,8 +13,10 @@ const instructionsOfRun = `
 	WHERE run_id = $1 AND refusal = '' AND `
 
 // BulkUnsent lists the first of a run's decisions that nothing is taking, or may have taken, to their callers.
-func (q Queries) BulkUnsent(ctx context.Context, id string, limit int) ([]string, error) {
-	return all[string](ctx, q, `SELECT i.id`+instructionsOfRun+unsent+` ORDER BY position LIMIT $2`, id, limit)
+func (q Queries) BulkUnsent(ctx context.Context, id string, limit int) ([]Outgoing, error) {
+	return all[Outgoing](ctx, q, `
+		SELECT i.id, case_id, (SELECT action FROM decisions WHERE id = i.id)`+instructionsOfRun+unsent+`
+		ORDER BY position LIMIT $2`, id, limit)
 }
 
 // BulkHandOvers lists the times at which a run's decisions were handed over, the latest first.

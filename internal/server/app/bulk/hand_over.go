@@ -12,6 +12,9 @@ import (
 	"github.com/samekey/samekey/internal/server/store"
 )
 
+// handOverPatience ends a list before a proxy would end the request, since each decision may ask a receiver.
+const handOverPatience = 15 * time.Second
+
 // HandOver marks as handed over the next of a run's decisions that nothing is taking to their callers.
 // [Service.HandedOver] lists them by the moment that it returns. No decision is ever in two such lists.
 func (s *Service) HandOver(ctx context.Context, actor auth.Actor, id string) (at time.Time, err error) {
@@ -27,15 +30,22 @@ func (s *Service) HandOver(ctx context.Context, actor auth.Actor, id string) (at
 		return at, err
 	}
 	at, some := s.core.Now().Truncate(time.Microsecond), false
-	for _, decisionID := range unsent {
-		taken, err := s.desk.TakeToHandOver(ctx, actor, decisionID, at)
-		if err != nil {
+	for _, outgoing := range unsent {
+		taken, err := s.desk.TakeToHandOver(ctx, actor, outgoing, at)
+		if err != nil && !some {
 			return at, err
+		} else if err != nil {
+			// Those that are marked will never be sent, so the person must get their list.
+			s.core.Log.Warn("a hand-over broke off", "bulk", run.ID, "error", err)
+			break
 		}
-		some = some || taken
+		if some = some || taken; some && s.core.Now().Sub(at) > handOverPatience {
+			break
+		}
 	}
 	if !some {
-		return at, fault.Invalid.New("Nothing was handed over: no decision of this run is ready to be.")
+		return at, fault.Invalid.New(
+			"Nothing was handed over: no decision of this run is ready to be, or its receiver cannot be asked now.")
 	}
 	return at, nil
 }

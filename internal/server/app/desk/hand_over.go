@@ -27,16 +27,17 @@ func (s *Service) HandOver(ctx context.Context, actor auth.Actor, decisionID str
 }
 
 // TakeToHandOver marks a decision as handed over before the actor passes it on. It takes only one that
-// nobody else is taking or may have taken to the caller, and that is still safe, by every committed record.
+// nobody else is taking or may have taken to the caller, and that is as safe as one that is posted.
 func (s *Service) TakeToHandOver(
-	ctx context.Context, actor auth.Actor, decisionID string, at time.Time,
+	ctx context.Context, actor auth.Actor, outgoing store.Outgoing, at time.Time,
 ) (taken bool, err error) {
-	err = s.withDecision(ctx, actor, decisionID, func(c HeldCase, d *cases.Decision) error {
-		if d.Instruction == nil {
+	if err := actor.Require(auth.Decide); err != nil {
+		return false, err
+	}
+	err = s.withdrawIfUnsafe(ctx, outgoing, func(c HeldCase) error {
+		d := c.Decision(outgoing.ID)
+		if d == nil || d.Instruction == nil {
 			return nil
-		}
-		if err := c.withdrawIfUnsafe(ctx, store.Outgoing{ID: d.ID, Action: d.Action}); err != nil {
-			return err
 		}
 		waits := d.Instruction.Status == cases.Waiting && d.Instruction.Untold && !d.Instruction.MayHaveArrived()
 		if taken = waits && cases.StillToDo(c.Case, d, c.In.Now); !taken {
@@ -44,7 +45,7 @@ func (s *Service) TakeToHandOver(
 		}
 		return s.handOver(ctx, actor, c, d, at)
 	})
-	if errors.Is(err, errBehind) || errors.Is(err, judge.ErrUnjudged) {
+	if errors.Is(err, errBehind) || errors.Is(err, errUnchecked) || errors.Is(err, judge.ErrUnjudged) {
 		return false, nil
 	}
 	return taken && err == nil, err

@@ -47,7 +47,7 @@ func (s *Service) StillSafe(ctx context.Context, outgoing store.Outgoing) (bool,
 	switch {
 	case err != nil:
 	case !setAside:
-		err = s.withdrawIfUnsafe(ctx, outgoing)
+		err = s.withdrawIfUnsafe(ctx, outgoing, func(HeldCase) error { return nil })
 	default:
 		err = freshness{unjudged: judge.ErrUnjudged}.allows(outgoing.Action)
 	}
@@ -61,7 +61,9 @@ func (s *Service) StillSafe(ctx context.Context, outgoing store.Outgoing) (bool,
 	return err == nil, err
 }
 
-func (s *Service) withdrawIfUnsafe(ctx context.Context, outgoing store.Outgoing) error {
+// withdrawIfUnsafe asks the receiver afresh and runs the guards. If they could be run, next has the case
+// under the same lock.
+func (s *Service) withdrawIfUnsafe(ctx context.Context, outgoing store.Outgoing, next func(HeldCase) error) error {
 	asked, err := s.asker.Afresh(ctx, outgoing.CaseID, outgoing.Action)
 	if err != nil {
 		return err
@@ -71,7 +73,10 @@ func (s *Service) withdrawIfUnsafe(ctx context.Context, outgoing store.Outgoing)
 		if asked.Unchecked() && d != nil && !slices.Contains(d.Acknowledged, cases.NotChecked) {
 			return errUnchecked
 		}
-		return c.withdrawIfUnsafe(ctx, outgoing)
+		if err := c.withdrawIfUnsafe(ctx, outgoing); err != nil {
+			return err
+		}
+		return next(c)
 	})
 }
 
