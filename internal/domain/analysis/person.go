@@ -124,19 +124,28 @@ func newName(text, receiver string) Name {
 	return name
 }
 
-// Weigh takes a lead for theirs unless, in what was found under it, it stands beside someone else's name.
-func (p *Person) Weigh(lead Name, f Findings) (adopted bool) {
+// Shares reports whether, in a page of what was found under a lead, it stands beside someone else's name,
+// or beside more names than one person has.
+func (p *Person) Shares(lead Name, f Findings) bool {
+	var beside [aPhone + 1][]string
 	for _, r := range f.requests() {
-		hasLead := slices.ContainsFunc(r.names, func(text string) bool { return lead.is(text, r.receiver) })
-		rival := func(text string) bool { return kindOf(text) != lead.kind && p.hasKind(kindOf(text)) }
-		if hasLead && !p.has(r) && slices.ContainsFunc(r.names, rival) {
-			p.Near = append(p.Near, lead.Text)
-			return false
+		if p.has(r) || !slices.ContainsFunc(r.names, func(text string) bool { return lead.is(text, r.receiver) }) {
+			continue
+		}
+		for _, text := range r.names {
+			if kind := kindOf(text); kind != lead.kind {
+				beside[kind] = distinct(append(beside[kind], links.Alias(text)))
+				if p.hasKind(kind) || len(beside[kind]) > mostIDs {
+					return true
+				}
+			}
 		}
 	}
-	p.names = append(p.names, lead)
-	return true
+	return false
 }
+
+// Adopt takes a lead for one of their names.
+func (p *Person) Adopt(lead Name) { p.names = append(p.names, lead) }
 
 // A namedRequest is all that one request calls its customer.
 type namedRequest struct {

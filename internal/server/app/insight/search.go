@@ -140,11 +140,11 @@ func (s *Service) findPerson(ctx context.Context, q analysis.Query) (*analysis.P
 	for round, grew := 0, true; round < rounds && grew && err == nil; round++ {
 		grew = false
 		for _, lead := range person.Leads(seen.Findings) {
-			under, err := s.lookAt(ctx, lead.Query, lead.WholeTerms(), 0)
+			adopted, err := s.weigh(ctx, person, lead)
 			if err != nil {
 				return nil, seen, err
 			}
-			grew = person.Weigh(lead, under.Findings) || grew
+			grew = grew || adopted
 		}
 		if grew {
 			seen, err = s.lookAt(ctx, q, person.Terms(), 0)
@@ -154,6 +154,22 @@ func (s *Service) findPerson(ctx context.Context, q analysis.Query) (*analysis.P
 		err = s.addCasesNaming(ctx, q, person, &seen)
 	}
 	return person, seen, err
+}
+
+// weigh takes a lead for the person's own unless any page under it shows that it is shared.
+func (s *Service) weigh(ctx context.Context, person *analysis.Person, lead analysis.Name) (adopted bool, err error) {
+	for skipped, units := 0, 1; skipped < units; skipped += unitsOnAPage {
+		under, err := s.lookAt(ctx, lead.Query, lead.WholeTerms(), skipped)
+		if err != nil {
+			return false, err
+		} else if person.Shares(lead, under.Findings) {
+			person.Near = append(person.Near, lead.Text)
+			return false, nil
+		}
+		units = under.units
+	}
+	person.Adopt(lead)
+	return true, nil
 }
 
 // findReferences gives the first page of what has the text as an id, as a word, or as a ticket.

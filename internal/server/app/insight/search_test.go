@@ -130,3 +130,30 @@ func TestThePaymentsEmailFindsItsCustomerUntilTheyAreErased(t *testing.T) {
 	s.SQL(`CREATE TABLE terms_gone AS SELECT term FROM links_before EXCEPT SELECT term FROM links`)
 	Equal(t, "terms that left the index, which is the email alone", CountRows(s.Server, "terms_gone"), 1)
 }
+
+func TestANameThatStandsForManyIsNotTiedToOneOfThem(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	const placeholder = "none@shop.example"
+	s.Post(told("+4915112345678", "texted", Object{"material": Object{"email": placeholder}}))
+	for i := range 6 {
+		s.Post(paid(fmt.Sprint("cus_", i), fmt.Sprint("strangers-", i), Object{"receipt_email": placeholder}))
+	}
+	s.Settle()
+	Equal(t, "by phone", finds(s, "+4915112345678"),
+		"customer [texted], 0 cases, aliases [], others ["+placeholder+"], also []")
+}
+
+func TestANameIsSharedEvenIfOnlyAnOldRequestShowsIt(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	family := Object{"receipt_email": "family@example.com"}
+	records := []Object{With(paid("cus_3", "hers", family), Object{"time": Ago(48 * time.Hour)})}
+	for i := range 50 {
+		records = append(records, paid("cus_2", fmt.Sprint("his-", i), With(family, Object{"amount": 100 + i})))
+	}
+	s.Post(records...)
+	s.Settle()
+	_, names, _ := strings.Cut(finds(s, "cus_2"), "aliases ")
+	Equal(t, "his names", names, "[], others [family@example.com], also []")
+}
