@@ -128,7 +128,7 @@ func (s *send) act() string {
 // surelyOnePayment is true of one customer's two requests that differ at most in how they were paid.
 func (ns *namespace) surelyOnePayment(a, b *send) bool {
 	switch {
-	case !a.sameCustomer(b):
+	case !a.sameCustomer(b), a.noticed().mayBeOfOtherOrder(b.noticed()):
 		return false
 	case a.Material == "" || b.Material == "":
 		return a.ReceiverHash != "" && a.ReceiverHash == b.ReceiverHash

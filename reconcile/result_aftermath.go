@@ -190,7 +190,7 @@ func (ns *namespace) latestOf(kind *ObjectKind, result string, echoes, aftermath
 	for _, r := range aftermath {
 		switch {
 		case r.ResultID != result || r.Type == TypeEffect:
-		case r.markedReplayed():
+		case r.markedReplayed(), r.isAttempt() && r.Status == statusDeclined:
 			consider(r, 0)
 		default:
 			consider(r, 1)

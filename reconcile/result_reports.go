@@ -256,6 +256,14 @@ func (n notice) sharesEvent(other notice) bool {
 	return slices.ContainsFunc(n.events, func(event string) bool { return slices.Contains(other.events, event) })
 }
 
+// mayBeOfOtherOrder is true where one report gives two payments one name, and another tells them apart.
+func (n notice) mayBeOfOtherOrder(other notice) bool {
+	namesMore := func(a, b notice) bool {
+		return slices.ContainsFunc(a.events, func(event string) bool { return !slices.Contains(b.events, event) })
+	}
+	return n.sharesEvent(other) && namesMore(n, other) && namesMore(other, n)
+}
+
 // noteReports keeps what a send's records say of its result, beside the request.
 func (ns *namespace) noteReports(s *send, entries []*entry) {
 	for _, e := range entries {
