@@ -67,7 +67,26 @@ func (f *finding) holdBack() {
 		f.advice = adviseOnUnprovenKey(f)
 	case len(f.perhaps) > 0 && (f.recommended == RecommendReissue || f.recommended == RecommendRetry):
 		f.advice = advice{RecommendVerify, "What may be the same request was sent $perhapsKey. Look at it at $receiver, and send this one only if it is another."}
+	case f.recommended == RecommendReissue && !f.cause.Facts().AnotherRequest && f.ns.paidAfterDecline(f.original):
+		f.advice = advice{RecommendVerify, "The payment that was declined has since been paid another way. " +
+			"Look at it at $receiver, and send this one only if it is another."}
 	}
+}
+
+// paidAfterDecline reports whether a send's decline left a payment that has since taken money, or is about to.
+func (ns *namespace) paidAfterDecline(s *send) bool {
+	return s.fate == FateFailed && slices.ContainsFunc(s.records, func(r *Record) bool {
+		if r.Status != statusDeclined || r.ResultID == "" {
+			return false
+		}
+		kind := ns.profile.kindOf(r.ResultID, r.Operation)
+		latest := ns.latestState(kind, r.ResultID, nil)
+		if latest == nil || latest.Status == statusDeclined {
+			return false
+		}
+		stage := ns.profile.stage(kind, latest.State)
+		return stage == StageSettled || stage == StageUnderway
+	})
 }
 
 // SameRequest says whether two requests that were not carried out may be one, and whether they
