@@ -93,13 +93,23 @@ END
 $$;
 -- +goose StatementEnd
 
--- The two below are functions for their settings: without those a table is read whole for a few thousand keys.
+-- Those below are functions for their settings: without those a table is read whole for a few thousand keys.
 
 -- +goose StatementBegin
 CREATE FUNCTION count_records(units bigint[]) RETURNS TABLE (counted bigint, stored bigint) LANGUAGE plpgsql STABLE
 SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off AS $$
 BEGIN
     RETURN QUERY SELECT unit, count(*) FROM records WHERE unit = ANY (units) GROUP BY unit;
+END
+$$;
+-- +goose StatementEnd
+
+-- Lists the links of some terms in order of term, up to a number of rows in all.
+-- +goose StatementBegin
+CREATE FUNCTION links_of_terms(terms bigint[], most_rows integer) RETURNS TABLE (sought bigint, met bigint)
+LANGUAGE plpgsql STABLE SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off AS $$
+BEGIN
+    RETURN QUERY SELECT term, unit FROM links WHERE term = ANY (terms) ORDER BY term LIMIT most_rows;
 END
 $$;
 -- +goose StatementEnd

@@ -87,8 +87,9 @@ func BenchmarkIngestInBatches(b *testing.B) {
 
 	key, id := rand.Text(), rand.Text()
 	s.Expect(200, s.Ingest(loadRecord("caller", key, key, `"status":202,"result_id":"first"`)))
+	// Records that are made within one microsecond would be duplicates, but for their ids.
 	storm := load{connections: 1, perRequest: 500, records: 100_000, rate: 5000, make: func() []byte {
-		return loadRecord("caller", key, id, `"status":409,"error_code":"idempotency_conflict"`)
+		return loadRecord("caller", key, id, `"status":409,"error_code":"idempotency_conflict","id":"`+rand.Text()+`"`)
 	}}
 	half.lasts = 20 * time.Second
 	b.ReportMetric(milliseconds(timesToACase(s, func() {
@@ -98,7 +99,7 @@ func BenchmarkIngestInBatches(b *testing.B) {
 		both.Wait()
 	}), 99), "in-storm-p99-ms")
 	s.Settle()
-	Equal(b, "the storm's attempts", s.Cases("key=" + key)[0].Attempts > 99_000, true)
+	Equal(b, "the storm's attempts", s.Cases("key=" + key)[0].Attempts, int(storm.records))
 	b.ReportMetric(s.peakMB(), "storm-peak-MB")
 }
 

@@ -101,7 +101,7 @@ func (l *linker) add(unit cases.Unit, records int, made links.Arrival) {
 	if !made.Plain {
 		return
 	}
-	plain := PlainUnit{unit: unit, companion: unit, records: records, seeks: make([]Link, 0, len(made.Seeks))}
+	plain := PlainUnit{company{unit, unit}, records, make([]Link, 0, len(made.Seeks))}
 	for _, seek := range made.Seeks {
 		if hashed := l.Link(seek); !slices.Contains(plain.seeks, hashed) {
 			plain.seeks = append(plain.seeks, hashed)
