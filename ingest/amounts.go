@@ -39,6 +39,11 @@ type amountReader struct {
 
 // plain gives back as it is what is no amount. The currency's code may be empty.
 func (a *amountReader) plain(text, code string) (string, error) {
+	// Nearly every amount is plain already.
+	if whole, cents, _ := strings.Cut(text, "."); whole != "" && len(cents) == 2 && allDigits(whole) && allDigits(cents) {
+		a.sawPoint = true
+		return text, nil
+	}
 	parts := writtenAmount.FindStringSubmatch(plainSpaces.Replace(strings.TrimSpace(width.Fold.String(text))))
 	if parts == nil {
 		return text, nil

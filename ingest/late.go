@@ -48,16 +48,22 @@ var lateForms = map[string]*regexp.Regexp{
 
 // ReadExtra sets a record's late fields from its Extra, which is their stored form.
 func ReadExtra(r *reconcile.Record) {
-	given := lateMembers(r.Extra)
-	if given == nil {
+	if !mayHaveLateMembers(r.Extra) {
 		return
 	}
-	read := flat{Record: *r}
-	for f, value := range given {
-		text, nested := string(value), value.Kind() == '{' || value.Kind() == '['
-		if unquoted, err := jsontext.AppendUnquote(nil, value); err == nil {
-			text = string(unquoted)
+	read, given := flat{Record: *r}, lateMembers(r.Extra)
+	var room [64]byte
+	for f := firstLate; int(f) < len(fields); f++ {
+		value := given[f]
+		if value == nil {
+			continue
 		}
+		nested := value.Kind() == '{' || value.Kind() == '['
+		unquoted, err := jsontext.AppendUnquote(room[:0], value)
+		if err != nil {
+			unquoted = value
+		}
+		text := string(unquoted)
 		literal := value.Kind() == 't' || value.Kind() == 'f' || value.Kind() == 'n'
 		switch place := fields[f].place(&read).(type) {
 		case **bool:
@@ -78,19 +84,25 @@ func ReadExtra(r *reconcile.Record) {
 	*r = read.Record
 }
 
-// lateMembers is nil for the unknown fields of nearly every record, which it then does not parse.
-func lateMembers(extra reconcile.Body) map[field]jsontext.Value {
-	if extra == "" {
-		return nil
+// mayHaveLateMembers is false for the unknown fields of nearly every record, which then need no parsing.
+func mayHaveLateMembers(extra reconcile.Body) bool {
+	for f := firstLate; extra != "" && int(f) < len(fields); f++ {
+		if strings.Contains(string(extra), f.String()) {
+			return true
+		}
 	}
-	mentioned := false
-	for _, f := range fields[firstLate:] {
-		mentioned = mentioned || strings.Contains(string(extra), f.name)
+	return false
+}
+
+func lateMembers(extra reconcile.Body) (given [len(fields)]jsontext.Value) {
+	if members, plain := splitPlain([]byte(extra), make([]member, 0, 4)); plain {
+		for _, m := range members {
+			if f, known := fieldNamed[string(m.name[1:len(m.name)-1])]; known && f.isLate() {
+				given[f] = m.value
+			}
+		}
+		return given
 	}
-	if !mentioned {
-		return nil
-	}
-	given := map[field]jsontext.Value{}
 	decoder := jsontext.NewDecoder(bytes.NewBufferString(string(extra)), lenient...)
 	_, err := decoder.ReadToken()
 	for err == nil && decoder.PeekKind() == '"' {
@@ -107,7 +119,10 @@ func lateMembers(extra reconcile.Body) map[field]jsontext.Value {
 // wholeExtra adds to the unknown fields each late field that was set in code.
 func (r *flat) wholeExtra() reconcile.Body {
 	var added []byte
-	var given map[field]jsontext.Value
+	var given [len(fields)]jsontext.Value
+	if mayHaveLateMembers(r.Extra) {
+		given = lateMembers(r.Extra)
+	}
 	for f := firstLate; int(f) < len(fields); f++ {
 		var text string
 		switch place := fields[f].place(r).(type) {
@@ -120,13 +135,7 @@ func (r *flat) wholeExtra() reconcile.Body {
 				text = strconv.FormatBool(**place)
 			}
 		}
-		if text == "" {
-			continue
-		}
-		if given == nil {
-			given = lateMembers(r.Extra)
-		}
-		if given[f] == nil {
+		if text != "" && given[f] == nil {
 			added = appendText(append(appendText(append(added, ','), f.String()), ':'), text)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -59,14 +60,15 @@ func decode(text []byte, meter *formats.Meter) (any, error) {
 	case formats.DeeperThan(text, maxDepth):
 		return nil, errTooDeep
 	}
-	d := valueDecoder{Decoder: jsontext.NewDecoder(bytes.NewBuffer(text))}
+	d := decoders.Get().(*valueDecoder)
+	defer d.release()
+	// An object's own map shows a repeated name, for less than the library would.
+	d.Reset(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
 	value, err := d.value()
 	_ = meter.Charge(formats.PerValue, int(d.count))
 	switch offset := d.InputOffset(); {
-	case errors.Is(err, errManyValues), errors.Is(err, errLongNumber):
+	case errors.Is(err, errManyValues), errors.Is(err, errLongNumber), errors.Is(err, feeds.ErrRepeatedName):
 		return nil, err
-	case errors.Is(err, jsontext.ErrDuplicateName):
-		return nil, feeds.ErrRepeatedName
 	case err != nil || len(bytes.TrimSpace(text[offset:])) > 0:
 		return nil, feeds.BrokenAt(offset)
 	}
@@ -83,8 +85,17 @@ func membersOf(text []byte, names ...string) ([][]byte, error) {
 }
 
 type valueDecoder struct {
-	*jsontext.Decoder
+	jsontext.Decoder
 	count valueCount
+}
+
+var decoders = sync.Pool{New: func() any { return new(valueDecoder) }}
+
+// release lets go of the text, in which nothing is redacted.
+func (d *valueDecoder) release() {
+	d.Reset(new(bytes.Buffer))
+	d.count = 0
+	decoders.Put(d)
 }
 
 func (d *valueDecoder) value() (any, error) {
@@ -138,6 +149,9 @@ func (d *valueDecoder) object() (map[string]any, error) {
 			return nil, err
 		}
 		name := token.String()
+		if _, repeated := object[name]; repeated {
+			return nil, feeds.ErrRepeatedName
+		}
 		if object[name], err = d.value(); err != nil {
 			return nil, err
 		}

@@ -182,8 +182,8 @@ func majorUnits(amount any, arguments []any) any {
 		return nil
 	}
 	counting, currency := countingOf(arguments)
-	body := JSON(map[string]any{"amount": amount})
-	if money := counting.Money(&reconcile.Record{Material: reconcile.Body(body), Currency: currency}); money.Amount != "" {
+	body := reconcile.Body(`{"amount":` + string(JSON(amount)) + `}`)
+	if money := counting.Money(&reconcile.Record{Material: body, Currency: currency}); money.Amount != "" {
 		return money.Amount
 	}
 	return nil

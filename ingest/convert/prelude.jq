@@ -9,8 +9,8 @@ def logged: if . == "" or . == "-" then null end;
 # refuse ends the reading, where leaving out one item would make the others mislead.
 def refuse($why): error({"$refuse": $why});
 
-def major_units($currency; $counter): major_units_by($currency; $counter; $decimals);
-def minor_units($currency; $counter): minor_units_by($currency; $counter; $decimals);
+def major_units(currency; counter): major_units_by(currency; counter; $decimals);
+def minor_units(currency; counter): minor_units_by(currency; counter; $decimals);
 
 # money takes an export's amount, and gives the fields amount, without its sign, and currency.
 def money($currency; $counter):

@@ -9,25 +9,30 @@ def is_payment:
 def moves_other_money: .object | . == "refund" or . == "transfer" or . == "payout";
 def has_states: .object | . == "subscription" or . == "invoice" or . == "setup_intent" or . == "checkout.session";
 
-def major($currency): major_units($currency; "stripe");
+def major(currency): major_units(currency; "stripe");
+def positive(currency): if type == "number" and . > 0 then major(currency) else null end;
 
 # The state of a payment is that of its payment intent, which can still be paid after a failure.
-def state($type):
+def state(event_type):
   # An authorisation that was released says that it was refunded, though it took nothing.
-  if .refunded == true and .captured == false then "canceled"
-  elif .refunded == true then "refunded"
+  if .refunded == true then if .captured == false then "canceled" else "refunded" end
   elif .reversed == true then "reversed"
   elif .object == "transfer" then "succeeded"
-  elif .object == "charge" and .status == "succeeded" and .captured == false then "requires_capture"
-  elif .object == "charge" and .status == "failed" and .payment_intent then "requires_payment_method"
-  elif .object == "charge" and .status == "pending" and .payment_intent then "processing"
-  elif .object == "checkout.session" and .payment_intent then
+  elif .object == "charge" then
+    if .status == "succeeded" and .captured == false then "requires_capture"
+    elif .status == "failed" and .payment_intent then "requires_payment_method"
+    elif .status == "pending" and .payment_intent then "processing"
+    else .status end
+  elif .payment_intent and .object == "checkout.session" then
     if .payment_status == "paid" then "succeeded"
-    elif .status == "complete" and ($type | endswith("failed") | not) then "processing"
+    elif .status == "complete" and (event_type | endswith("failed") | not) then "processing"
     else "requires_payment_method" end
   else .status end;
 
-def positive: if type == "number" and . > 0 then . else null end;
+# The request behind a refund's or a reversal's event is not the one that made the object.
+def own_request:
+  if .type == "charge.refunded" or .type == "transfer.reversed" then null
+  else .request | if type == "object" then . else {id: .} end end;
 
 def of_dispute($about):
   (.status // "") as $status
@@ -39,37 +44,35 @@ def of_dispute($about):
       amount: (.currency as $currency | if $status | startswith("warning") then 0 else .amount end | major($currency))
     };
 
-def of_object($event; $about; $is_payment; $moves_money; $followed):
-  (.amount // .amount_total) as $amount | .currency as $currency
-  | (if $is_payment then (.payment_intent | id) // .id else .id end) as $result
-  | ($about + {result_id: $result, result_alias: (if $result != .id then .id else .latest_charge | id end)}) as $about
-  | ($event.request | if type == "object" then . else {id: .} end) as $request
-  # The request behind a refund's or a reversal's event is not the one that made the object.
-  | ($event.type | . != "charge.refunded" and . != "transfer.reversed") as $own
-  | (if $own then $request.idempotency_key else null end) as $key
+def of_object($event; about; $is_payment; $moves_money; followed):
+  .currency as $currency | ($event | own_request) as $request | $request.idempotency_key as $key
+  | (if $is_payment and .payment_intent then (.payment_intent | id) // .id else .id end) as $result
+  | (about + {result_id: $result, result_alias: (if $result != .id then .id else .latest_charge | id end)}) as $about
   | if $key or $moves_money then
-      $about + {outcome: "accepted", subject: (.customer | id)}
-      + if $key then {id: $event.id, key: $key, request_id: $request.id}
-        else {time: (.created // $event.created), request_id: (if $own then $request.id else null end)} end
-      + if $moves_money and $amount and $currency then {
-          amount: ($amount | major($currency)), currency,
-          # Tells a payment from its refund, and from another payment for the same order.
-          material_hash: "\(if $is_payment then "payment_intent" else .object end) \($amount | floor) \($currency)"
-        } else {} end
+      (.amount // .amount_total) as $amount
+      | $about + (
+        if $key then {outcome: "accepted", request_id: $request.id, id: $event.id, key: $key}
+        else {outcome: "accepted", request_id: $request.id, time: (.created // $event.created)} end
+        + if $moves_money and $amount and $currency then {
+            amount: ($amount | major($currency)), currency,
+            # Tells a payment from its refund, and from another payment for the same order.
+            material_hash: "\(if $is_payment then "payment_intent" else .object end) \($amount | floor) \($currency)"
+          } else {} end)
       + if $is_payment then
           (.receipt_email // .billing_details.email // .customer_details.email) as $email
           | {subject: ((.customer | id) // $email), subject_email: $email, result_description: described}
-        elif .object == "refund" then {reverses_result_id: (.payment_intent // .charge | id)}
+        elif .object == "refund" then {subject: (.customer | id), reverses_result_id: (.payment_intent // .charge | id)}
         elif $moves_money then {subject: (.destination | id), result_description: described}
-        else {} end
+        else {subject: (.customer | id)} end
     else empty end,
-    ((if $followed then state($event.type) else null end) as $state
-    | if $state then
-      $about + {type: "state", id: $event.id, state: $state}
-      + if $state == "succeeded" and .object != "refund" then {
-          currency, amount: (.amount_received // .amount_captured | positive | major($currency)),
-          amount_returned: (.amount_refunded // .amount_reversed | positive | major($currency))
-        } else {} end
+    ((if followed then state($event.type) else null end) as $state
+    | if $state == "succeeded" and .object != "refund" then
+      $about + {
+        type: "state", id: $event.id, state: $state, currency,
+        amount: (.amount_received // .amount_captured | positive($currency)),
+        amount_returned: (.amount_refunded // .amount_reversed | positive($currency))
+      }
+    elif $state then $about + {type: "state", id: $event.id, state: $state}
     elif $key or $moves_money then empty
     else skip($event.type + " without a key") end);
 
