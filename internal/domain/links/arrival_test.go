@@ -14,7 +14,7 @@ func TestWhoeverWouldFindAPlainUnitFindsItByTheLinksThatItArrivesWith(t *testing
 	seen := message
 	seen.Side, seen.EventID = reconcile.SideReceiver, ""
 	both := []reconcile.Record{message, seen}
-	arrival := links.OnArrival(both, profile)
+	arrival := new(links.Arrivals).Of(both, profile)
 	all, seeks := links.All(both, profile)
 	if !arrival.Plain || !slices.Equal(arrival.Seeks, seeks) {
 		t.Fatalf("got %+v, want the seeks %v", arrival, seeks)

@@ -3,7 +3,6 @@ package links
 import (
 	"iter"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -44,9 +43,7 @@ func appendSpoken(links []Link, r *reconcile.Record, words *materialWords) []Lin
 	if alias := Alias(r.Subject); alias != r.Subject {
 		terms = append(terms, alias)
 	}
-	for _, id := range []string{r.Key, r.EventID} {
-		terms = addTerms(terms, WordTerms(wordsOfID(id)))
-	}
+	terms = addTerms(addTerms(terms, words.ofID(r.Key)), words.ofID(r.EventID))
 	terms = addTerms(terms, words.of(r).terms)
 	for _, contact := range contactsOf(r, words) {
 		terms = append(terms, Alias(contact))
@@ -66,18 +63,37 @@ func addTerms(terms, more []string) []string {
 	return terms
 }
 
-// materialWords remembers what the last material says, since both sides and every retry repeat it.
+// materialWords remembers what the last material and the last ids say, since both sides and every retry repeat it.
 type materialWords struct {
 	body                 reconcile.Body
 	contentType, subject string
 	terms, contacts      []string
+	ids                  [2]idWords
+}
+
+type idWords struct {
+	id    string
+	terms []string
+}
+
+func (m *materialWords) ofID(id string) []string {
+	if id == "" {
+		return nil
+	}
+	for _, known := range m.ids {
+		if known.id == id {
+			return known.terms
+		}
+	}
+	m.ids = [...]idWords{{id, WordTerms(wordsOfID(id))}, m.ids[0]}
+	return m.ids[0].terms
 }
 
 func (m *materialWords) of(r *reconcile.Record) *materialWords {
 	if r.Material == m.body && r.ContentType == m.contentType && r.Subject == m.subject {
 		return m
 	}
-	*m = materialWords{body: r.Material, contentType: r.ContentType, subject: r.Subject}
+	*m = materialWords{body: r.Material, contentType: r.ContentType, subject: r.Subject, ids: m.ids}
 	for pointer, value := range material.Parse(string(r.Material), r.ContentType).Leaves() {
 		text := value.Text()
 		if text == r.Subject {
@@ -100,12 +116,24 @@ func Alias(subject string) string {
 	return material.FoldSubject(subject)
 }
 
-var phoneLike = regexp.MustCompile(`^(?i:[a-z]+:)?\(?\+?[\d\p{Zs}\p{Pd}./()]+$`)
+// isPhoneLike is true of digits and what people write between them, after a plus or a scheme such as "tel:".
+func isPhoneLike(text string) bool {
+	if scheme, rest, found := strings.Cut(text, ":"); found && scheme != "" && !strings.ContainsFunc(scheme, isNoLetter) {
+		text = rest
+	}
+	return !strings.ContainsFunc(strings.TrimPrefix(strings.TrimPrefix(text, "("), "+"), func(r rune) bool {
+		return !isDigit(r) && !strings.ContainsRune("./()", r) && !unicode.In(r, unicode.Zs, unicode.Pd)
+	})
+}
+
+func isNoLetter(r rune) bool { return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') }
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 // PhoneNumber is the digits of a text that could be a phone number, after any plus. It is empty for any other.
 func PhoneNumber(text string) string {
 	const mostDigits = 17
-	if len(text) < phoneTailBytes || !hasDigit(text[len(text)-1:]) || !phoneLike.MatchString(text) {
+	if len(text) < phoneTailBytes || !hasDigit(text[len(text)-1:]) || !isPhoneLike(text) {
 		return ""
 	}
 	number := strings.Map(func(r rune) rune {
@@ -210,7 +238,7 @@ func WordTerms(words []string) (terms []string) {
 	return terms
 }
 
-func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
+func hasDigit(text string) bool { return strings.ContainsFunc(text, isDigit) }
 
 func isCode(text string) bool {
 	return len(text) >= shortestCode && !strings.ContainsFunc(text, func(r rune) bool { return r < 'A' || r > 'Z' })

@@ -57,3 +57,15 @@ func TestOnlyACustomersOwnContactsAndRealReferencesCostALink(t *testing.T) {
 		}
 	}
 }
+
+func TestAPhoneNumberIsKnownHoweverItIsWritten(t *testing.T) {
+	for text, want := range map[string]string{
+		"+49 151 12345678": "+4915112345678", "(415) 555-0100": "4155550100", "(+1) 415.555/0100": "+14155550100",
+		"WhatsApp:+14155550100": "+14155550100", "415\u00a0555\u20110100": "4155550100",
+		"order 4155550100": "", "415+5550100": "", ":4155550100": "", "a1:4155550100": "", "555 010": "",
+	} {
+		if got := links.PhoneNumber(text); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}

@@ -53,58 +53,64 @@ const (
 
 // A probe reads the links of one term and scope whose subjects lie in a range.
 type probe struct {
-	Link
-	seek     int
-	from, to int32
-	met      []cases.Unit
+	term            int64
+	scope, from, to int32
 }
 
-func probesOf(seeks []Link) []*probe {
-	probes := make([]*probe, 0, 2*len(seeks))
-	for i, seek := range seeks {
-		add := func(from, to int32) { probes = append(probes, &probe{Link: seek, seek: i, from: from, to: to}) }
-		switch {
-		case seek.reach == upToSecond:
-			add(math.MinInt32, seek.subject)
-		case seek.reach == fromSecond:
-			add(seek.subject, math.MaxInt32)
-		case seek.subject == anySubject:
-			add(math.MinInt32, math.MaxInt32)
-		default:
-			add(anySubject, anySubject)
-			add(seek.subject, seek.subject)
-		}
+func (seek Link) probes() []probe {
+	between := func(from, to int32) probe { return probe{seek.term, seek.scope, from, to} }
+	switch {
+	case seek.reach == upToSecond:
+		return []probe{between(math.MinInt32, seek.subject)}
+	case seek.reach == fromSecond:
+		return []probe{between(seek.subject, math.MaxInt32)}
+	case seek.subject == anySubject:
+		return []probe{between(math.MinInt32, math.MaxInt32)}
 	}
-	slices.SortFunc(probes, func(a, b *probe) int { return cmp.Compare(a.term, b.term) })
-	return probes
+	return []probe{between(anySubject, anySubject), between(seek.subject, seek.subject)}
+}
+
+// probesOf gives them in the order of the index, and without repeats.
+func probesOf(seeks []Link) (probes []probe) {
+	for _, seek := range seeks {
+		probes = append(probes, seek.probes()...)
+	}
+	slices.SortFunc(probes, func(a, b probe) int {
+		return cmp.Or(cmp.Compare(a.term, b.term), cmp.Compare(a.scope, b.scope),
+			cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to))
+	})
+	return slices.Compact(probes)
 }
 
 // Seek finds, for each link, the units of the stored links that it meets. A list longer than
 // limit may be incomplete.
 func (q Queries) Seek(ctx context.Context, seeks []Link, limit int) ([][]cases.Unit, error) {
-	probes := probesOf(seeks)
-	termOf := func(p *probe) int64 { return p.term }
-	read := func(some []*probe, limit int, keep func(int) bool) error {
+	met := map[probe][]cases.Unit{}
+	termOf := func(p probe) int64 { return p.term }
+	read := func(some []probe, limit int, keep func(int) bool) error {
 		for _, p := range some {
-			p.met = nil
+			delete(met, p)
 		}
 		var position, unit int64
 		return q.spread().each(ctx, []any{&position, &unit}, func() error {
-			if keep(int(position)) {
-				some[position].met = append(some[position].met, cases.Unit(unit))
+			if p := some[position]; keep(int(position)) {
+				met[p] = append(met[p], cases.Unit(unit))
 			}
 			return nil
 		}, `SELECT * FROM probe_links($1, $2, $3, $4, $5)`,
 			bigints(some, termOf),
-			integers(some, func(p *probe) int32 { return p.scope }),
-			integers(some, func(p *probe) int32 { return p.from }),
-			integers(some, func(p *probe) int32 { return p.to }),
+			integers(some, func(p probe) int32 { return p.scope }),
+			integers(some, func(p probe) int32 { return p.from }),
+			integers(some, func(p probe) int32 { return p.to }),
 			limit)
 	}
-	err := byShard(ctx, q, "links", probes, termOf, func(some []*probe) error { return withQuota(some, limit+1, read) })
+	readAll := func(some []probe) error { return withQuota(some, limit+1, read) }
+	err := byShard(ctx, q, "links", probesOf(seeks), termOf, readAll)
 	found := make([][]cases.Unit, len(seeks))
-	for _, p := range probes {
-		found[p.seek] = append(found[p.seek], p.met...)
+	for i, seek := range seeks {
+		for _, p := range seek.probes() {
+			found[i] = append(found[i], met[p]...)
+		}
 	}
 	return found, err
 }

@@ -158,3 +158,25 @@ func TestTheTwinsAreFoundInALargeClaim(t *testing.T) {
 	sameUnits(t, "not alone", must(s.NotAlone(t.Context(), claim(t, s).Plain)), unitsOf(s, twins...))
 	prints(t, "records", counting(t, s, keys...), fmt.Sprint(slices.Repeat([]int{1}, len(keys))))
 }
+
+// Which terms come after the crowded one depends on their hashes, so there are many twins.
+func TestTheTwinsAreFoundBesideATermThatACrowdHas(t *testing.T) {
+	t.Parallel()
+	s := newStore(t)
+	ofCrowd := func(r *reconcile.Record) { r.Material = `{"template":"welcome"}` }
+	var earlier, records []reconcile.Record
+	var twins []string
+	for n := range 1000 {
+		earlier = append(earlier, attempt(fmt.Sprint("crowd", n), ofCrowd))
+	}
+	for n := range 40 {
+		key := fmt.Sprint(n)
+		earlier = append(earlier, attempt(key))
+		twins = append(twins, "twin"+key)
+		records = append(records, attempt("twin"+key, func(r *reconcile.Record) { r.EventID = "of-" + key }))
+	}
+	add(t, s, earlier...)
+	claim(t, s)
+	add(t, s, append(records, attempt("alone"), attempt("one more", ofCrowd))...)
+	sameUnits(t, "not alone", must(s.NotAlone(t.Context(), claim(t, s).Plain)), unitsOf(s, twins...))
+}

@@ -16,6 +16,7 @@ type linker struct {
 
 	config   reconcile.Config
 	profiles map[string]*reconcile.Profile
+	arrivals links.Arrivals
 
 	offers []UnitLink
 	plain  []PlainUnit
@@ -30,7 +31,7 @@ type loneAttempt struct {
 // linksOf takes rows in the order of their units, and gives the plain ones in that order too.
 func (q Queries) linksOf(rows []arrival, config reconcile.Config) ([]UnitLink, []PlainUnit) {
 	l := linker{Queries: q, config: config, profiles: map[string]*reconcile.Profile{}}
-	l.offers = make([]UnitLink, 0, 4*len(rows))
+	l.offers, l.plain = make([]UnitLink, 0, 4*len(rows)), make([]PlainUnit, 0, len(rows))
 	var (
 		records  []reconcile.Record
 		states   []arrival
@@ -46,7 +47,7 @@ func (q Queries) linksOf(rows []arrival, config reconcile.Config) ([]UnitLink, [
 		for _, row := range ofUnit {
 			records = append(records, *row.Record)
 		}
-		made := links.OnArrival(records, l.profile(first.Receiver))
+		made := l.arrivals.Of(records, l.profile(first.Receiver))
 		if l.add(first.unit, len(records), made); made.Plain && alone && first.ResultID != "" {
 			attempts[first.ResultID] = loneAttempt{first.Record, len(l.plain) - 1}
 		}
@@ -74,13 +75,13 @@ func byUnit(rows []arrival) iter.Seq[[]arrival] {
 }
 
 func (l *linker) addState(state arrival, attempts map[string]loneAttempt) {
-	profile := l.profile(state.Receiver)
+	records, profile := []reconcile.Record{*state.Record}, l.profile(state.Receiver)
 	attempt, came := attempts[state.ResultID]
 	if !came {
-		l.add(state.unit, 1, links.OnArrival([]reconcile.Record{*state.Record}, profile))
+		l.add(state.unit, 1, l.arrivals.Of(records, profile))
 		return
 	}
-	made := links.Confirming(state.Record, attempt.Record, profile)
+	made := l.arrivals.Confirming(records, attempt.Record, profile)
 	if l.add(state.unit, 1, made); made.Plain {
 		ofAttempt, ofState := &l.plain[attempt.position], &l.plain[len(l.plain)-1]
 		ofAttempt.companion, ofState.companion = ofState.unit, ofAttempt.unit

@@ -114,7 +114,7 @@ func linksOf(records []reconcile.Record, profile *reconcile.Profile) map[links.L
 	made, _ := links.Around(records, profile)
 	all := map[links.Link]bool{}
 	for i := range records {
-		made = append(made, links.OnArrival(records[i:i+1], profile).Offers...)
+		made = append(made, new(links.Arrivals).Of(records[i:i+1], profile).Offers...)
 		made = append(made, links.Stored(&records[i], profile)...)
 	}
 	for _, link := range made {
