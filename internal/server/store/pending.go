@@ -27,7 +27,7 @@ const (
 	unitsPerRow = 100
 	// A claim takes about this many units from each lane, in at most rowsPerLane rows.
 	unitsPerLane = 1500
-	rowsPerLane  = 100
+	rowsPerLane  = 400
 	// heavyRows is large so that all the retries of a storm so far are judged in one go.
 	heavyRows = 10_000
 	// staleLinks is the version of no configuration.
@@ -127,7 +127,7 @@ func (tx *Tx) ClaimPending(ctx context.Context, heavy bool) (claim Claim, err er
 		}
 		return nil
 	}, query+returnClaimed, limits...)
-	claim.Backlog = rows >= rowsPerLane || claim.Size() >= unitsPerLane/2
+	claim.Backlog = rows >= rowsPerLane || claim.Size() > unitsPerLane-unitsPerRow
 	return claim, err
 }
 
