@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -68,12 +69,12 @@ func (f *finding) holdBack() {
 	case len(f.perhaps) > 0 && (f.recommended == RecommendReissue || f.recommended == RecommendRetry):
 		f.advice = advice{RecommendVerify, "What may be the same request was sent $perhapsKey. Look at it at $receiver, and send this one only if it is another."}
 	case f.recommended == RecommendReissue && !f.cause.Facts().AnotherRequest && f.ns.paidAfterDecline(f.original):
-		f.advice = advice{RecommendVerify, "The payment that was declined has since been paid another way. " +
+		f.advice = advice{RecommendVerify, "The payment that was declined has since been paid another way, or may be. " +
 			"Look at it at $receiver, and send this one only if it is another."}
 	}
 }
 
-// paidAfterDecline reports whether a send's decline left a payment that has since taken money, or is about to.
+// paidAfterDecline reports whether a send's decline left a payment that has since taken money, or may have.
 func (ns *namespace) paidAfterDecline(s *send) bool {
 	return s.fate == FateFailed && slices.ContainsFunc(s.records, func(r *Record) bool {
 		if r.Status != statusDeclined || r.ResultID == "" {
@@ -81,8 +82,12 @@ func (ns *namespace) paidAfterDecline(s *send) bool {
 		}
 		kind := ns.profile.kindOf(r.ResultID, r.Operation)
 		latest := ns.latestState(kind, r.ResultID, nil)
-		if latest == nil || latest.Status == statusDeclined {
-			return false
+		// An accepted call on it, such as a confirmation, leaves no earlier state standing.
+		calledSince := slices.ContainsFunc(ns.sends, func(call *send) bool {
+			return call.result == r.ResultID && call.source.At().After(cmp.Or(latest, r).At())
+		})
+		if calledSince || latest == nil || latest.Status == statusDeclined {
+			return calledSince
 		}
 		stage := ns.profile.stage(kind, latest.State)
 		return stage == StageSettled || stage == StageUnderway

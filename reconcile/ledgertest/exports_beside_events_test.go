@@ -109,16 +109,20 @@ func TestADeclineDoesNotOutrankTheSuccessOfALaterTry(t *testing.T) {
 
 func TestADeclinedPaymentThatWasPaidSinceIsNotIssuedAgain(t *testing.T) {
 	const pay = `"key":"a","event_id":"1041","operation":"POST /v1/payment_intents","material":"amount=9000&currency=eur`
-	for state, want := range map[string]string{
-		"requires_payment_method": "reissue", "canceled": "reissue", "processing": "verify", "succeeded": "verify",
+	const state = `"type":"state","result_id":"pi_1","state":`
+	const confirm = `"key":"b","operation":"POST /v1/payment_intents/pi_1/confirm","status":200,"result_id":"pi_1"`
+	for since, want := range map[string]string{
+		state + `"requires_payment_method"`: "reissue", state + `"canceled"`: "reissue",
+		state + `"processing"`: "verify", state + `"succeeded"`: "verify",
+		confirm: "verify", confirm + `,"state":"requires_payment_method"`: "reissue",
 	} {
 		report := judged(t, "stripe", "",
 			`0 `+pay+`","status":402,"response":{"error":{"code":"card_declined",`+
 				`"payment_intent":{"id":"pi_1","status":"requires_payment_method"}}}`,
-			`50 "type":"state","result_id":"pi_1","state":"`+state+`"`,
+			`50 `+since,
 			`100 `+pay+`&payment_method=pm_2","outcome":"conflict"`)
 		if got := verdicts(report); got != "conflict original_failed "+want {
-			t.Errorf("%s: got %q", state, got)
+			t.Errorf("%s: got %q", since, got)
 		}
 	}
 }
