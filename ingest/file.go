@@ -95,6 +95,9 @@ func openFile(m Mapping, o Options, meter *formats.Meter, open opener) (*File, e
 	if mapper.converts {
 		receiver := cmp.Or(b.Binding.Receiver, fold(m.Defaults.Receiver))
 		setting := convert.Setting{Config: o.Config, Receiver: receiver, Meter: meter}
+		if !o.KeepSecrets {
+			setting.RedactionKey = o.RedactionKey
+		}
 		converter, err := convert.New(mapper.feed, m.JQ, setting)
 		if err != nil {
 			return nil, err

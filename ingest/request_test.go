@@ -258,6 +258,36 @@ func TestNoSecretGetsPastReading(t *testing.T) {
 	}
 }
 
+func TestALoggedGETKeepsNothingOfItsTokensButWhichAreEqual(t *testing.T) {
+	t.Parallel()
+	for format, line := range map[string]string{
+		"nginx": `{"msec":"1764583200","request":"GET %s HTTP/1.1","status":"200","host":"shop"}`,
+		"envoy": `{"start_time":"2025-12-01T10:00:00Z","method":"GET","path":"%s","response_code":200,"authority":"shop"}`,
+	} {
+		read := func(target, key string) reconcile.Record {
+			o := options
+			o.RedactionKey = []byte(key)
+			batch, err := ingest.Mapping{Format: format}.ReadRequest(strings.NewReader(fmt.Sprintf(line, target)), asLines, "", o)
+			if err != nil || len(batch.Records) != 1 {
+				t.Fatalf("%s gives %+v, %v", format, batch, err)
+			}
+			return batch.Records[0]
+		}
+		const link = "/users/41/confirm/hunter2hunter2?pin=1234"
+		r, elsewhere := read(link, "a"), read(link, "b")
+		if route := new(reconcile.Profile).Route(r.Operation); route != "GET /users/{id}/confirm/{id}" ||
+			!strings.Contains(r.Operation, "/41/") || strings.Contains(string(ingest.AppendJSON(nil, &r)), "hunter2") {
+			t.Errorf("%s keeps %+v, of the route %s", format, r, route)
+		}
+		if read(link, "a").Digest != r.Digest || read(strings.Replace(link, "2?", "3?", 1), "a").Operation == r.Operation {
+			t.Errorf("%s does not tell equal links from others", format)
+		}
+		if elsewhere.Operation == r.Operation || elsewhere.MaterialHash == r.MaterialHash {
+			t.Errorf("%s hashes alike under another key", format)
+		}
+	}
+}
+
 func TestAnObjectIsJSONWhateverTheContentTypeSays(t *testing.T) {
 	t.Parallel()
 	if r := readOne(t, with(`"material":{"a":1},"content_type":"application/x-www-form-urlencoded"`)); r.ContentType != "" {

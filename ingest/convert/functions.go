@@ -1,8 +1,10 @@
 package convert
 
 import (
+	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -26,7 +28,7 @@ var functions = []gojq.CompilerOption{
 	gojq.WithFunction("major_units_by", 3, 3, majorUnits),
 	gojq.WithFunction("minor_units_by", 3, 3, minorUnits),
 	gojq.WithFunction("get_may_send", 2, 2, getMaySend),
-	gojq.WithFunction("sha256_hex", 0, 0, sha256Hex),
+	gojq.WithFunction("salted_hash", 1, 1, saltedHash),
 	gojq.WithFunction("before", 1, 1, cutting(func(before, _ string, _ bool) any { return before })),
 	gojq.WithFunction("after", 1, 1, cutting(afterOrNull)),
 	gojq.WithFunction("after_last", 1, 1, afterLast),
@@ -145,12 +147,19 @@ func getMaySend(value any, arguments []any) any {
 	return len(path) <= longestPath && reconcile.GetMaySend(said, path, status)
 }
 
-func sha256Hex(value any, _ []any) any {
+func saltedHash(value any, arguments []any) any {
 	text, isText := value.(string)
+	salt, _ := arguments[0].(string)
 	if !isText {
 		return errNotText
 	}
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(text)))
+	return keyedHash([]byte(salt), text)
+}
+
+func keyedHash(key []byte, text string) string {
+	mac := hmac.New(sha256.New, key)
+	mac.Write([]byte(text))
+	return hex.EncodeToString(mac.Sum(nil))
 }
 
 // countingOf takes a currency, the receiver that counts in it and $decimals.
@@ -196,12 +205,14 @@ type Setting struct {
 	Receiver string
 	// Meter is set for a request or an upload, whose items together may take only so much work.
 	Meter *formats.Meter
+	// RedactionKey keeps a short secret from being guessed by its hash. No program is shown it.
+	RedactionKey []byte
 }
 
-var variableNames = gojq.WithVariables([]string{"$receiver", "$hosts", "$key_headers", "$decimals", "$gets"})
+var variableNames = gojq.WithVariables([]string{"$receiver", "$hosts", "$key_headers", "$decimals", "$gets", "$salt"})
 
 // variables has the source's receiver, the receiver at each known host, each receiver's header,
-// the currencies that each counts in its own way, and the routes that are said to read or to write.
+// the currencies that each counts in its own way, the routes that are said to read or to write, and a salt.
 func (s Setting) variables() []any {
 	var receiver any
 	if s.Receiver != "" {
@@ -234,7 +245,7 @@ func (s Setting) variables() []any {
 		// A provider's program knows the source's receiver only by the name of its profile.
 		decimals[s.Config.Profile(s.Receiver).Name] = decimals[s.Receiver]
 	}
-	return []any{receiver, hosts, headers, decimals, s.gets()}
+	return []any{receiver, hosts, headers, decimals, s.gets(), keyedHash(s.RedactionKey, "the salt of a GET")}
 }
 
 // gets has those that write first: where the receiver is not known yet, a line is kept for the engine to judge.

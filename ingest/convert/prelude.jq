@@ -27,8 +27,13 @@ def is_read: . == "GET" or . == "HEAD" or . == "OPTIONS" or . == "TRACE" or . ==
 def only_reads(target; status):
   is_read and (. != "GET" or (target | if type == "string" then before("?") end | get_may_send(status; $gets) | not));
 
-# query_hash takes a target. A GET's query is its content, and may hold secrets of any name.
-def query_hash($method): if $method == "GET" and type == "string" then after("?") | if . then sha256_hex end else null end;
+# A GET's target is its content, and may hold secrets of any name. query_hash takes the target, and without_tokens
+# its path, in which a link's token cannot be told from a long id.
+def query_hash($method): if $method == "GET" and type == "string" then after("?") | if . then salted_hash($salt) end else null end;
+def without_tokens($method):
+  if $method == "GET" then split("/")
+    | map(if length >= 12 and test("[0-9]") or length >= 24 and test("[A-Z]") then "id0" + salted_hash($salt)[:16] end)
+    | join("/") end;
 
 # short refuses a text that is too long for a number or a name, before anything slow is done with it.
 def short: if type == "string" and utf8bytelength > 1024 then error("a value in it is far too long") end;

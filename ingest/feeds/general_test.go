@@ -44,7 +44,7 @@ func TestGeneralFeeds(t *testing.T) {
 			},
 			"a GET that sends": {
 				Body: `{"request":"GET /sms/send?to=1 HTTP/1.1","status":"200","host":"sms"}`,
-				Want: `row: material_hash=cf6fad30031273a2d958bb0503a57509674e19061da31dd56d187484bfd8054e operation=GET /sms/send receiver=sms status=200`,
+				Want: `row: material_hash=e51119fdf3a62cd82cbdbdafaadff497943a4c94fa22c96ad5b16cceaa8a24e4 operation=GET /sms/send receiver=sms status=200`,
 			},
 			"a script that is only called so": {
 				Body: `{"request":"GET /js/send.js?v=1 HTTP/1.1","status":"200","host":"sms"}`,

@@ -7,7 +7,7 @@
   elif has("response_code") | not then error("it has no response_code")
   else to_host(.authority | logged; key_header as $key | $line | {
     time: .start_time,
-    operation: (.path | logged | if . then $method + " " + before("?") end),
+    operation: (.path | logged | if . then $method + " " + (before("?") | without_tokens($method)) end),
     material_hash: (.path | query_hash($method)),
     key: (.[$key | split("-") | join("_")] // .[$key] | logged | bare_key),
     status: (.response_code | logged),

@@ -10,12 +10,13 @@ def body:
 def answer: (if .encoding == "base64" then .text | from_base64 else .text end) | strings | select(test("^\\s*[{\\[<]"));
 
 (.request // error("it is not an entry of a HAR file")) as $request | .response as $response | . as $entry
+| ($request.method | ascii_upcase) as $method
 | ($request.url | after("://") // "" | before("?") | before("#")) as $address
-| if $request.method | ascii_upcase | only_reads("/" + ($address | after("/")); $response.status) then skip("a read")
+| if $method | only_reads("/" + ($address | after("/")); $response.status) then skip("a read")
   elif ._resourceType == "ping" then skip("a beacon")
   else to_host($address | before("/") | after_last("@"); key_header as $key | {
-    time: $entry.startedDateTime, operation: "\($request.method | ascii_upcase) /\($address | after("/") // "")",
-    material_hash: ($request.url | before("#") | query_hash($request.method | ascii_upcase)),
+    time: $entry.startedDateTime, operation: "\($method) /\($address | after("/") // "" | without_tokens($method))",
+    material_hash: ($request.url | before("#") | query_hash($method)),
     key: ($request | header($key) | bare_key),
     material: ($request.postData | body), content_type: ($request.postData.mimeType | logged),
     # Recorders write 0 or -1 where no answer came.

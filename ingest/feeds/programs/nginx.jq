@@ -14,7 +14,8 @@ def milliseconds: short | tonumber * 1000 | round;
     ("http_" + (key_header | split("-") | join("_"))) as $key | $line | {
       # nginx writes its line when the request ends.
       time: (if .msec then (.msec | milliseconds) - (.request_time | logged // 0 | milliseconds) else .time_iso8601 // .time_local end),
-      operation: ($target | if . then $method + " " + before("?") end), material_hash: ($target | query_hash($method)),
+      operation: ($target | if . then $method + " " + (before("?") | without_tokens($method)) end),
+      material_hash: ($target | query_hash($method)),
       key: (.[$key] | logged | bare_key),
       # 444 and the numbers below 100 mean that no answer was sent.
       status: (.status | short | (tonumber? // error("its status is not a number"))

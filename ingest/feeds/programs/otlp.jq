@@ -19,7 +19,7 @@ if (.attributes | type) != "object" then error("it is not an OTLP export of trac
     | if $method | only_reads($path; $status) then skip("a read") else to_host($a["server.address"] // $url.host // $a["net.peer.name"] // $a["net.host.name"] // $a["http.host"]
         // (if $side == "receiver" then $service else null end); {
         time: $span.startTimeUnixNano, side: $side, id: $span.spanId, trace_id: $span.traceId,
-        operation: (if $path then $method + " " + $path else null end),
+        operation: (if $path then $method + " " + ($path | without_tokens($method)) else null end),
         key: ("http.request.header." + key_header | $a[.] // $a[split("-") | join("_")] | header | bare_key),
         $status,
         material_hash: ($a["url.full"] // $a["http.url"] // $a["http.target"] // ($a["url.query"] | if . then "?" + . end)
