@@ -51,14 +51,19 @@ func (h *Harm) Add(before, after ingest.Batch, refusal error) {
 	}
 }
 
-// reason says what happened to a request whose i-th record is harmed.
+// reason says what happened to a request whose i-th record is harmed. It quotes no error, since a mapping
+// can put any value of the request into one.
 func reason(before, after ingest.Batch, refusal error, i int) string {
 	if refusal != nil {
-		return "Refused whole: " + refusal.Error()
+		return "Refused whole."
 	}
 	for _, rejection := range after.Rejected {
-		if !slices.ContainsFunc(before.Rejected, func(r ingest.Rejection) bool { return r.Index == rejection.Index }) {
-			return "Rejected: " + rejection.Message
+		switch {
+		case slices.ContainsFunc(before.Rejected, func(r ingest.Rejection) bool { return r.Index == rejection.Index }):
+		case slices.Contains(fieldNames, rejection.Field):
+			return `Rejected: "` + rejection.Field + `" is missing or cannot be read.`
+		default:
+			return "Rejected. To see why, put one of the source's items in the sample."
 		}
 	}
 	if len(after.Records) != len(before.Records) || len(after.Rejected) != len(before.Rejected) {

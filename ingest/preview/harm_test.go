@@ -30,7 +30,8 @@ func TestHarmIsWhatAMappingLosesOrChangesOfWhatIsReadNow(t *testing.T) {
 		"all are mended":    {ingest.Mapping{JQ: ".time //= .at"}, "{2 0 []}"},
 		"a field is gained": {ingest.Mapping{Columns: ingest.Columns{"time": "time", "event_id": "order"}}, "{2 0 []}"},
 		"one mends, two break": {
-			ingest.Mapping{Columns: ingest.Columns{"time": "at"}}, `{2 2 [Rejected: "time" is required.]}`,
+			ingest.Mapping{Columns: ingest.Columns{"time": "at"}},
+			`{2 2 [Rejected: "time" is missing or cannot be read.]}`,
 		},
 		"another key": {
 			ingest.Mapping{Columns: ingest.Columns{"time": "time", "key": "job"}}, "{2 2 [Read otherwise: key.]}",

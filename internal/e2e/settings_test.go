@@ -96,7 +96,7 @@ func TestASourcesPageHidesNothing(t *testing.T) {
 	b.Follow("Try another mapping on it")
 	b.Fill("Where the fields are", "time=at")
 	awaitText(t, b, "Of 2 records that the present settings read, 2 would be lost or changed")
-	b.Shows(`Rejected: "time" is required.`, "This gives 1 record")
+	b.Shows(`Rejected: "time" is missing or cannot be read.`, "This gives 1 record")
 	Equal(t, "saving without the tick", b.Follow("Save"), 422)
 	inspect(b, "reading-harm")
 	b.Fill("Where the fields are", " ")

@@ -19,3 +19,29 @@ func TestWhatASamplesPreviewShowsIsSavedEvenIfNothingWasTyped(t *testing.T) {
 	s.Expect(303, s.Form(admin.Cookie, "/settings/sources/100/reading", url.Values{"sample": {row}}))
 	Eventually(t, "the row is taken", func() bool { return s.Ingest([]byte(row)).Status == 200 })
 }
+
+func TestTryingAMappingShowsNoValueOfARememberedRequest(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	admin := s.Visitor("admin")
+	try := func(jq string) string {
+		return string(s.Expect(200, s.Form(admin.Cookie, "/settings/sources/100/reading/preview", url.Values{"jq": {jq}})).Body)
+	}
+	private := Text("a", "shipped", time.Hour, Sent("m1"), Object{"material": Object{"password": "hunter22"}})
+	s.Post(private)
+	for _, jq := range []string{
+		`error(.material.password + .subject)`, `{type: "unreadable", field: .subject, reason: .material.password}`,
+	} {
+		shown := try(jq)
+		Equal(t, jq+" is tried", strings.Contains(shown, "1 would be lost"), true)
+		Equal(t, jq+" shows a value", strings.Contains(shown, "hunter22") || strings.Contains(shown, "customer-of-a"), false)
+	}
+
+	const untried = "this server remembers none of it"
+	s.Twin().Erase("customer-of-a")
+	Equal(t, "forgotten, after another server's erasure", strings.Contains(try("empty"), untried), true)
+	s.Post(private)
+	Equal(t, "not tried, when it arrives again", strings.Contains(try("empty"), untried), true)
+	s.Post(Text("b", "shipped", time.Hour, Sent("m2")))
+	Equal(t, "another customer's is", strings.Contains(try("empty"), "Of 1 record "), true)
+}

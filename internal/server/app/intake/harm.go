@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -29,22 +30,38 @@ func (s *Service) HarmOf(
 	if err != nil {
 		return harm, err
 	}
-	compare := func(r request, present, next ingest.Mapping) {
-		options.Header = r.header
-		mediaType, encoding := r.header.Get("Content-Type"), r.header.Get("Content-Encoding")
-		if before, err := present.ReadRequest(bytes.NewReader(r.body), mediaType, encoding, options); err == nil {
-			after, refusal := next.ReadRequest(bytes.NewReader(r.body), mediaType, encoding, options)
+	// The cached settings would miss an erasure of the last second.
+	current, err := s.core.ReadConfiguration(ctx, s.store.Queries)
+	if err != nil {
+		return harm, err
+	}
+	s.recent.forgetIfErased(current.Erasures)
+	began, typed := time.Now(), pasted(sample)
+	if before, err := typed.read(inUTF8(source.Mapping), options); err == nil {
+		after, refusal := typed.read(inUTF8(next), options)
+		harm.Add(before, after, refusal)
+	}
+	for i, r := range s.recent.of(source.ID) {
+		if i > 0 && time.Since(began) >= harmBudget {
+			break
+		}
+		before, unreadable := r.read(source.Mapping, options)
+		// A customer's records may go on arriving after their erasure.
+		erased, _, err := s.eraser.WithoutErased(ctx, current, slices.Clone(before.Records))
+		if err != nil {
+			return harm, err
+		}
+		if unreadable == nil && erased == 0 {
+			after, refusal := r.read(next, options)
 			harm.Add(before, after, refusal)
 		}
 	}
-	began := time.Now()
-	compare(pasted(sample), inUTF8(source.Mapping), inUTF8(next))
-	for i, r := range s.recent.of(source.ID) {
-		if i == 0 || time.Since(began) < harmBudget {
-			compare(r, source.Mapping, next)
-		}
-	}
 	return harm, nil
+}
+
+func (r request) read(by ingest.Mapping, options ingest.Options) (ingest.Batch, error) {
+	options.Header = r.header
+	return by.ReadRequest(bytes.NewReader(r.body), r.header.Get("Content-Type"), r.header.Get("Content-Encoding"), options)
 }
 
 // inUTF8 is for what was pasted or kept, which is text already.

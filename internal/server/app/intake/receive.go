@@ -129,6 +129,7 @@ func (s *Service) Add(ctx context.Context, arrivals store.Arrivals) (duplicate [
 	}
 	var stragglers []store.Straggler
 	for given := arrivals.Records; ; {
+		s.recent.forgetIfErased(current.Erasures)
 		// Erasing seals a record with its digest, which a further try may have to change.
 		if current.Erasures > 0 {
 			arrivals.Records = slices.Clone(given)

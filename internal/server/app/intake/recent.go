@@ -28,6 +28,8 @@ type request struct {
 type recent struct {
 	mutex    sync.Mutex
 	bySource map[int32]*remembered
+	// erasures is the store's count of them, as it was when all was last forgotten.
+	erasures int
 }
 
 type remembered struct {
@@ -71,6 +73,17 @@ func (r *recent) forget(source int32, upTo time.Time) {
 		if known.dropOldest(); len(known.requests) == 0 {
 			delete(r.bySource, source)
 		}
+	}
+}
+
+// forgetIfErased drops every request once there has been a further erasure, on any server. A body cannot be
+// searched for a customer as a record can.
+func (r *recent) forgetIfErased(erasures int) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if erasures > r.erasures {
+		r.erasures = erasures
+		clear(r.bySource)
 	}
 }
 
