@@ -158,6 +158,8 @@ type Receipt struct {
 	ID, State string
 	// Refusal is the provider's code, where it has looked at the request and will never carry it out.
 	Refusal string
+	// Why is that code in an operator's words, to follow "refused it: ".
+	Why string
 	// NotTaken is set where this try was turned away unread.
 	NotTaken bool
 	// Failure is nil if the provider made the refund or refused it.

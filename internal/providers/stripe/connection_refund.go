@@ -30,6 +30,18 @@ func (account) Draft(payment string, amount int64, key string) provider.Call {
 	}
 }
 
+var refusalsInWords = map[string]string{
+	"balance_insufficient":    "the account's balance is too low",
+	"charge_already_refunded": "the payment has already been refunded",
+	"charge_disputed":         "the payment is disputed with the bank",
+	"refund_disputed_payment": "the payment is disputed with the bank",
+	"charge_not_refundable":   "this payment cannot be refunded",
+	"amount_too_large":        "the sum is more than is left of the payment",
+	"resource_missing":        "it does not know the payment",
+	"rate_limit":              "it was getting too many requests",
+	"lock_timeout":            "it was busy with the payment",
+}
+
 func (a account) Refund(ctx context.Context, call provider.Call) provider.Receipt {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, a.URL+"/v1/refunds", strings.NewReader(call.Body))
 	if err != nil {
@@ -51,6 +63,7 @@ func (a account) Refund(ctx context.Context, call provider.Call) provider.Receip
 		receipt.NotTaken, receipt.Failure = true, a.refusal(reply.Status, "refund_key", "Write", mayCharges)
 	case reply.Status != http.StatusConflict && (refusal.Type == "invalid_request_error" || refusal.Type == "card_error"):
 		receipt.Refusal = cmp.Or(plainCode.FindString(refusal.Code), refusal.Type)
+		receipt.Why = cmp.Or(refusalsInWords[receipt.Refusal], "the logs in its dashboard say why")
 	default:
 		receipt.Failure = a.Unexpected(reply.Status)
 	}

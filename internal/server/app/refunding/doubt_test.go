@@ -53,7 +53,7 @@ func TestARefusalSaysNothingOfAnEarlierTry(t *testing.T) {
 	s.After(time.Minute)
 	s.Spoil(nil)
 	s.After(time.Minute)
-	s.says(s.want("open", 2*price, 2), "Stripe refused it: rate_limit")
+	s.says(s.want("open", 2*price, 2), "Stripe refused it: it was getting too many requests.")
 	s.keepTheOther()
 	s.After(time.Hour)
 	complete()

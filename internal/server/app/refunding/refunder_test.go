@@ -240,7 +240,7 @@ func TestOnlyAProvenFailureChangesTheKey(t *testing.T) {
 	answerWith(stripeError(403, ""))
 	Equal(t, "what the key lacks", strings.Contains(s.Connection().RefundFailure, "Write for: Charges and Refunds"), true)
 	answerWith(stripeError(400, "balance_insufficient"))
-	s.says(s.want("open", 2*price-2000, 2), "Stripe refused it: balance_insufficient")
+	s.says(s.want("open", 2*price-2000, 2), "Stripe refused it: the account's balance is too low.")
 
 	s.decide()
 	s.Account.StartRefundsAs("pending")

@@ -66,7 +66,7 @@ func (s *step) send(ctx context.Context) error {
 			return err
 		}
 	}
-	refusal := s.line.Connector().Title + " refused it: " + receipt.Refusal + "."
+	refusal := s.line.Connector().Title + " refused it: " + receipt.Why + "."
 	switch r.Answer = receipt.Status; {
 	case receipt.ID != "":
 		r.Status, r.ID, r.Failure = cases.RefundMade, receipt.ID, ""
