@@ -207,7 +207,7 @@ func instructionProgress(v page.Visit, d *cases.Decision) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = statusDot(v.Delivery(d.Instruction)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = statusDot(v.Delivery(d)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -41,3 +41,27 @@ func TestTheHeadlineTheReplyAndTheAnswerTellOneStoryInTheReadersZone(t *testing.
 	b.Lacks("no repeat")
 	inspect(b, "answer-without-a-case")
 }
+
+func TestRowsAndPagesTellOfWhatHappenedBeyondTheirCase(t *testing.T) {
+	t.Parallel()
+	s, at := serve(t), time.Now().Add(-time.Hour)
+	b, first := s.firstAdmin(), s.Open(Conflict("a")...)
+	second := s.Open(Text("a", "packed", time.Hour, Under("b"), Sent("b")),
+		With(RefusedDelay("a", 10*time.Minute), Under("b")))
+	s.Post(Obeyed("a", s.Decided(s.Show(first.ID), "reissue")))
+	s.Post(append(DoubleCharge("cus_cy", "o-1041", 5000, "usd", at), With(Charge("cy", "o-1041", "c", 0, "", at), Object{
+		"receiver": "adyen", "operation": "POST /v71/payments", "result_id": "PSP1", "state": "Authorised",
+		"material": Object{"amount": Object{"value": 5000, "currency": "USD"}},
+	}))...)
+	s.Settle()
+
+	b.Visit("/queue")
+	b.Shows("twice at stripe; 1 other payment of $50.00 at adyen went through", "had a message go through once")
+	inspect(b, "queue-beyond")
+	b.Visit("/cases/" + second.ID)
+	b.Shows("went through once. There is no need to try again.")
+	inspect(b, "case-beyond")
+	lookUp(b, "cus_cy")
+	b.Shows("At adyen, 1 other payment of $50.00 for the same order went through.")
+	inspect(b, "answer-beyond")
+}

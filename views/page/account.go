@@ -10,10 +10,10 @@ func lead(c *cases.Case, email string) string {
 	return account.Of(c).Headline(Customer(c.Subject, email))
 }
 
-// Lead is the headline that the case has in the queue, with what its order came to at other receivers.
+// Lead is the headline that the case has in the queue.
 func (v Visit) Lead() string { return v.account().Headline(Customer(v.Detail.Subject, v.Email())) }
 
 // Reply is a few words to send to a case's customer.
 func Reply(v Visit) account.Reply { return v.account().Reply() }
 
-func (v Visit) account() *account.Account { return account.OfOrder(v.Detail) }
+func (v Visit) account() *account.Account { return account.Of(&v.Detail.Case) }

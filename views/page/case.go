@@ -129,10 +129,14 @@ type Record struct {
 	JSON   string
 }
 
-// Delivery says how far an instruction has got.
-func (v Visit) Delivery(instruction *cases.Instruction) Label {
-	caller := v.CallerName()
+// Delivery says how far a decision's instruction has got.
+func (v Visit) Delivery(d *cases.Decision) Label {
+	caller, instruction := v.CallerName(), d.Instruction
 	switch status := instruction.Status; {
+	case status == cases.Obeyed && !v.Detail.ShowsOutcome(d):
+		return Label{Text: "The records no longer show that " + caller + " did it", Tone: Warning}
+	case status == cases.Obeyed && v.Detail.Expired:
+		return Label{Text: "Records that have since been removed showed what " + caller + " did", Tone: Good}
 	case status == cases.Obeyed:
 		return Label{Text: "The records show what " + caller + " did", Tone: Good}
 	case instruction.HandedOverBy != "":

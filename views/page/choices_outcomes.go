@@ -18,15 +18,17 @@ const (
 )
 
 func (v Visit) holding() holding {
-	received := v.Received()
+	received, around := v.Received(), v.Detail.Around
 	inDoubt := func(send reconcile.Send) bool {
 		return send.Fate == reconcile.FateUnknown || send.Idle || send.Unrecognised
 	}
 	stands := func(send reconcile.Send) bool { return send.Fate == reconcile.FateSucceeded }
+	surelyStands := func(send reconcile.Send) bool { return stands(send) && !inDoubt(send) }
 	switch {
-	case len(v.Detail.Live()) > 0:
+	case len(v.Detail.Live()) > 0 || slices.ContainsFunc(around.Resent, surelyStands):
 		return hasThisOne
-	case slices.ContainsFunc(received, inDoubt) || slices.ContainsFunc(v.Detail.Perhaps, stands):
+	case slices.ContainsFunc(received, inDoubt), around.Uncounted,
+		slices.ContainsFunc(slices.Concat(v.Detail.Perhaps, around.PerhapsResent), stands):
 		return mayHaveOne
 	case slices.ContainsFunc(received, stands):
 		return hasTheFirst

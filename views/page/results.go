@@ -91,7 +91,9 @@ func (v Visit) LastWord(side reconcile.Side) *Entry {
 func (v Visit) Received() []reconcile.Send {
 	const most = 3
 	var received []reconcile.Send
-	for _, send := range slices.Concat([]reconcile.Send{v.Detail.Original}, v.Detail.Sends, v.Detail.Perhaps, v.Detail.Reissued) {
+	d := v.Detail
+	elsewhere := slices.Concat(d.Around.Resent, d.Around.PerhapsResent)
+	for _, send := range slices.Concat([]reconcile.Send{d.Original}, d.Sends, d.Perhaps, d.Reissued, elsewhere) {
 		theirs := send.Request.Subject == "" || v.Detail.Subject == "" || send.Request.Subject == v.Detail.Subject
 		known := slices.ContainsFunc(received, func(other reconcile.Send) bool { return other.Record == send.Record })
 		if theirs && !known && send.Fate != reconcile.FateFailed && len(received) < most {

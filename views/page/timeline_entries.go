@@ -185,7 +185,7 @@ func eventEntry(event cases.Event) *Entry {
 	case cases.EventReopened:
 		return happening(event.At, Warning, event.Person+" reopened the case", event.Text)
 	default:
-		text := event.Text
+		text := event.InWords()
 		if event.Person != "" {
 			text = strings.TrimSuffix(text, ".") + " (by " + event.Person + ")"
 		}

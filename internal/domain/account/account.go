@@ -34,7 +34,13 @@ type Account struct {
 func Of(c *cases.Case) *Account {
 	a := &Account{c: c, similar: c.Kin}
 	a.thing, a.asked, a.since = thingOf(c.Object, c.Operation, c.Direction), c.Money, c.First
-	own := distinct(a.ownSends())
+	own, perhaps := distinct(a.ownSends()), slices.Concat(c.Perhaps, c.Around.PerhapsResent)
+	// Beside a result of its own, another would be a repeat that this case neither plans for nor counts as owed.
+	if slices.ContainsFunc(own, func(s reconcile.Send) bool { return outcomeOf(s, a.thing) <= underway }) {
+		perhaps = append(perhaps, c.Around.Resent...)
+	} else {
+		own = distinct(slices.Concat(own, c.Around.Resent))
+	}
 	for _, send := range own {
 		if c.Kind == reconcile.KindPossibleDuplicate && strangers(send.Request.Subject, c.Subject) {
 			a.strangers += countIf(outcomeOf(send, a.thing) == went)
@@ -42,7 +48,7 @@ func Of(c *cases.Case) *Account {
 			a.add(send)
 		}
 	}
-	for _, send := range c.Perhaps {
+	for _, send := range distinct(perhaps) {
 		if !slices.ContainsFunc(own, func(known reconcile.Send) bool { return sameResult(known, send) }) {
 			a.addPerhaps(send)
 		}
@@ -50,6 +56,10 @@ func Of(c *cases.Case) *Account {
 	if !a.ownsOriginal() {
 		a.addTurnedDown()
 	}
+	if c.Around.Uncounted && a.count[unknown] == 0 {
+		a.count[unknown]++
+	}
+	a.addElsewhere()
 	return a
 }
 

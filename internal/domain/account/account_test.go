@@ -257,6 +257,31 @@ func TestTheEnginesWordsFollowTheRequest(t *testing.T) {
 	want(t, "a race of three", c.Headline, "A request went through 3 times because tries arrived at the same moment.")
 }
 
+func TestTwoSidesWordsOnAKeylessSendAreNotCountedTwice(t *testing.T) {
+	const ok = `,"status":200,"result_id":"ok"`
+	l := newLedger(t, text(60, "", ok), text(60, "", ok+`,"side":"receiver","request_id":"r1"`))
+	want(t, "both sides", account.Tell(l.reading.Sends()), "1 message went through. 1 more may or may not have gone through.")
+	l = newLedger(t, text(60, "", ok), text(59, "", ok))
+	want(t, "one side", account.Tell(l.reading.Sends()), "2 messages went through.")
+}
+
+func TestANewEventsOwnCaseIsNotOnceBesideWhatItReplaced(t *testing.T) {
+	parent := newLedger(t, text(60, "a", ""), text(60, "a", made("m1")+`,"side":"receiver"`)).onlyCase()
+	c := newLedger(t, text(30, "new", ""), text(30, "new", made("m2")+`,"side":"receiver"`)).onlyCase()
+	want(t, "by itself", account.Of(c).Headline("ann"), "ann had a message go through once")
+	cases.WeighOtherOrders(c, cases.Circumstances{Parent: parent})
+	want(t, "beside its parent", account.Of(c).Answer(),
+		"The message for o1 went through. 1 similar message was made too. The case is open.")
+}
+
+func TestOnePaymentAtEachOfTwoProvidersIsNotOnce(t *testing.T) {
+	c := newLedger(t, atStripe(60, "payment_intents", "a", 5000, ""), first+`,"side":"receiver"`).onlyCase()
+	c.Around.Elsewhere = newLedger(t, `30 "receiver":"adyen","operation":"POST /v71/payments","key":"p","event_id":"o1"`+
+		made("P1")+euros("50.00")).reading.Sends()
+	want(t, "reply", account.Of(c).Reply().String(), "Your payment of €50.00 on May 4 (UTC) went through. "+
+		"With a different provider, 1 other payment of €50.00 for the same order went through."+looking)
+}
+
 func TestSearchClaimsNothingWhileSomethingMayBeMissing(t *testing.T) {
 	found := newLedger(t, first).search("ann")
 	found.Doubt(analysis.Unjudged)

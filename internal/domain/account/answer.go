@@ -16,14 +16,15 @@ func (a *Account) Answer() string {
 	} else if number := cases.OrderNumber(a.c); number != "" {
 		which = " for order " + clip(number, 60)
 	}
-	sentences := a.story(voice{the: "The", which: which, whichOfSeveral: which})
+	v := voice{the: "The", which: which + a.At(), whichOfSeveral: which + a.At(), namesReceivers: true}
+	sentences := a.story(v)
 	if a.c.Test {
 		sentences = append(sentences, "That was in test mode.")
 	}
 	if a.mayBeMeant() && !a.c.State.Closed() {
 		sentences = append(sentences, "That may have been meant.")
 	}
-	return join(append(sentences, a.debt(), a.progress()))
+	return join(slices.Concat(sentences, []string{a.debt(), a.progress()}, a.storyElsewhere(v)))
 }
 
 // owed is what is still to go back to the customer, as the totals count it.

@@ -3,24 +3,21 @@ package account
 import (
 	"slices"
 
-	"github.com/samekey/samekey/internal/domain/cases"
 	"github.com/samekey/samekey/reconcile"
 )
 
-// OfOrder gives the account of a case together with the money that its order moved at other receivers.
-func OfOrder(d *cases.Detail) *Account {
-	a := Of(&d.Case)
-	sends := slices.DeleteFunc(mayCount(d.Elsewhere), func(s reconcile.Send) bool {
+// addElsewhere adds the money that the case's order moved at other receivers.
+func (a *Account) addElsewhere() {
+	sends := slices.DeleteFunc(mayCount(a.c.Around.Elsewhere), func(s reconcile.Send) bool {
 		return thingOfSend(s) != a.thing && (a.thing != payment || !mayBePayment(s))
 	})
-	if len(sends) == 0 || !a.thing.movesMoney() || d.Test {
-		return a
+	if len(sends) == 0 || !a.thing.movesMoney() || a.c.Test {
+		return
 	}
 	a.elsewhere, a.otherReceivers = &tally{thing: a.thing}, Receivers(sends)
 	for _, s := range sends {
 		a.elsewhere.add(s)
 	}
-	return a
 }
 
 // At is " at stripe" where the case's own counts and sums are not those of the whole order, or else is empty.
@@ -45,10 +42,14 @@ func (a *Account) headlineElsewhere() string {
 	return "; " + a.elsewhere.besides(" at "+List(a.otherReceivers))
 }
 
-func (a *Account) storyElsewhere() []string {
+func (a *Account) storyElsewhere(v voice) []string {
 	if a.elsewhere == nil {
 		return nil
 	}
-	opening := "With a different provider, " + a.elsewhere.besides(" for the same order") + "."
+	where := "With a different provider"
+	if v.namesReceivers {
+		where = "At " + List(a.otherReceivers)
+	}
+	opening := where + ", " + a.elsewhere.besides(" for the same order") + "."
 	return slices.Concat([]string{opening}, a.elsewhere.others(failed), a.elsewhere.wentBack())
 }

@@ -43,7 +43,7 @@ func (a *Account) Reply() Reply {
 	if a.thing == message {
 		v.the, v.which = "Our", " to you"+v.which
 	}
-	day, sentences := a.since, slices.Concat(a.story(v), a.storyElsewhere(), []string{a.apology(), a.promise()})
+	day, sentences := a.since, slices.Concat(a.story(v), a.storyElsewhere(v), []string{a.apology(), a.promise()})
 	if c.ClosedBy() == cases.Handled && a.made() < 2 {
 		// It was put right outside the records, so what they show may no longer be so.
 		sentences = []string{"There was a problem with " + strings.ToLower(v.the) + " " + a.named() + v.which +

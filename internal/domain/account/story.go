@@ -12,6 +12,8 @@ type voice struct {
 	the, which, whichOfSeveral string
 	// blame follows a repeat that was surely not meant.
 	blame string
+	// namesReceivers is for an operator. A customer does not know them.
+	namesReceivers bool
 }
 
 // story tells what took effect, what did not or may have, and what has gone back.

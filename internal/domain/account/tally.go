@@ -164,7 +164,40 @@ func distinct(sends []reconcile.Send) (kept []reconcile.Send) {
 		}
 	}
 	slices.SortStableFunc(kept, func(a, b reconcile.Send) int { return a.First.Compare(b.First) })
+	doubtSecondSights(kept)
 	return kept
+}
+
+// doubtSecondSights is for successes without a key, where the caller tells of one and only the receiver of
+// another. Unless both have an id, nothing shows that they are two, so just one of each pair surely counts.
+func doubtSecondSights(sends []reconcile.Send) {
+	var ofCaller, ofReceiver []*reconcile.Send
+	for i := range sends {
+		switch s := &sends[i]; {
+		case s.Request.Key != "" || s.Fate != reconcile.FateSucceeded:
+		case s.CallerOutcome == "":
+			ofReceiver = append(ofReceiver, s)
+		default:
+			ofCaller = append(ofCaller, s)
+		}
+	}
+	for _, told := range ofCaller {
+		i := slices.IndexFunc(ofReceiver, func(seen *reconcile.Send) bool { return mayBeOne(told, seen) })
+		if i < 0 {
+			continue
+		}
+		nameless := told
+		if told.ResultID != "" {
+			nameless = ofReceiver[i]
+		}
+		nameless.Fate, ofReceiver = reconcile.FateUnknown, slices.Delete(ofReceiver, i, i+1)
+	}
+}
+
+func mayBeOne(a, b *reconcile.Send) bool {
+	otherEvent := a.Request.EventID != "" && b.Request.EventID != "" && a.Request.EventID != b.Request.EventID
+	return (a.ResultID == "" || b.ResultID == "") && a.Receiver == b.Receiver && a.Account == b.Account &&
+		!otherEvent && !strangers(a.Request.Subject, b.Request.Subject)
 }
 
 func nameOf(s reconcile.Send) [3]string {

@@ -14,6 +14,8 @@ const (
 	Decided  = "decided"
 	Approved = "approved"
 	Rejected = "rejected"
+	// Withdrawn is a proposal that its author took back. Nobody answered it, so its facts stay as they were.
+	Withdrawn = "withdrawn"
 	// CaseErased accounts for a case's reasons being gone, and CaseExpired for its records.
 	CaseErased  = "case_erased"
 	CaseExpired = "case_expired"
@@ -28,10 +30,13 @@ const (
 // ErasedText stands wherever erasure has removed text.
 const ErasedText = "[erased]"
 
-// DecisionEvent is the event for making, approving or rejecting a decision. An approval does not
+// DecisionEvent is the event for making, answering or withdrawing a decision. An approval does not
 // repeat the choice, or it would vouch for whatever the database held by then.
 func DecisionEvent(action string, c *cases.Case, d *cases.Decision) Event {
 	event := Event{Action: action, Target: d.CaseID, Facts: outcomeFacts(d)}
+	if action == Withdrawn {
+		delete(event.Facts, "standing")
+	}
 	if action != Decided {
 		return event
 	}
@@ -61,6 +66,9 @@ func choiceFacts(d *cases.Decision) map[string]string {
 
 // outcomeFacts change once more if a second person answers.
 func outcomeFacts(d *cases.Decision) map[string]string {
+	if d.LoggedWithdrawn && d.Status == cases.Rejected {
+		return map[string]string{"decision": d.ID, "standing": "proposed"}
+	}
 	// Lapsing and being replaced follow from later events, and have no entry of their own.
 	standing := map[cases.Status]string{
 		cases.Proposed: "proposed", cases.Lapsed: "proposed",

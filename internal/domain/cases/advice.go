@@ -45,10 +45,17 @@ func (c *Case) Advised() (reconcile.Recommendation, string) {
 	return next, why
 }
 
-// WeighOtherOrders takes back advice to send what another decision may have had sent. The engine's advice
+// AdvisesSending reports whether an unfinished case, taken by itself, would have its request sent.
+func AdvisesSending(c *Case) bool {
+	advised, _ := c.Advised()
+	return !c.State.Closed() && Action(advised).Sends()
+}
+
+// advisedIn takes back advice to send what another decision may have had sent. The engine's advice
 // rests on this case's records, which do not show that.
-func WeighOtherOrders(c *Case, in Circumstances) {
-	if advised, _ := c.Advised(); Action(advised).Sends() && c.orderedElsewhere(in) {
-		c.Recommended, c.Advice = reconcile.RecommendReview, c.say(warnings[OrderedElsewhere])+" Find that out first."
+func (c *Case) advisedIn(in Circumstances) (reconcile.Recommendation, string) {
+	if AdvisesSending(c) && c.orderedElsewhere(in) {
+		return reconcile.RecommendReview, c.say(warnings[OrderedElsewhere]) + " Find that out first."
 	}
+	return c.Advised()
 }

@@ -83,7 +83,7 @@ func (b *Bulk) PreviewDecision(c *Case, version int, in Circumstances) bool {
 	if b.refuses(&b.Unacknowledged, c, c.Guard(b.On(version), in)) {
 		return false
 	}
-	b.count(c, b.Action, c.Plan)
+	b.count(c, b.Action, c.Plan, in)
 	return true
 }
 
@@ -106,7 +106,7 @@ func (b *Bulk) PreviewReview(c *Case, proposalID string, by Person, in Circumsta
 	for _, risk := range d.Acknowledged {
 		b.Risks[risk]++
 	}
-	b.count(c, d.Action, d.Plan)
+	b.count(c, d.Action, d.Plan, in)
 	return d
 }
 
@@ -122,7 +122,7 @@ func (b *Bulk) refuses(list *[]Exception, c *Case, err error) bool {
 	return refused
 }
 
-func (b *Bulk) count(c *Case, action Action, plan reconcile.Plan) {
+func (b *Bulk) count(c *Case, action Action, plan reconcile.Plan, in Circumstances) {
 	*b.WillDecide++
 	switch {
 	case action != Compensate || c.Test:
@@ -131,7 +131,7 @@ func (b *Bulk) count(c *Case, action Action, plan reconcile.Plan) {
 	case c.PaysOut():
 		b.Recovers = b.Recovers.Plus(c.Returns(plan))
 	}
-	if advised, why := c.Advised(); b.Action != BulkReject && action.Contradicts(advised) {
+	if advised, why := c.advisedIn(in); b.Action != BulkReject && action.Contradicts(advised) {
 		b.AgainstAdvice = append(b.AgainstAdvice, Exception{CaseID: c.ID, Code: string(advised), Detail: why}.About(c))
 	}
 }

@@ -58,6 +58,9 @@ type Case struct {
 	Tickets []string
 	// Decisions are oldest first, and include those of the cases that were merged into this one.
 	Decisions []Decision
+
+	// Around is zero until it is read, for those who are shown the case.
+	Around Surroundings
 }
 
 // A Judgement is what the evidence says about a case.

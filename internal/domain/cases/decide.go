@@ -21,7 +21,7 @@ func (c *Case) Decide(id string, choice Choice, by Person, needsApproval bool, i
 			Shortfalls: len(c.shortfalls()),
 		},
 	}
-	if advised, _ := c.Advised(); advised != c.Recommended {
+	if advised, _ := c.advisedIn(in); advised != c.Recommended {
 		d.Basis.Advised = advised
 	}
 	if choice.Action == Compensate {
@@ -56,7 +56,7 @@ func (c *Case) Review(d *Decision, by Person, approve bool, in Circumstances) er
 			return err
 		}
 	} else {
-		d.Status = Rejected
+		d.Status, d.LoggedWithdrawn = Rejected, d.IsOwn(by.ID)
 	}
 	d.Reviewer, d.ReviewedAt = by, in.Now
 	c.Version++

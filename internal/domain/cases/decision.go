@@ -49,6 +49,8 @@ type Decision struct {
 	// Reviewer approved or rejected it.
 	Reviewer   Person
 	ReviewedAt time.Time
+	// LoggedWithdrawn is set where the audit log has it as withdrawn. Earlier releases logged that as a rejection.
+	LoggedWithdrawn bool
 	// Ending is zero unless a person rejected or withdrew it, or reopened its case.
 	Ending Ending
 

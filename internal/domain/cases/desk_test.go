@@ -96,7 +96,9 @@ func (d *desk) owner(id string) *Case {
 }
 
 // around answers as the store's queries would.
-func (d *desk) around(c *Case) Circumstances {
+func (d *desk) around(c *Case) Circumstances { return d.under(c, Topics) }
+
+func (d *desk) under(c *Case, topicsOf func(*Case, reconcile.Profile) []Topic) Circumstances {
 	in := Circumstances{Profile: d.config.Profile(c.Receiver), Now: d.now, IgnoresKeys: d.ignoring[c.Receiver]}
 	for _, issue := range d.issues {
 		issuer, replaced := d.owner(issue.CaseID), issue.Replaces
@@ -109,7 +111,7 @@ func (d *desk) around(c *Case) Circumstances {
 			in.Earlier = append(in.Earlier, issue)
 		}
 	}
-	wanted := Topics(c, in.Profile)
+	wanted := topicsOf(c, in.Profile)
 	for _, other := range d.cases {
 		filed := func(id string) bool {
 			return slices.ContainsFunc(d.topics[id], func(topic Topic) bool { return slices.Contains(wanted, topic) })

@@ -23,8 +23,6 @@ type Detail struct {
 	// Asking and LookUp are zero where the receiver has no connection.
 	Asking Asking
 	LookUp LookUp
-	// Elsewhere are the sends of the same order to other receivers, which no case of this one sees.
-	Elsewhere []reconcile.Send
 	// Hold is nil unless the case is under legal hold.
 	Hold *Hold
 }

@@ -1,6 +1,7 @@
 package cases
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/samekey/samekey/internal/testing/simulation"
@@ -12,11 +13,15 @@ import (
 
 var SeedFlag, LongFlag = seed, long
 
-// Held gives a desk's cases, and the engine's reading of its records.
+// Held gives a desk's cases as they are shown, and the engine's reading of its records.
 type Held func() ([]Case, *reconcile.Reading)
 
 func (d *desk) held() ([]Case, *reconcile.Reading) {
-	return d.cases, reconcile.Read(d.records, d.config, d.now)
+	shown := slices.Clone(d.cases)
+	for i := range shown {
+		WeighOtherOrders(&shown[i], d.under(&d.cases[i], RequestTopics))
+	}
+	return shown, reconcile.Read(d.records, d.config, d.now)
 }
 
 func DeskOfTheDrill(t *testing.T) (simulation.Desk, Held) {

@@ -9,8 +9,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
-
-	"github.com/samekey/samekey/reconcile"
 )
 
 // A Change is a case to be saved, with the lines that it adds to its history.
@@ -90,25 +88,7 @@ func (c *Case) snapshot() snapshot {
 		}
 	}
 	finding := EncodeJudgement(&c.Judgement)
-	return snapshot{c.State, c.Attention, c.verdict().String(), c.judgementInWords(), finding, decisions.String()}
-}
-
-// judgementInWords is the kind, the cause and the recommendation, for the case's history.
-func (c *Case) judgementInWords() string {
-	words := strings.ReplaceAll(string(c.Kind), "_", " ")
-	if title := c.Cause.Facts().Title; title != "" {
-		words += " (" + strings.ToLower(title) + ")"
-	}
-	switch phrase := Action(c.Recommended).Facts().Phrase; {
-	case c.Recommended == reconcile.RecommendVerify:
-		return words + ". The advice was to look it up"
-	case phrase == "":
-		return words + ". The advice was to review it"
-	case Action(c.Recommended) == Compensate && c.Owed.Positive():
-		return words + ". The advice was to refund what is owed"
-	default:
-		return words + ". The advice was to " + phrase
-	}
+	return snapshot{c.State, c.Attention, c.verdict().String(), judgementInWords(&c.Judgement.Case), finding, decisions.String()}
 }
 
 func (c *Case) concludeFrom(was snapshot, now time.Time) (change Change, changed bool) {

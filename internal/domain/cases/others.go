@@ -28,20 +28,25 @@ func (c *Case) TopicsOf(d *Decision, profile reconcile.Profile) []Topic {
 	return c.requestTopics(profile, "content")
 }
 
-// Topics lists those under which to look for the decisions that bear on the case. Equal content
-// counts only where one of the two requests names no event.
+// Topics lists those under which to look for the decisions that bear on what the case offers.
 func Topics(c *Case, profile reconcile.Profile) []Topic {
 	var topics []Topic
 	if c.Offers(Compensate) {
 		topics = c.ResultTopics()
 	}
-	switch {
-	case !c.Offers(Reissue):
-		return topics
-	case c.Incoming.EventID == "":
-		return append(topics, c.requestTopics(profile, "content")...)
+	if c.Offers(Reissue) {
+		topics = append(topics, RequestTopics(c, profile)...)
 	}
-	return append(topics, c.requestTopics(profile, "content without event")...)
+	return topics
+}
+
+// RequestTopics lead to the decisions that had the case's request sent. Equal content counts only where
+// one of the two requests names no event.
+func RequestTopics(c *Case, profile reconcile.Profile) []Topic {
+	if c.Incoming.EventID == "" {
+		return c.requestTopics(profile, "content")
+	}
+	return c.requestTopics(profile, "content without event")
 }
 
 // ResultTopics are those of the case's live results.

@@ -28,6 +28,12 @@ func (c *Case) progress(d *Decision) progress {
 	return carriedOut
 }
 
+// ShowsOutcome reports whether the records show what came of a decision's instruction. They may cease to,
+// as when they are voided.
+func (c *Case) ShowsOutcome(d *Decision) bool {
+	return c.progress(d) != unanswered && (d.Action != Retry || !c.Voided)
+}
+
 func (c *Case) progressOfKey(key string) progress {
 	switch reconcile.FateUnder(&c.Standing, key) {
 	case reconcile.FateSucceeded:

@@ -19,9 +19,11 @@ type Stray struct {
 	Again bool
 }
 
-// StraysSince is the earliest that a stray of the case's request can be from. The margin is for an
-// import whose times were in the wrong zone.
-func StraysSince(c *Case) time.Time { return c.First.Add(-24 * time.Hour) }
+// StrayMargin is for an import whose times were in the wrong zone.
+const StrayMargin = 24 * time.Hour
+
+// StraysSince is the earliest that a stray of the case's request can be from.
+func StraysSince(c *Case) time.Time { return c.First.Add(-StrayMargin) }
 
 var newEventID = regexp.MustCompile(`reissue-[0-9a-f]{24}`)
 

@@ -149,19 +149,6 @@ func TestNoSentenceContradictsAWorldInWhichNobodyDecides(t *testing.T) {
 	h.wantMet("once", "twice", "nothing", "no repeat", "mistake")
 }
 
-// reissuedElsewhere is true where another case has had the operation sent as a new event. Only that case
-// knows that the two events are one.
-func reissuedElsewhere(op *simulation.Operation, stored []cases.Case, own int) bool {
-	for i := range stored {
-		if i != own && slices.ContainsFunc(cases.IssuedKeys(&stored[i]), func(key string) bool {
-			return slices.Contains(op.Keys, key)
-		}) {
-			return true
-		}
-	}
-	return false
-}
-
 // holdAgainst wants of a sentence as much as the records can show.
 func (h hearing) holdAgainst(world *simulation.World, sight simulation.Sight, held cases.Held) {
 	stored, reading := held()
@@ -172,9 +159,6 @@ func (h hearing) holdAgainst(world *simulation.World, sight simulation.Sight, he
 	}
 	for i := range stored {
 		op := world.OperationOf(stored[i].Incoming)
-		if op != nil && reissuedElsewhere(op, stored, i) {
-			op = nil
-		}
 		for n, text := range saidOf(&stored[i]) {
 			c := h.read(text)
 			if op != nil && text != "" && !fitsOperation(c, op, effects[op.Customer()], sight, n == 0) {
@@ -188,7 +172,7 @@ func (h hearing) holdAgainst(world *simulation.World, sight simulation.Sight, he
 		found := findings.PickCustomer(analysis.NewPerson(analysis.NewQuery(customer)))
 		c := h.read(found.Answer())
 		hidden := repeated[customer] || c.went != total && !c.open
-		if sight.Results && c.went > total || c.noRepeat && sight.Whole() && hidden {
+		if c.went > total || c.noRepeat && sight.Whole() && hidden {
 			h.Errorf("with -seed %d, %s has %d effects: %q", *cases.SeedFlag, customer, total, found.Answer())
 		}
 	}
@@ -196,7 +180,7 @@ func (h hearing) holdAgainst(world *simulation.World, sight simulation.Sight, he
 
 func fitsOperation(c claims, op *simulation.Operation, ofCustomer int, sight simulation.Sight, headline bool) bool {
 	if !sight.Whole() {
-		return (!sight.Results || c.went <= ofCustomer) && (!sight.Events || !c.nothing || c.earlier || op.Standing() == 0)
+		return c.went <= ofCustomer && (!sight.Events || !c.nothing || c.earlier || op.Standing() == 0)
 	}
 	return !slices.Contains([]bool{
 		c.went <= op.Effects,

@@ -28,6 +28,7 @@ func (j Judge) conclude(ctx context.Context, groups []*group) (overtaken []cases
 		return nil, err
 	}
 	var rechecks []store.Recheck
+	var contested []string
 	byReceiver := map[string][]verdict{}
 	for _, g := range groups {
 		reading, changes, err := j.judge(ctx, g, stored[g])
@@ -38,6 +39,7 @@ func (j Judge) conclude(ctx context.Context, groups []*group) (overtaken []cases
 			continue
 		}
 		rechecks = append(rechecks, g.nextRecheck(reading.Report.Rechecks())...)
+		contested = append(contested, cases.Contested(stored[g], changes, j.Config)...)
 		j.remember(g, reading.Report.Rechecks(), changes)
 		if len(changes) > 0 {
 			receiver := changes[0].Case.Receiver
@@ -54,7 +56,7 @@ func (j Judge) conclude(ctx context.Context, groups []*group) (overtaken []cases
 			overtaken = append(overtaken, again...)
 		}
 	}
-	return overtaken, j.Store.AddRechecks(ctx, rechecks)
+	return overtaken, errors.Join(j.Store.MarkContested(ctx, contested), j.Store.AddRechecks(ctx, rechecks))
 }
 
 // judge leaves a fault of the engine's on the group, and returns only the store's.

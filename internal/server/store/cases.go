@@ -35,7 +35,7 @@ func (q Queries) Cases(ctx context.Context, ids []string) ([]cases.Case, error) 
 // CasesNowOf gives, for each id, its case or the one that it was merged into.
 func (q Queries) CasesNowOf(ctx context.Context, ids []string) (map[string]*cases.Case, error) {
 	list, err := q.Cases(ctx, ids)
-	if err != nil {
+	if err != nil || len(list) == 0 {
 		return nil, err
 	}
 	byID := make(map[string]*cases.Case, len(ids))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/samekey/samekey/internal/base/fault"
 	"github.com/samekey/samekey/internal/domain/cases"
+	"github.com/samekey/samekey/reconcile"
 )
 
 const queueOrder = `harm_rank, amount_rank, first_at, id`
@@ -38,19 +39,34 @@ var likeEscapes = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
 // containing is the pattern for a case's search text.
 func containing(text string) string { return "%" + likeEscapes.Replace(strings.ToLower(text)) + "%" }
 
-func matching(f cases.Filter) *conditions {
+// A Selection is a filter, with what the stored cases alone cannot tell of it.
+type Selection struct {
+	cases.Filter
+
+	// Overruled are the cases whose stored advice has given way to a review.
+	Overruled []string
+	// OfCustomer are those of the customer whose email or phone the text is. They match it, whatever they hold.
+	OfCustomer []string
+}
+
+func matching(f Selection) *conditions {
 	c := &conditions{clauses: []string{`merged_into IS NULL`}}
 	for _, equal := range [][2]string{
 		{"state", f.State},
 		{"kind", f.Kind},
 		{"cause", f.Cause},
-		{"recommended", f.Recommended},
 		{"receiver", f.Receiver},
 		{"problem", f.Problem},
 	} {
 		if column, value := equal[0], equal[1]; value != "" {
 			c.add(column+` = %s`, value)
 		}
+	}
+	switch overruled := idList(f.Overruled); {
+	case f.Recommended == string(reconcile.RecommendReview):
+		c.add(`(recommended = %s OR id = ANY (%s::uuid[]))`, f.Recommended, overruled)
+	case f.Recommended != "":
+		c.add(`recommended = %s AND id <> ALL (%s::uuid[])`, f.Recommended, overruled)
 	}
 	if f.Caller == cases.Unnamed {
 		c.add(`caller = ''`)
@@ -84,7 +100,8 @@ func matching(f cases.Filter) *conditions {
 		c.add(`id = ANY (ARRAY(SELECT case_id FROM findings WHERE keys @> ARRAY[%s::text]))`, f.Key)
 	}
 	if f.Text != "" {
-		c.add(`id IN (SELECT case_id FROM findings WHERE search_text LIKE %s)`, containing(f.Text))
+		c.add(`id IN (SELECT case_id FROM findings WHERE search_text LIKE %s UNION ALL SELECT unnest(%s::uuid[]))`,
+			containing(f.Text), idList(f.OfCustomer))
 	}
 	return c
 }
@@ -93,7 +110,7 @@ func matching(f cases.Filter) *conditions {
 const pageBytes = 8 << 20
 
 // FindCases returns a page of up to limit cases in the queue's order, and the cursor of the next if there is one.
-func (q Queries) FindCases(ctx context.Context, filter cases.Filter, cursor string, limit int) (page []cases.Case, next string, err error) {
+func (q Queries) FindCases(ctx context.Context, filter Selection, cursor string, limit int) (page []cases.Case, next string, err error) {
 	c := matching(filter)
 	if cursor != "" {
 		after, err := parseCursor(cursor)
@@ -143,13 +160,13 @@ func parseCursor(cursor string) ([]any, error) {
 }
 
 // CaseIDs lists the first of the cases that a filter selects, in the queue's order.
-func (q Queries) CaseIDs(ctx context.Context, filter cases.Filter, limit int) ([]string, error) {
+func (q Queries) CaseIDs(ctx context.Context, filter Selection, limit int) ([]string, error) {
 	c := matching(filter)
 	return all[string](ctx, q, fmt.Sprintf(`SELECT id FROM cases %s ORDER BY %s LIMIT %d`, c.where(), queueOrder, limit), c.args...)
 }
 
 // CountCases counts the cases that a filter selects.
-func (q Queries) CountCases(ctx context.Context, filter cases.Filter) (int, error) {
+func (q Queries) CountCases(ctx context.Context, filter Selection) (int, error) {
 	c := matching(filter)
 	return one[int](ctx, q, `SELECT count(*) FROM cases`+c.where(), c.args...)
 }

@@ -36,6 +36,7 @@ type decisionRow struct {
 	ReviewedByID  sql.NullString `db:"reviewed_by_id"`
 	ReviewedBy    sql.NullString `db:"reviewed_by"`
 	ReviewedAt    sql.NullTime   `db:"reviewed_at"`
+	Withdrawn     bool           `db:"logged_withdrawn"`
 	Basis         []byte         `db:"basis"`
 }
 
@@ -45,7 +46,7 @@ func (row decisionRow) decision() (cases.Decision, error) {
 		Plan: reconcile.Plan{Keep: row.Keep, Reverse: row.Reverse}, NewKey: row.NewKey.String, NewEventID: row.NewEventID.String,
 		By: cases.Person{ID: row.DecidedByID, Name: row.DecidedBy}, At: row.DecidedAt.UTC(), NeedsApproval: row.NeedsApproval,
 		Reviewer: cases.Person{ID: row.ReviewedByID.String, Name: row.ReviewedBy.String}, ReviewedAt: orZero(row.ReviewedAt),
-		AuthorID: row.AuthorID,
+		AuthorID: row.AuthorID, LoggedWithdrawn: row.Withdrawn,
 	}
 	for _, risk := range row.Acknowledged {
 		d.Acknowledged = append(d.Acknowledged, cases.Risk(risk))
@@ -67,7 +68,7 @@ func (q Queries) attachDecisions(ctx context.Context, list []cases.Case) error {
 	rows, err := all[decisionRow](ctx, q, `
 		SELECT owner, d.id, d.case_id, case_version, action, status, reason, reason_cut, acknowledged, keep, reverse, refund, new_key,
 			(SELECT event_id FROM reissues WHERE key = new_key), decided_by_id, decided_by, decided_at,
-			needs_approval, reviewed_by_id, reviewed_by, reviewed_at, basis, author_id
+			needs_approval, reviewed_by_id, reviewed_by, reviewed_at, basis, author_id, logged_withdrawn
 		FROM `+familiesOfCases+`
 		JOIN decisions AS d ON d.case_id = family.id
 		ORDER BY decided_at, case_version`, pq.StringArray(ids))
@@ -173,8 +174,10 @@ func (tx *Tx) AddDecision(ctx context.Context, d *cases.Decision, as Submitted) 
 // SaveReview stores a second person's answer to a proposal, once its case has been saved.
 func (tx *Tx) SaveReview(ctx context.Context, d *cases.Decision) error {
 	return tx.change(ctx, `
-		UPDATE decisions SET status = $2, new_key = nullif($3, '')::uuid, reviewed_by_id = $4, reviewed_by = $5, reviewed_at = $6
-		WHERE id = $1 AND status = 'proposed'`, d.ID, d.Status, d.NewKey, d.Reviewer.ID, d.Reviewer.Name, d.ReviewedAt)
+		UPDATE decisions SET status = $2, new_key = nullif($3, '')::uuid, reviewed_by_id = $4, reviewed_by = $5, reviewed_at = $6,
+			logged_withdrawn = $7
+		WHERE id = $1 AND status = 'proposed'`,
+		d.ID, d.Status, d.NewKey, d.Reviewer.ID, d.Reviewer.Name, d.ReviewedAt, d.LoggedWithdrawn)
 }
 
 // endDecisions stores which decisions have stopped counting, and which instructions are not to be sent.

@@ -2,11 +2,12 @@ package store
 
 import (
 	"context"
-	"errors"
-	"time"
+	"math"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/lib/pq"
 
 	"github.com/samekey/samekey/internal/domain/cases"
 	"github.com/samekey/samekey/reconcile/material"
@@ -37,65 +38,80 @@ func (tx *Tx) AddReissue(ctx context.Context, c *cases.Case, issue cases.Issue) 
 		issue.Key, issue.EventID, issue.CaseID, issue.At, issue.By, event, key, subject, request)
 }
 
-// ReissuesNear lists, oldest first, a case's own reissues and those that may be of its request:
+// ReissuesNear lists for each case, oldest first, its own reissues and those that may be of its request:
 // of the same event or, where either has none, the same key. Each names the case that it now belongs to.
-func (q Queries) ReissuesNear(ctx context.Context, c *cases.Case) ([]cases.Issue, error) {
-	event, key, subject, spelled := q.reissueRefs(c)
-	return q.loadReissues(ctx, `
-		WHERE key = ANY ($1::uuid[]) OR ($4::bigint = 0 OR subject_ref IN (0, $4, $5))
-			AND ($2::bigint <> 0 AND event_ref = $2 OR key_ref = $3 AND ($2 = 0 OR event_ref = 0))`,
-		idList(cases.IssuedKeys(c)), event, key, subject, spelled)
+func (q Queries) ReissuesNear(ctx context.Context, list []*cases.Case) ([][]cases.Issue, error) {
+	var places, events, handles, lowest, highest, issuers pq.Int64Array
+	var issued []string
+	for i, c := range list {
+		event, handle, subject, spelled := q.reissueRefs(c)
+		subjects := [][2]int64{{0, 0}, {subject, subject}, {spelled, spelled}}
+		if subject == 0 {
+			subjects = [][2]int64{{math.MinInt64, math.MaxInt64}}
+		}
+		for _, between := range slices.Compact(subjects) {
+			places, events, handles = append(places, int64(i)), append(events, event), append(handles, handle)
+			lowest, highest = append(lowest, between[0]), append(highest, between[1])
+		}
+		for _, key := range cases.IssuedKeys(c) {
+			issuers, issued = append(issuers, int64(i)), append(issued, key)
+		}
+	}
+	return q.loadReissues(ctx, len(list), `
+		SELECT place, key FROM unnest($1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[])
+			AS wanted (place, event, handle, lowest, highest),
+		LATERAL (
+			SELECT key FROM (
+				SELECT * FROM reissues WHERE event <> 0 AND event_ref = event
+				UNION ALL SELECT * FROM reissues WHERE event <> 0 AND key_ref = handle AND event_ref = 0
+				UNION ALL SELECT * FROM reissues WHERE event = 0 AND key_ref = handle
+			) AS near WHERE subject_ref BETWEEN lowest AND highest OFFSET 0
+		) AS met
+		UNION SELECT * FROM unnest($6::bigint[], $7::uuid[])`,
+		places, events, handles, lowest, highest, issuers, pq.StringArray(issued))
 }
 
-// ReissuesOfVoided lists the reissues since a time whose cases were then cleared, as a void does.
-// Unless an import was voided since, it reads none.
-func (q Queries) ReissuesOfVoided(ctx context.Context, since time.Time) ([]cases.Issue, error) {
-	return q.loadReissues(ctx, `
-		WHERE EXISTS (SELECT FROM submissions WHERE kind = 'import' AND voided_at >= $1) AND issued_at >= $1
-			AND case_id IN (
-				SELECT id FROM cases WHERE state = 'cleared' AND merged_into IS NULL
-				UNION ALL SELECT part.id FROM cases AS part JOIN cases AS whole ON whole.id = part.merged_into
-				WHERE whole.state = 'cleared')`, since)
-}
-
-func (q Queries) loadReissues(ctx context.Context, where string, args ...any) ([]cases.Issue, error) {
+// loadReissues divides among some lists the reissues that a query selects, as a list's place and a key.
+func (q Queries) loadReissues(ctx context.Context, lists int, selected string, args ...any) ([][]cases.Issue, error) {
 	var (
-		issues  []cases.Issue
+		place   int
 		next    cases.Issue
 		request []byte
 	)
-	err := q.each(ctx, []any{&next.Key, &next.EventID, &next.CaseID, &next.At, &next.By, &request}, func() error {
+	issues := make([][]cases.Issue, lists)
+	err := q.each(ctx, []any{&place, &next.Key, &next.EventID, &next.CaseID, &next.At, &next.By, &request}, func() error {
 		issue := next
 		issue.At = issue.At.UTC()
 		err := json.Unmarshal(request, &issue.Replaces)
-		issues = append(issues, issue)
+		issues[place] = append(issues[place], issue)
 		return err
 	}, `
-		SELECT key, event_id, (SELECT coalesce(merged_into, id) FROM cases WHERE id = case_id),
+		SELECT place, key, event_id, (SELECT coalesce(merged_into, id) FROM cases WHERE id = case_id),
 			issued_at, issued_by, request
-		FROM reissues`+where+` ORDER BY issued_at`, args...)
+		FROM (`+selected+`) AS selected (place, its_key),
+			LATERAL (SELECT * FROM reissues WHERE key = its_key OFFSET 0) AS reissue
+		ORDER BY issued_at`, args...)
 	return issues, err
 }
 
-// UnitsOfUnknownReissues lists the units, at a case's receiver and account and late enough to be of
-// its request, that have records of a new event which no stored decision issued.
-func (q Queries) UnitsOfUnknownReissues(ctx context.Context, c *cases.Case) ([]cases.Unit, error) {
-	scope := int64(q.UnitOfKey(c.Receiver, c.Account, "")) & scopeBits
-	return all[cases.Unit](ctx, q, `
-		SELECT DISTINCT unit FROM stray_reissues AS stray
-		WHERE unit & $1 = $2 AND at >= $3 AND NOT EXISTS (SELECT FROM reissues WHERE event_id = stray.event_id)`,
-		int64(scopeBits), scope, cases.StraysSince(c))
-}
-
-// CaseThatIssued names the case that issued a key, or is empty.
-func (q Queries) CaseThatIssued(ctx context.Context, key string) (string, error) {
-	keys := idList([]string{key})
-	if len(keys) == 0 {
-		return "", nil
+// CasesThatIssued names, by key, the cases that issued any of some keys.
+func (q Queries) CasesThatIssued(ctx context.Context, keys []string) (map[string]string, error) {
+	spellings := map[string][]string{}
+	for _, key := range keys {
+		for _, parsed := range idList([]string{key}) {
+			spellings[parsed] = append(spellings[parsed], key)
+		}
 	}
-	id, err := one[string](ctx, q, `SELECT coalesce(merged_into, id) FROM reissues JOIN cases ON id = case_id WHERE key = $1`, keys[0])
-	if errors.Is(err, ErrNotFound) {
-		return "", nil
+	issuers := map[string]string{}
+	if len(spellings) == 0 {
+		return issuers, nil
 	}
-	return id, err
+	var key, id string
+	return issuers, q.each(ctx, []any{&key, &id}, func() error {
+		for _, spelled := range spellings[key] {
+			issuers[spelled] = id
+		}
+		return nil
+	}, `SELECT key, coalesce(merged_into, id) FROM reissues JOIN cases ON id = case_id WHERE key = ANY ($1::uuid[])`,
+		idList(keys))
 }

@@ -18,36 +18,49 @@ func (q Queries) UnitsNaming(ctx context.Context, text string, terms []string, l
 	if err != nil {
 		return nil, err
 	}
-	linked, err := q.unitsOfTerms(ctx, terms, limit)
+	err = q.eachUnitOfTerms(ctx, terms, limit, func(_ string, unit cases.Unit) { units = append(units, unit) })
 	if err != nil {
 		return nil, err
 	}
-	samples, err := q.samplesOf(ctx, append(units, linked...))
+	samples, err := q.samplesOf(ctx, units)
 	return slices.SortedFunc(maps.Keys(samples), func(a, b cases.Unit) int {
 		return cmp.Or(samples[b].at.Compare(samples[a].at), cmp.Compare(a, b))
 	}), err
 }
 
-// unitsOfTerms lists the units of up to perTerm links of each term, at any receiver. It may repeat them.
-func (q Queries) unitsOfTerms(ctx context.Context, terms []string, perTerm int) (units []cases.Unit, err error) {
-	hashes := make([]int64, len(terms))
-	for i, term := range terms {
-		hashes[i] = q.hash("term", term)
+// UnitsAtOtherReceivers lists the units that name an order, but for those at the receiver and account of all
+// its cases.
+func (q Queries) UnitsAtOtherReceivers(
+	ctx context.Context, ofOrder map[string][]*cases.Case, perOrder int,
+) (units []cases.Unit, err error) {
+	err = q.eachUnitOfTerms(ctx, slices.Collect(maps.Keys(ofOrder)), perOrder, func(order string, unit cases.Unit) {
+		isElsewhere := func(c *cases.Case) bool { return q.scopeOfCase(c) != int64(unit)&scopeBits }
+		if slices.ContainsFunc(ofOrder[order], isElsewhere) {
+			units = append(units, unit)
+		}
+	})
+	slices.Sort(units)
+	return slices.Compact(units), err
+}
+
+// eachUnitOfTerms visits the units of up to perTerm links of each term, at any receiver. It may repeat them.
+func (q Queries) eachUnitOfTerms(ctx context.Context, terms []string, perTerm int, visit func(string, cases.Unit)) error {
+	byHash := map[int64]string{}
+	for _, term := range terms {
+		byHash[q.hash("term", term)] = term
 	}
-	slices.Sort(hashes)
 	// The order makes a second read of a term begin with the links of the first, so none need be forgotten.
-	err = withQuota(slices.Compact(hashes), perTerm, func(some []int64, limit int, keep func(int) bool) error {
+	return withQuota(slices.Sorted(maps.Keys(byHash)), perTerm, func(some []int64, limit int, keep func(int) bool) error {
 		var term int64
 		var unit cases.Unit
 		return q.spread().each(ctx, []any{&term, &unit}, func() error {
 			if keep(positionOf(some, term)) {
-				units = append(units, unit)
+				visit(byHash[term], unit)
 			}
 			return nil
 		}, `SELECT term, unit FROM links WHERE term = ANY ($1::bigint[]) ORDER BY term, scope, subject, unit LIMIT $2`,
 			bigints(some, func(term int64) int64 { return term }), limit)
 	})
-	return units, err
 }
 
 const unfinishedFirst = ` ORDER BY closed_at IS NOT NULL, first_at DESC LIMIT $2`

@@ -45,7 +45,7 @@ func (h handlers) problem(c call) error {
 	if err != nil {
 		return err
 	}
-	emails, err := h.app.Desk.ReadyForList(c.ctx(), c.actor, diagnosis.Latest)
+	emails, err := h.app.Desk.Emails(c.ctx(), c.actor, diagnosis.Latest)
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (h handlers) search(c call) (err error) {
 	if err != nil {
 		return c.refuse(err, views.SearchPage(page.Search{}))
 	}
-	if p.Emails, err = h.app.Desk.ReadyForList(c.ctx(), c.actor, p.Cases); err != nil {
+	if p.Emails, err = h.app.Desk.Emails(c.ctx(), c.actor, p.Cases); err != nil {
 		return err
 	}
 	p.Pager = c.pager(p.Next)

@@ -3,7 +3,6 @@ package web
 import (
 	"slices"
 
-	"github.com/samekey/samekey/internal/domain/cases"
 	"github.com/samekey/samekey/views/page"
 )
 
@@ -14,17 +13,12 @@ func (h handlers) queuePage(c call) (queue page.Queue, err error) {
 	if queue.Place, err = page.ParsePlace(c.QueryParams()); err != nil {
 		return queue, err
 	}
-	var next string
-	if queue.Cases, next, err = h.app.Desk.Cases(c.ctx(), c.actor, queue.Place.Filter, c.QueryParam("cursor"), pageSize); err != nil {
+	listed, err := h.app.Desk.Queue(c.ctx(), c.actor, queue.Place.Filter, c.QueryParam("cursor"), pageSize)
+	if err != nil {
 		return queue, err
 	}
-	if queue.Emails, err = h.app.Desk.ReadyForList(c.ctx(), c.actor, queue.Cases); err != nil {
-		return queue, err
-	}
-	queue.Here, queue.Pager = c.Request().URL.RequestURI(), c.pager(next)
-	if queue.Counts, err = h.countByState(c, queue.Place.Filter); err != nil {
-		return queue, err
-	}
+	queue.Cases, queue.Emails, queue.Counts = listed.Cases, listed.Emails, listed.Counts
+	queue.Here, queue.Pager = c.Request().URL.RequestURI(), c.pager(listed.Next)
 	if queue.Colleagues, err = h.app.Identity.Colleagues(c.ctx(), c.actor); err != nil {
 		return queue, err
 	}
@@ -37,23 +31,6 @@ func (h handlers) queuePage(c call) (queue page.Queue, err error) {
 	status, err := h.app.Insight.Status(c.ctx(), c.actor)
 	queue.NoRecords = status.Records == 0 && len(queue.Cases) == 0
 	return queue, err
-}
-
-// countByState leaves out the closed cases, which only ever grow.
-func (h handlers) countByState(c call, filter cases.Filter) (map[cases.State]int, error) {
-	counts := map[cases.State]int{}
-	for _, state := range cases.States {
-		if state.Closed() {
-			continue
-		}
-		filter.State = string(state)
-		count, err := h.app.Desk.CountCases(c.ctx(), c.actor, filter)
-		if err != nil {
-			return nil, err
-		}
-		counts[state] = count
-	}
-	return counts, nil
 }
 
 func (h handlers) assignSelected(c call) error {

@@ -73,11 +73,9 @@ func (s *Service) dossiers(ctx context.Context, ids []string) iter.Seq2[export.D
 			}
 			read := next
 			if len(some) > 0 {
-				reading.Go(func() error {
-					return s.store.WithEvidenceAtOneMoment(ctx, func(q store.Queries) (err error) {
-						next, err = s.readDossiers(ctx, q, some)
-						return err
-					})
+				reading.Go(func() (err error) {
+					next, err = s.advisedDossiers(ctx, some)
+					return err
 				})
 			}
 			for _, dossier := range read {
@@ -87,6 +85,23 @@ func (s *Service) dossiers(ctx context.Context, ids []string) iter.Seq2[export.D
 			}
 		}
 	}
+}
+
+func (s *Service) advisedDossiers(ctx context.Context, ids []string) (dossiers []export.Dossier, err error) {
+	err = s.store.WithEvidenceAtOneMoment(ctx, func(q store.Queries) (err error) {
+		dossiers, err = s.readDossiers(ctx, q, ids)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	var list []*cases.Case
+	for _, dossier := range dossiers {
+		if dossier.Case != nil {
+			list = append(list, dossier.Case)
+		}
+	}
+	return dossiers, s.core.Advise(ctx, list)
 }
 
 func (s *Service) readDossiers(ctx context.Context, q store.Queries, ids []string) ([]export.Dossier, error) {

@@ -34,6 +34,11 @@ rejected|rejected|Olga (via Olga)|
 replaced|reopened|Olga (via Olga)|She rang again.
 in_force|||`)
 
+	for action, want := range map[string]int{"rejected": 2, "withdrawn": 1} {
+		logged := Decode[struct{ Entries []Object }](s.Admin(200, "GET /audit?action="+action, nil))
+		Equal(t, "entries that say "+action, len(logged.Entries), want)
+	}
+
 	bundle := s.Bundle("")
 	s.Verify(bundle)
 	report := Must(fs.ReadFile(Must(zip.NewReader(bytes.NewReader(bundle), int64(len(bundle)))), "report.html"))

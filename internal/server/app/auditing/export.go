@@ -46,6 +46,9 @@ func (s *Service) Export(ctx context.Context, actor auth.Actor, request export.R
 	defer file.Close()
 	for some := range slices.Chunk(ids, casesAtOnce) {
 		list, err := core.CasesByID(ctx, s.store.Queries, some)
+		if err == nil {
+			err = s.core.Advise(ctx, core.Each(list))
+		}
 		for i := 0; i < len(list) && err == nil; i++ {
 			err = file.Write(&list[i])
 		}
@@ -98,7 +101,10 @@ func (s *Service) Decisions(ctx context.Context, actor auth.Actor, query Decisio
 		rows, err = core.DecisionRows(ctx, q, refs)
 		return err
 	})
-	return rows, next, err
+	if err != nil {
+		return nil, "", err
+	}
+	return rows, next, s.core.AdviseRows(ctx, rows)
 }
 
 // ExportDecisions logs and streams all that a query selects, as CSV.

@@ -31,7 +31,7 @@ func (s *Service) DraftBulk(ctx context.Context, actor auth.Actor, caseIDs []str
 		return "", err
 	}
 	if caseIDs == nil {
-		if caseIDs, err = s.store.CaseIDs(ctx, filter, cases.MaxBulkCases+1); err != nil {
+		if caseIDs, err = s.desk.CaseIDs(ctx, actor, filter, cases.MaxBulkCases+1); err != nil {
 			return "", err
 		}
 	}

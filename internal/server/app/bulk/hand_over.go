@@ -71,5 +71,8 @@ func (s *Service) HandedOver(
 		rows, err = core.DecisionRows(ctx, q, refs)
 		return err
 	})
-	return rows, err
+	if err != nil {
+		return nil, err
+	}
+	return rows, s.core.AdviseRows(ctx, rows)
 }

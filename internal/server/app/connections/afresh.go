@@ -41,8 +41,8 @@ func (a *Asker) Asking(ctx context.Context, q store.Queries, c *cases.Case) (cas
 	if !asking.Refunds {
 		return asking, nil
 	}
-	others, err := q.CasesUnder(ctx, c, c.ResultTopics())
-	if asking.Refunds = !c.CallerMayRefund(others); err != nil || !asking.Refunds {
+	others, err := q.CasesUnder(ctx, []*cases.Case{c}, (*cases.Case).ResultTopics)
+	if asking.Refunds = err == nil && !c.CallerMayRefund(others[0]); !asking.Refunds {
 		return asking, err
 	}
 	currency := c.Live()[0].Holds.Currency

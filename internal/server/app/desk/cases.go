@@ -11,6 +11,7 @@ import (
 	"github.com/samekey/samekey/internal/server/app/connections"
 	"github.com/samekey/samekey/internal/server/app/core"
 	"github.com/samekey/samekey/internal/server/app/identity"
+	"github.com/samekey/samekey/internal/server/app/insight"
 	"github.com/samekey/samekey/internal/server/store"
 )
 
@@ -19,61 +20,11 @@ type Service struct {
 	store    *store.Store
 	identity *identity.Service
 	asker    *connections.Asker
+	insight  *insight.Service
 }
 
-func New(c *core.Core, identity *identity.Service, asker *connections.Asker) *Service {
-	return &Service{c, c.Store, identity, asker}
-}
-
-// Cases lists a page of cases in the queue's order, and the cursor of the next page.
-func (s *Service) Cases(ctx context.Context, actor auth.Actor, filter cases.Filter, cursor string, limit int) ([]cases.Case, string, error) {
-	if err := actor.Require(auth.Read); err != nil {
-		return nil, "", err
-	}
-	return s.store.FindCases(ctx, filter, cursor, limit)
-}
-
-// ReadyForList gives each open case, in place, the advice that its own page gives. It returns their customers'
-// emails, by the case's id.
-func (s *Service) ReadyForList(ctx context.Context, actor auth.Actor, list []cases.Case) (map[string]string, error) {
-	if err := actor.Require(auth.Read); err != nil {
-		return nil, err
-	}
-	current, err := s.core.Configured(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for i := range list {
-		c := &list[i]
-		if advised, _ := c.Advised(); c.State != cases.Open || !cases.Action(advised).Sends() {
-			continue
-		}
-		in, err := s.otherOrders(ctx, s.store.Queries, c, current)
-		if err != nil {
-			return nil, err
-		}
-		cases.WeighOtherOrders(c, in)
-	}
-	return s.store.EmailsOf(ctx, list)
-}
-
-// CountCases counts the cases that a filter selects.
-func (s *Service) CountCases(ctx context.Context, actor auth.Actor, filter cases.Filter) (int, error) {
-	if err := actor.Require(auth.Read); err != nil {
-		return 0, err
-	}
-	if filter == (cases.Filter{State: filter.State, Kind: filter.Kind}) {
-		return s.store.TalliedCases(ctx, filter.State, filter.Kind)
-	}
-	return s.store.CountCases(ctx, filter)
-}
-
-// CaseIDs lists the first ids that a filter selects, in the queue's order.
-func (s *Service) CaseIDs(ctx context.Context, actor auth.Actor, filter cases.Filter, limit int) ([]string, error) {
-	if err := actor.Require(auth.Read); err != nil {
-		return nil, err
-	}
-	return s.store.CaseIDs(ctx, filter, limit)
+func New(c *core.Core, identity *identity.Service, asker *connections.Asker, insight *insight.Service) *Service {
+	return &Service{c, c.Store, identity, asker, insight}
 }
 
 // Case returns a case with all that a person needs to decide it.
@@ -113,7 +64,7 @@ func (s *Service) Case(ctx context.Context, actor auth.Actor, id string) (detail
 		return err
 	})
 	if err == nil {
-		detail.Elsewhere, err = s.elsewhere(ctx, &detail.Case, current)
+		err = s.core.Surround(ctx, []*cases.Case{&detail.Case})
 	}
 	return detail, err
 }
@@ -129,7 +80,6 @@ func (s *Service) addOptions(ctx context.Context, q store.Queries, d *cases.Deta
 		option.NeedsApproval = NeedsApproval(&d.Case, cases.Choice{Action: action}, in, current)
 		d.Options = append(d.Options, option)
 	}
-	cases.WeighOtherOrders(&d.Case, in)
 	return nil
 }
 

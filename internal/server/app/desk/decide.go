@@ -11,7 +11,6 @@ import (
 
 	"github.com/samekey/samekey/ingest"
 	"github.com/samekey/samekey/internal/base/fault"
-	"github.com/samekey/samekey/internal/base/secret"
 	"github.com/samekey/samekey/internal/domain/audit"
 	"github.com/samekey/samekey/internal/domain/auth"
 	"github.com/samekey/samekey/internal/domain/cases"
@@ -93,15 +92,13 @@ func firstAnswer(ctx context.Context, q store.Queries, repeat store.Submitted) (
 	return c.Decision(first.ID).FirstAnswer(), nil
 }
 
-func (s *Service) issuingKey() secret.Key { return s.core.Master.Key("reissue") }
-
 // commit stores a decision with its case and, if it is to come into force, with its new key and
 // its instruction. The schema wants the case first, then the key, the decision and the instruction.
 func (s *Service) commit(ctx context.Context, c HeldCase, d *cases.Decision, enact bool, storeDecision func() error) error {
 	var instruction []byte
 	var newIssue *cases.Issue
 	if enact {
-		instruction, newIssue = c.Enact(d, s.issuingKey(), c.In)
+		instruction, newIssue = c.Enact(d, s.core.IssuingKey(), c.In)
 		if err := c.Tx.AddTopics(ctx, c.Case, c.TopicsOf(d, c.In.Profile), c.In.Now); err != nil {
 			return err
 		}
@@ -167,6 +164,9 @@ func (s *Service) review(ctx context.Context, actor auth.Actor, decisionID strin
 				return err
 			}
 		}
+		if d.LoggedWithdrawn {
+			return s.auditDecision(ctx, c.Tx, actor, audit.Withdrawn, c.Case, d)
+		}
 		return s.auditDecision(ctx, c.Tx, actor, audit.Rejected, c.Case, d)
 	})
 	return answer, err
@@ -192,7 +192,7 @@ func (s *Service) withDecision(ctx context.Context, actor auth.Actor, id string,
 	})
 }
 
-// auditDecision logs the making, approval or rejection of a decision, as it has just been stored.
+// auditDecision logs the making, answer or withdrawal of a decision, as it has just been stored.
 func (s *Service) auditDecision(ctx context.Context, tx *store.Tx, actor auth.Actor, action string, c *cases.Case, d *cases.Decision) error {
 	if action == audit.Decided {
 		if err := tx.AddEvidence(ctx, d.ID, c.Evidence); err != nil {

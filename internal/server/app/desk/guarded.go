@@ -3,7 +3,6 @@ package desk
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/samekey/samekey/internal/domain/cases"
 	"github.com/samekey/samekey/internal/server/app/core"
@@ -91,17 +90,17 @@ func (s *Service) refresh(ctx context.Context, current core.Configuration, ids .
 	if err != nil {
 		return false, err
 	}
+	near, err := s.store.ReissuesNear(ctx, core.Each(list))
+	if err != nil {
+		return false, err
+	}
 	var units []cases.Unit
 	// Another case that holds a reissue, and an instruction that is overdue, are not among what a judge remembers.
 	revisions, mustJudge := map[string]int{}, false
 	for i := range list {
 		c := &list[i]
-		issues, err := s.store.ReissuesNear(ctx, c)
-		if err != nil {
-			return false, err
-		}
 		units, revisions[c.ID] = append(units, s.store.UnitsOf(c)...), c.Revision
-		for _, issue := range issues {
+		for _, issue := range near[i] {
 			units = append(units, s.store.UnitOfKey(c.Receiver, c.Account, issue.Key))
 			mustJudge = mustJudge || issue.CaseID != c.ID
 		}
@@ -124,21 +123,15 @@ func (s *Service) refresh(ctx context.Context, current core.Configuration, ids .
 	return behind, s.core.Judge(current).Refresh(ctx, units)
 }
 
-func (s *Service) Circumstances(ctx context.Context, q store.Queries, c *cases.Case, current core.Configuration) (in cases.Circumstances, err error) {
-	if in, err = s.otherOrders(ctx, q, c, current); err != nil {
-		return in, err
-	}
-	parentID, err := q.CaseThatIssued(ctx, c.Incoming.Key)
+// Circumstances reads all that the guards need beyond a case.
+func (s *Service) Circumstances(
+	ctx context.Context, q store.Queries, c *cases.Case, current core.Configuration,
+) (in cases.Circumstances, err error) {
+	around, err := s.core.Orders(ctx, q, []*cases.Case{c}, current, cases.Topics)
 	if err != nil {
 		return in, err
 	}
-	if parentID != "" && parentID != c.ID {
-		parent, err := q.Case(ctx, parentID)
-		if err != nil {
-			return in, err
-		}
-		in.Parent = &parent
-	}
+	in = around[0]
 	if in.Asking, err = s.asker.Asking(ctx, q, c); err != nil {
 		return in, err
 	}
@@ -146,43 +139,6 @@ func (s *Service) Circumstances(ctx context.Context, q store.Queries, c *cases.C
 		in.IgnoresKeys, err = q.IgnoresKeys(ctx, c)
 	}
 	return in, err
-}
-
-// otherOrders is the part of a case's circumstances that tells what has been ordered for its request.
-func (s *Service) otherOrders(
-	ctx context.Context, q store.Queries, c *cases.Case, current core.Configuration,
-) (in cases.Circumstances, err error) {
-	in = cases.Circumstances{Profile: current.File.Engine.Profile(c.Receiver), Now: s.core.Now()}
-	if in.Earlier, err = earlierIssues(ctx, q, c, in); err != nil {
-		return in, err
-	}
-	if in.Others, err = q.CasesUnder(ctx, c, cases.Topics(c, in.Profile)); err != nil {
-		return in, err
-	}
-	if c.Offers(cases.Reissue) {
-		in.Strays, err = s.strays(ctx, q, c, in)
-	}
-	return in, err
-}
-
-func earlierIssues(ctx context.Context, q store.Queries, c *cases.Case, in cases.Circumstances) ([]cases.Issue, error) {
-	issues, err := q.ReissuesNear(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	issues = slices.DeleteFunc(issues, func(issue cases.Issue) bool {
-		return issue.CaseID != c.ID && !in.Profile.Agree(issue.Replaces, c.Incoming)
-	})
-	for i, issue := range issues {
-		issuer := *c
-		if issue.CaseID != c.ID {
-			if issuer, err = q.Case(ctx, issue.CaseID); err != nil && !errors.Is(err, store.ErrNotFound) {
-				return nil, err
-			}
-		}
-		issues[i].Failed = cases.KeyFailed(&issuer, issue.Key)
-	}
-	return issues, nil
 }
 
 // Save stores the case as a person's action has left it.

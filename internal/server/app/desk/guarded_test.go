@@ -120,11 +120,12 @@ func TestACorrectedImportGetsNoSecondKeyUnwarned(t *testing.T) {
 			if advised, _ := detail.Advised(); err != nil || advised != "review" {
 				t.Errorf("the advice is to %s (%v)", advised, err)
 			}
-			listed := []cases.Case{l.open("k"), l.open("k2")}
-			_, err = l.Desk.ReadyForList(t.Context(), auth.AdminToken, listed)
-			l.OK(err)
-			if listed[0].Recommended != "review" || listed[1].Recommended != "reissue" {
-				t.Errorf("the queue advises %s and %s", listed[0].Recommended, listed[1].Recommended)
+			for advice, want := range map[string]string{"review": "[k]", "reissue": "[k2]"} {
+				filter := cases.Filter{State: "open", Recommended: advice}
+				listed, _, err := l.Desk.Cases(t.Context(), auth.AdminToken, filter, "", 10)
+				if err != nil || len(listed) != 1 || fmt.Sprint(listed[0].Keys, listed[0].Recommended) != want+advice {
+					t.Errorf("the list of cases to %s has %d (%v), want %s", advice, len(listed), err, want)
+				}
 			}
 			l.wantOption("another customer's", "k2", cases.Reissue, "[]")
 		})

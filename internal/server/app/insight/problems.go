@@ -98,6 +98,9 @@ func (s *Service) Problem(ctx context.Context, actor auth.Actor, id string) (d a
 		}
 		return err
 	})
+	if err == nil {
+		err = s.core.Surround(ctx, core.Each(d.Latest))
+	}
 	d.WriteBrief(s.core.PublicURL)
 	return d, err
 }

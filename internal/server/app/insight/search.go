@@ -11,6 +11,8 @@ import (
 	"github.com/samekey/samekey/internal/base/fault"
 	"github.com/samekey/samekey/internal/domain/analysis"
 	"github.com/samekey/samekey/internal/domain/auth"
+	"github.com/samekey/samekey/internal/domain/links"
+	"github.com/samekey/samekey/internal/server/app/core"
 )
 
 const (
@@ -49,7 +51,34 @@ func (s *Service) Search(ctx context.Context, actor auth.Actor, text string, sen
 			break
 		}
 	}
+	if err := s.core.Surround(ctx, core.Each(found.Cases)); err != nil {
+		return found, err
+	}
 	return found, s.addDoubts(ctx, &found)
+}
+
+// CasesOfContact lists the cases that a search for an email or a phone number finds. No case holds a copy of
+// those to be found by. For any other text it lists none.
+func (s *Service) CasesOfContact(ctx context.Context, actor auth.Actor, text string) (ids []string, err error) {
+	if err := actor.Require(auth.Read); err != nil || text == "" {
+		return nil, err
+	}
+	for _, q := range analysis.Readings(text) {
+		if !links.IsContact(q.Text) {
+			continue
+		}
+		person, named, err := s.findPerson(ctx, q)
+		if err != nil {
+			return nil, err
+		}
+		for _, c := range named.PickCustomer(person).Cases {
+			ids = append(ids, c.ID)
+		}
+		if len(ids) > 0 {
+			break
+		}
+	}
+	return ids, nil
 }
 
 // searchFor goes by the first pages in choosing a sense, so that every page has the same. It gives
