@@ -160,7 +160,7 @@ func timePages(s *server, admin Visitor) map[string]float64 {
 			"reissue": "/cases/" + c.ID + "/decide/reissue", "problems": "/problems", "problem": "/problems/" + c.Problem,
 			"its queue": "/queue?state=open&problem=" + c.Problem, "search": "/search?q=" + c.Subject, "no match": "/search?q=" + rand.Text(),
 			"next step": "/queue?recommended=reissue",
-			"audit": "/audit", "sources": "/settings", "scorecard": "/scorecard", "questions": "/questions",
+			"audit":     "/audit", "sources": "/settings", "scorecard": "/scorecard", "questions": "/questions",
 		} {
 			start := time.Now()
 			s.Expect(200, s.Visit(admin, "GET", path))

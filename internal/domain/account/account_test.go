@@ -260,7 +260,8 @@ func TestTheEnginesWordsFollowTheRequest(t *testing.T) {
 func TestTwoSidesWordsOnAKeylessSendAreNotCountedTwice(t *testing.T) {
 	const ok = `,"status":200,"result_id":"ok"`
 	l := newLedger(t, text(60, "", ok), text(60, "", ok+`,"side":"receiver","request_id":"r1"`))
-	want(t, "both sides", account.Tell(l.reading.Sends()), "1 message went through. 1 more may or may not have gone through.")
+	want(t, "both sides", account.Tell(l.reading.Sends()),
+		"1 message went through. 1 more may or may not have gone through.")
 	l = newLedger(t, text(60, "", ok), text(59, "", ok))
 	want(t, "one side", account.Tell(l.reading.Sends()), "2 messages went through.")
 }

@@ -1,6 +1,10 @@
 package cases
 
-import "github.com/samekey/samekey/reconcile"
+import (
+	"slices"
+
+	"github.com/samekey/samekey/reconcile"
+)
 
 // Advised is what to do next. For a case that waits for nobody here, it is the engine's judgement
 // as it stands. Otherwise it takes in what earlier decisions have led to.
@@ -54,8 +58,15 @@ func AdvisesSending(c *Case) bool {
 // advisedIn takes back advice to send what another decision may have had sent. The engine's advice
 // rests on this case's records, which do not show that.
 func (c *Case) advisedIn(in Circumstances) (reconcile.Recommendation, string) {
-	if AdvisesSending(c) && c.orderedElsewhere(in) {
-		return reconcile.RecommendReview, c.say(warnings[OrderedElsewhere]) + " Find that out first."
+	if !AdvisesSending(c) || !c.orderedElsewhere(in) {
+		return c.Advised()
 	}
-	return c.Advised()
+	if slices.ContainsFunc(in.Others, func(other Case) bool {
+		_, surely := in.Profile.SameRequest(other.Incoming, c.Incoming)
+		return surely && slices.ContainsFunc(other.Live(), func(r reconcile.Result) bool { return r.Reissued })
+	}) {
+		return reconcile.RecommendReview, "Another case issued a new event for this request, and that went through. " +
+			"Send nothing more, and mark this case as handled."
+	}
+	return reconcile.RecommendReview, c.say(warnings[OrderedElsewhere]) + " Find that out first."
 }

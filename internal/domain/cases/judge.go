@@ -87,8 +87,8 @@ func (c *Case) snapshot() snapshot {
 			decisions.WriteString(string(d.Instruction.Status))
 		}
 	}
-	finding := EncodeJudgement(&c.Judgement)
-	return snapshot{c.State, c.Attention, c.verdict().String(), judgementInWords(&c.Judgement.Case), finding, decisions.String()}
+	finding, words := EncodeJudgement(&c.Judgement), judgementInWords(&c.Judgement.Case)
+	return snapshot{c.State, c.Attention, c.verdict().String(), words, finding, decisions.String()}
 }
 
 func (c *Case) concludeFrom(was snapshot, now time.Time) (change Change, changed bool) {

@@ -110,7 +110,9 @@ func matching(f Selection) *conditions {
 const pageBytes = 8 << 20
 
 // FindCases returns a page of up to limit cases in the queue's order, and the cursor of the next if there is one.
-func (q Queries) FindCases(ctx context.Context, filter Selection, cursor string, limit int) (page []cases.Case, next string, err error) {
+func (q Queries) FindCases(
+	ctx context.Context, filter Selection, cursor string, limit int,
+) (page []cases.Case, next string, err error) {
 	c := matching(filter)
 	if cursor != "" {
 		after, err := parseCursor(cursor)

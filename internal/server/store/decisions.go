@@ -174,8 +174,8 @@ func (tx *Tx) AddDecision(ctx context.Context, d *cases.Decision, as Submitted) 
 // SaveReview stores a second person's answer to a proposal, once its case has been saved.
 func (tx *Tx) SaveReview(ctx context.Context, d *cases.Decision) error {
 	return tx.change(ctx, `
-		UPDATE decisions SET status = $2, new_key = nullif($3, '')::uuid, reviewed_by_id = $4, reviewed_by = $5, reviewed_at = $6,
-			logged_withdrawn = $7
+		UPDATE decisions SET status = $2, new_key = nullif($3, '')::uuid, reviewed_by_id = $4, reviewed_by = $5,
+			reviewed_at = $6, logged_withdrawn = $7
 		WHERE id = $1 AND status = 'proposed'`,
 		d.ID, d.Status, d.NewKey, d.Reviewer.ID, d.Reviewer.Name, d.ReviewedAt, d.LoggedWithdrawn)
 }

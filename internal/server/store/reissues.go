@@ -79,7 +79,8 @@ func (q Queries) loadReissues(ctx context.Context, lists int, selected string, a
 		request []byte
 	)
 	issues := make([][]cases.Issue, lists)
-	err := q.each(ctx, []any{&place, &next.Key, &next.EventID, &next.CaseID, &next.At, &next.By, &request}, func() error {
+	columns := []any{&place, &next.Key, &next.EventID, &next.CaseID, &next.At, &next.By, &request}
+	err := q.each(ctx, columns, func() error {
 		issue := next
 		issue.At = issue.At.UTC()
 		err := json.Unmarshal(request, &issue.Replaces)

@@ -44,13 +44,16 @@ func (q Queries) UnitsAtOtherReceivers(
 }
 
 // eachUnitOfTerms visits the units of up to perTerm links of each term, at any receiver. It may repeat them.
-func (q Queries) eachUnitOfTerms(ctx context.Context, terms []string, perTerm int, visit func(string, cases.Unit)) error {
+func (q Queries) eachUnitOfTerms(
+	ctx context.Context, terms []string, perTerm int, visit func(string, cases.Unit),
+) error {
 	byHash := map[int64]string{}
 	for _, term := range terms {
 		byHash[q.hash("term", term)] = term
 	}
+	hashes := slices.Sorted(maps.Keys(byHash))
 	// The order makes a second read of a term begin with the links of the first, so none need be forgotten.
-	return withQuota(slices.Sorted(maps.Keys(byHash)), perTerm, func(some []int64, limit int, keep func(int) bool) error {
+	return withQuota(hashes, perTerm, func(some []int64, limit int, keep func(int) bool) error {
 		var term int64
 		var unit cases.Unit
 		return q.spread().each(ctx, []any{&term, &unit}, func() error {

@@ -58,6 +58,7 @@ func (q Queries) scopeOfCase(c *cases.Case) int64 {
 func (q Queries) latestStray(ctx context.Context) (time.Time, error) {
 	latest, err := one[sql.NullTime](ctx, q, `
 		SELECT greatest((SELECT max(at) FROM `+unknownReissues+`), (
-			SELECT max(least(issued_at, `+lastVoid+`)) FROM reissues WHERE `+lastVoid+` IS NOT NULL AND `+ofClearedCase+`))`)
+			SELECT max(least(issued_at, `+lastVoid+`)) FROM reissues
+			WHERE `+lastVoid+` IS NOT NULL AND `+ofClearedCase+`))`)
 	return orZero(latest), err
 }

@@ -31,7 +31,8 @@ func (tx *Tx) AddTopics(ctx context.Context, c *cases.Case, topics []cases.Topic
 	return tx.exec(ctx, `
 		INSERT INTO topics (topic, subject, case_id, decided_at)
 		SELECT DISTINCT topic, subject, $3::uuid, $4::timestamptz FROM unnest($1::bigint[], $2::bigint[]) AS filed (topic, subject)
-		ON CONFLICT (topic, subject, case_id) DO UPDATE SET decided_at = excluded.decided_at`, names, subjects, c.ID, now)
+		ON CONFLICT (topic, subject, case_id) DO UPDATE SET decided_at = excluded.decided_at`,
+		names, subjects, c.ID, now)
 }
 
 // CasesUnder returns, for each case, the others that were filed last under each of its topics.

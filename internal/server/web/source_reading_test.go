@@ -25,7 +25,8 @@ func TestTryingAMappingShowsNoValueOfARememberedRequest(t *testing.T) {
 	s := Start(t)
 	admin := s.Visitor("admin")
 	try := func(jq string) string {
-		return string(s.Expect(200, s.Form(admin.Cookie, "/settings/sources/100/reading/preview", url.Values{"jq": {jq}})).Body)
+		answer := s.Form(admin.Cookie, "/settings/sources/100/reading/preview", url.Values{"jq": {jq}})
+		return string(s.Expect(200, answer).Body)
 	}
 	private := Text("a", "shipped", time.Hour, Sent("m1"), Object{"material": Object{"password": "hunter22"}})
 	s.Post(private)
@@ -34,7 +35,8 @@ func TestTryingAMappingShowsNoValueOfARememberedRequest(t *testing.T) {
 	} {
 		shown := try(jq)
 		Equal(t, jq+" is tried", strings.Contains(shown, "1 would be lost"), true)
-		Equal(t, jq+" shows a value", strings.Contains(shown, "hunter22") || strings.Contains(shown, "customer-of-a"), false)
+		Equal(t, jq+" shows the secret", strings.Contains(shown, "hunter22"), false)
+		Equal(t, jq+" shows the customer", strings.Contains(shown, "customer-of-a"), false)
 	}
 
 	const untried = "this server remembers none of it"

@@ -61,7 +61,8 @@ func TestNothingAdvisesSendingWhereTheCasesPageDoesNot(t *testing.T) {
 		}
 		Equal(t, "the cases to "+advice, strings.Join(listed, ","), want.ID+" "+advice)
 		r.sees("/queue?recommended="+advice, want.ID, "Open · 1")
-		draft := Decode[Bulk](r.Admin(201, "POST /bulk", Object{"filter": Object{"state": "open", "recommended": advice}}))
+		filter := Object{"state": "open", "recommended": advice}
+		draft := Decode[Bulk](r.Admin(201, "POST /bulk", Object{"filter": filter}))
 		Equal(t, "a bulk decision on those", draft.Cases, 1)
 	}
 	for _, c := range r.Search(second.Subject).Cases {
@@ -91,7 +92,7 @@ func TestACaseTellsOfTheNewEventThatAnotherIssued(t *testing.T) {
 	r.Post(Obeyed("a", d))
 	r.Settle()
 	r.sees("/cases/"+second.ID, "went through once. There is no need to try again.", "!did not go through",
-		"has it already, and gets nothing more.")
+		"has it already, and gets nothing more.", "Another case issued a new event for this request")
 	r.sees("/queue", "had a message go through once")
 }
 

@@ -95,7 +95,8 @@ func (s *Service) selection(ctx context.Context, actor auth.Actor, filter cases.
 	}
 	ofCustomer, err := s.insight.CasesOfContact(ctx, actor, filter.Text)
 	selection := store.Selection{Filter: filter, OfCustomer: ofCustomer}
-	if err == nil && (cases.Action(filter.Recommended).Sends() || filter.Recommended == string(reconcile.RecommendReview)) {
+	step := filter.Recommended
+	if err == nil && (cases.Action(step).Sends() || step == string(reconcile.RecommendReview)) {
 		selection.Overruled, err = s.overruled(ctx, selection)
 	}
 	return selection, err

@@ -61,7 +61,8 @@ func (s *Service) HarmOf(
 
 func (r request) read(by ingest.Mapping, options ingest.Options) (ingest.Batch, error) {
 	options.Header = r.header
-	return by.ReadRequest(bytes.NewReader(r.body), r.header.Get("Content-Type"), r.header.Get("Content-Encoding"), options)
+	mediaType, encoding := r.header.Get("Content-Type"), r.header.Get("Content-Encoding")
+	return by.ReadRequest(bytes.NewReader(r.body), mediaType, encoding, options)
 }
 
 // inUTF8 is for what was pasted or kept, which is text already.
