@@ -9,13 +9,14 @@ DROP FUNCTION add_records;
 
 -- Stores records with their links and the work of judging them. It answers null if none was there
 -- already, and otherwise with the digest and source of each that was not.
+-- The arrays named queued have an element for each unit, as if all of its records were new.
 -- Arrays are unnested in the select list, since in FROM each would first be copied.
 -- +goose StatementBegin
 CREATE FUNCTION add_records(
     units bigint[], digests bytea[], sources integer[], times timestamptz[], receivers text[], all_facts text[],
     subjects text[], materials bytea[], stored_materials bytea[], extras bytea[],
     link_terms bigint[], link_scopes integer[], link_subjects integer[], link_units bigint[],
-    plain_units bigint[], plain_records integer[], plain_packed bytea[],
+    queued_units bigint[], queued_lanes integer[], queued_records integer[], queued_plain bytea[],
     submission bigint, config_version integer, known_erasures integer, units_per_row integer, tally_slot integer,
     may_name_new_events boolean
 ) RETURNS bytea LANGUAGE plpgsql AS $$
@@ -52,43 +53,47 @@ BEGIN
         ON CONFLICT DO NOTHING;
     END IF;
 
-    PERFORM note_arrivals(written_units, written_sources, inserted, plain_units, plain_records, plain_packed,
-        config_version, units_per_row, tally_slot);
+    IF cardinality(array_positions(inserted, true)) IS DISTINCT FROM cardinality(units) THEN
+        SELECT * INTO queued_units, queued_lanes, queued_plain
+        FROM queue_of_written(queued_units, queued_lanes, queued_records, queued_plain, written_units, inserted);
+    END IF;
+    INSERT INTO pending (lane, linked_version, units, plain)
+    SELECT lane, config_version, array_agg(unit), string_agg(packed, '')
+    FROM (SELECT unnest(queued_units), unnest(queued_lanes), unnest(queued_plain), generate_subscripts(queued_units, 1))
+        AS queued (unit, lane, packed, place)
+    GROUP BY lane, packed IS NULL, (place - 1) / units_per_row;
+
+    INSERT INTO source_tallies AS tally (source_id, slot, records, last_seen)
+    SELECT source_id, tally_slot, count(*) FILTER (WHERE is_new), now()
+    FROM (SELECT unnest(written_sources), unnest(inserted)) AS written (source_id, is_new)
+    GROUP BY source_id ORDER BY source_id
+    ON CONFLICT (source_id, slot) DO UPDATE
+    SET records = tally.records + excluded.records, last_seen = excluded.last_seen;
+
     RETURN CASE WHEN cardinality(written_units) = cardinality(units) THEN NULL ELSE coalesce(names, '') END;
 END
 $$;
 -- +goose StatementEnd
 
--- The part of add_records that stays on the coordinator. Each connection plans it once, which Citus does not
--- allow for the rest. Such a plan does not know the arrays' lengths, hence no nested loop.
+-- Narrows the work of add_records, where not every record was new, to the units that changed. A unit stays plain only
+-- if the records that were found to be so are the very ones stored. A kept plan does not know the arrays' lengths,
+-- hence no nested loop.
 -- +goose StatementBegin
-CREATE FUNCTION note_arrivals(
-    written_units bigint[], written_sources integer[], inserted boolean[],
-    plain_units bigint[], plain_records integer[], plain_packed bytea[],
-    config_version integer, units_per_row integer, tally_slot integer
-) RETURNS void LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_nestloop = off AS $$
+CREATE FUNCTION queue_of_written(
+    INOUT queued_units bigint[], INOUT queued_lanes integer[], queued_records integer[], INOUT queued_plain bytea[],
+    written_units bigint[], inserted boolean[]
+) LANGUAGE plpgsql SET enable_nestloop = off AS $$
 BEGIN
-    WITH written (unit, source_id, is_new) AS (
-        SELECT unnest(written_units), unnest(written_sources), unnest(inserted)
+    WITH queued (unit, lane, records, packed) AS (
+        SELECT unnest(queued_units), unnest(queued_lanes), unnest(queued_records), unnest(queued_plain)
     ), changed AS (
-        SELECT unit, min(source_id) AS lane, count(*) FILTER (WHERE is_new) AS added FROM written GROUP BY unit
-    ), plain (unit, records, packed) AS (
-        SELECT unnest(plain_units), unnest(plain_records), unnest(plain_packed)
-    ), parts AS (
-        -- A unit is plain only if the records that were found to be so are the very ones stored.
-        SELECT lane, changed.unit, packed,
-            (row_number() OVER (PARTITION BY lane, packed IS NULL) - 1) / units_per_row AS part
-        FROM changed LEFT JOIN plain ON plain.unit = changed.unit AND plain.records = added
-    ), queued AS (
-        INSERT INTO pending (lane, linked_version, units, plain)
-        SELECT lane, config_version, array_agg(unit), string_agg(packed, '') FROM parts
-        GROUP BY lane, packed IS NULL, part
+        SELECT unit, count(*) FILTER (WHERE is_new) AS added
+        FROM (SELECT unnest(written_units), unnest(inserted)) AS written (unit, is_new) GROUP BY unit
+    ), kept AS (
+        SELECT unit, lane, CASE WHEN added = records THEN packed END AS packed
+        FROM queued JOIN changed USING (unit) ORDER BY lane, added = records AND packed IS NOT NULL
     )
-    INSERT INTO source_tallies AS tally (source_id, slot, records, last_seen)
-    SELECT source_id, tally_slot, count(*) FILTER (WHERE is_new), now() FROM written
-    GROUP BY source_id ORDER BY source_id
-    ON CONFLICT (source_id, slot) DO UPDATE
-    SET records = tally.records + excluded.records, last_seen = excluded.last_seen;
+    SELECT array_agg(unit), array_agg(lane), array_agg(packed) INTO queued_units, queued_lanes, queued_plain FROM kept;
 END
 $$;
 -- +goose StatementEnd

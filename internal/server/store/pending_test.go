@@ -180,3 +180,18 @@ func TestTheTwinsAreFoundBesideATermThatACrowdHas(t *testing.T) {
 	add(t, s, append(records, attempt("alone"), attempt("one more", ofCrowd))...)
 	sameUnits(t, "not alone", must(s.NotAlone(t.Context(), claim(t, s).Plain)), unitsOf(s, twins...))
 }
+
+func TestDuplicatesMakeNoWorkAndKeepOnlyTheirOwnUnitsFromBeingPlain(t *testing.T) {
+	t.Parallel()
+	s := newStore(t)
+	answered := attempt("half new", func(r *reconcile.Record) { r.Side = reconcile.SideReceiver })
+	add(t, s, attempt("old"), attempt("half new"))
+	claim(t, s)
+	add(t, s, attempt("old"))
+	prints(t, "pending after a duplicate", must(s.Status(t.Context(), noon)).Pending, "0")
+
+	add(t, s, attempt("old"), attempt("half new"), answered, attempt("new"))
+	claimed := claim(t, s)
+	sameUnits(t, "plain", unitsOfPlain(claimed.Plain), unitsOf(s, "new"))
+	sameUnits(t, "to judge", claimed.Units, unitsOf(s, "half new"))
+}

@@ -60,17 +60,14 @@ func (q Queries) AddRecords(ctx context.Context, in Arrivals) (duplicate []bool,
 	slices.SortFunc(rows, func(a, b arrival) int { return cmp.Or(a.compare(b), a.position-b.position) })
 	rows = slices.CompactFunc(rows, func(a, b arrival) bool { return a.compare(b) == 0 })
 
-	offers, plain := q.linksOf(rows, in.Config)
+	offers, work := q.linksOf(rows, in.Config)
 	columns := recordColumns(rows)
-	args := slices.Concat(columns, linkColumns(offers), []any{
-		bigints(plain, func(p PlainUnit) int64 { return int64(p.unit) }),
-		integers(plain, func(p PlainUnit) int32 { return int32(p.records) }),
-		byteas(plain, PlainUnit.pack),
+	args := slices.Concat(columns, linkColumns(offers), queueColumns(work), []any{
 		in.Submission, in.ConfigVersion, in.Erasures, unitsPerRow, rand.IntN(tallySlots), mayNameNewEvents(columns),
 	})
 	names, err := one[sql.Null[[]byte]](ctx, q, `
 		SELECT add_records($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21,
-			$22, $23)`, args...)
+			$22, $23, $24)`, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -108,5 +105,23 @@ func recordColumns(rows []arrival) []any {
 			return r.Stored.Material
 		}),
 		byteas(rows, func(r arrival) reconcile.Body { return r.Extra }),
+	}
+}
+
+// queueColumns puts together the units that may share a row of pending: those of a lane, with seeks or without.
+func queueColumns(work []arrivedUnit) []any {
+	slices.SortFunc(work, func(a, b arrivedUnit) int {
+		return cmp.Or(cmp.Compare(a.lane, b.lane), cmp.Compare(len(a.seeks), len(b.seeks)))
+	})
+	return []any{
+		bigints(work, func(u arrivedUnit) int64 { return int64(u.unit) }),
+		integers(work, func(u arrivedUnit) int32 { return u.lane }),
+		integers(work, func(u arrivedUnit) int32 { return int32(u.records) }),
+		byteas(work, func(u arrivedUnit) []byte {
+			if !u.isPlain {
+				return nil
+			}
+			return u.pack()
+		}),
 	}
 }

@@ -1,11 +1,9 @@
 package store
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 
-	"github.com/samekey/samekey/internal/domain/cases"
 	"github.com/samekey/samekey/internal/domain/links"
 	"github.com/samekey/samekey/reconcile"
 )
@@ -19,19 +17,26 @@ type linker struct {
 	arrivals links.Arrivals
 
 	offers []UnitLink
-	plain  []PlainUnit
+	units  []arrivedUnit
 }
 
-// A loneAttempt is the only record of a plain unit, with that unit's position among those.
+// An arrivedUnit is the work of judging one unit. Unless it is plain, it has no seeks and no companion.
+type arrivedUnit struct {
+	PlainUnit
+	lane    int32
+	isPlain bool
+}
+
+// A loneAttempt is the only record of a plain unit, with that unit's position among all.
 type loneAttempt struct {
 	*reconcile.Record
 	position int
 }
 
-// linksOf takes rows in the order of their units, and gives the plain ones in that order too.
-func (q Queries) linksOf(rows []arrival, config reconcile.Config) ([]UnitLink, []PlainUnit) {
+// linksOf takes rows in the order of their units.
+func (q Queries) linksOf(rows []arrival, config reconcile.Config) ([]UnitLink, []arrivedUnit) {
 	l := linker{Queries: q, config: config, profiles: map[string]*reconcile.Profile{}}
-	l.offers, l.plain = make([]UnitLink, 0, 4*len(rows)), make([]PlainUnit, 0, len(rows))
+	l.offers, l.units = make([]UnitLink, 0, 4*len(rows)), make([]arrivedUnit, 0, len(rows))
 	var (
 		records  []reconcile.Record
 		states   []arrival
@@ -48,15 +53,14 @@ func (q Queries) linksOf(rows []arrival, config reconcile.Config) ([]UnitLink, [
 			records = append(records, *row.Record)
 		}
 		made := l.arrivals.Of(records, l.profile(first.Receiver))
-		if l.add(first.unit, len(records), made); made.Plain && alone && first.ResultID != "" {
-			attempts[first.ResultID] = loneAttempt{first.Record, len(l.plain) - 1}
+		if l.add(first, len(records), made); made.Plain && alone && first.ResultID != "" {
+			attempts[first.ResultID] = loneAttempt{first.Record, len(l.units) - 1}
 		}
 	}
 	for _, state := range states {
 		l.addState(state, attempts)
 	}
-	slices.SortFunc(l.plain, func(a, b PlainUnit) int { return cmp.Compare(a.unit, b.unit) })
-	return l.offers, l.plain
+	return l.offers, l.units
 }
 
 func byUnit(rows []arrival) iter.Seq[[]arrival] {
@@ -78,12 +82,12 @@ func (l *linker) addState(state arrival, attempts map[string]loneAttempt) {
 	records, profile := []reconcile.Record{*state.Record}, l.profile(state.Receiver)
 	attempt, came := attempts[state.ResultID]
 	if !came {
-		l.add(state.unit, 1, l.arrivals.Of(records, profile))
+		l.add(state, 1, l.arrivals.Of(records, profile))
 		return
 	}
 	made := l.arrivals.Confirming(records, attempt.Record, profile)
-	if l.add(state.unit, 1, made); made.Plain {
-		ofAttempt, ofState := &l.plain[attempt.position], &l.plain[len(l.plain)-1]
+	if l.add(state, 1, made); made.Plain {
+		ofAttempt, ofState := &l.units[attempt.position], &l.units[len(l.units)-1]
 		ofAttempt.companion, ofState.companion = ofState.unit, ofAttempt.unit
 	}
 }
@@ -95,18 +99,16 @@ func (l *linker) profile(receiver string) *reconcile.Profile {
 	return l.profiles[receiver]
 }
 
-func (l *linker) add(unit cases.Unit, records int, made links.Arrival) {
+func (l *linker) add(first arrival, records int, made links.Arrival) {
 	for _, link := range made.Offers {
-		l.offers = append(l.offers, UnitLink{l.Link(link), unit})
+		l.offers = append(l.offers, UnitLink{l.Link(link), first.unit})
 	}
-	if !made.Plain {
-		return
-	}
-	plain := PlainUnit{company{unit, unit}, records, make([]Link, 0, len(made.Seeks))}
-	for _, seek := range made.Seeks {
-		if hashed := l.Link(seek); !slices.Contains(plain.seeks, hashed) {
-			plain.seeks = append(plain.seeks, hashed)
+	seeks := make([]Link, 0, len(made.Seeks))
+	for i, seek := range made.Seeks {
+		if !slices.Contains(made.Seeks[:i], seek) {
+			seeks = append(seeks, l.Link(seek))
 		}
 	}
-	l.plain = append(l.plain, plain)
+	came := PlainUnit{company{first.unit, first.unit}, records, seeks}
+	l.units = append(l.units, arrivedUnit{came, first.source, made.Plain})
 }

@@ -86,7 +86,7 @@ func (q Queries) withNeighbours(ctx context.Context, plain []PlainUnit) (units [
 }
 
 // privateTerms gives terms that one company alone seeks, and that lead to nobody else in any scope. No seek of such a
-// term can find a stranger. Most terms are like that, and one look at each costs a third of what its seeks would.
+// term can find a stranger. Most terms are like that, and one look at each costs far less than all its seeks.
 // The list may lack some.
 func (q Queries) privateTerms(ctx context.Context, plain []PlainUnit) (map[int64]company, error) {
 	// A common term uses these up, and the terms after it are then not looked at.
