@@ -40,7 +40,7 @@ type amountReader struct {
 // plain gives back as it is what is no amount. The currency's code may be empty.
 func (a *amountReader) plain(text, code string) (string, error) {
 	// Nearly every amount is plain already.
-	if whole, cents, _ := strings.Cut(text, "."); whole != "" && len(cents) == 2 && allDigits(whole) && allDigits(cents) {
+	if whole, cents, _ := strings.Cut(text, "."); whole != "" && len(cents) == 2 && allDigits(whole+cents) {
 		a.sawPoint = true
 		return text, nil
 	}

@@ -118,7 +118,8 @@ func Alias(subject string) string {
 
 // isPhoneLike is true of digits and what people write between them, after a plus or a scheme such as "tel:".
 func isPhoneLike(text string) bool {
-	if scheme, rest, found := strings.Cut(text, ":"); found && scheme != "" && !strings.ContainsFunc(scheme, isNoLetter) {
+	scheme, rest, found := strings.Cut(text, ":")
+	if found && scheme != "" && !strings.ContainsFunc(scheme, isNoLetter) {
 		text = rest
 	}
 	return !strings.ContainsFunc(strings.TrimPrefix(strings.TrimPrefix(text, "("), "+"), func(r rune) bool {

@@ -6,6 +6,7 @@ def described:
     | keys[] as $key | .[$key]
     | if type == "string" and length <= 20 then . else empty end
     | select(ascii_downcase | test("^[a-z_ -]{0,12}[0-9]{0,2}((/| of )[0-9]{1,2})?$"))
-    | select($key | ascii_downcase | test("attempt|try|tries|retri|job|worker|host|source|pass|secret|token|key|name") | not)
+    | select($key | ascii_downcase
+        | test("attempt|try|tries|retri|job|worker|host|source|pass|secret|token|key|name") | not)
     | "\($key): \(.)")]
   | if . == [] then null else join(", ") end;

@@ -23,7 +23,8 @@ import (
 
 // This holds where no cluster is at hand, as in CI.
 func TestEveryStatementOnRecordsOrLinksKeepsToTheContractOfSpread(t *testing.T) {
-	reads := regexp.MustCompile(`(FROM|JOIN|UPDATE|USING) (records|links)\b|probe_links|links_of_terms|count_records|deleteLinks`)
+	reads := regexp.MustCompile(
+		`(FROM|JOIN|UPDATE|USING) (records|links)\b|probe_links|links_of_terms|count_records|deleteLinks`)
 	runs := regexp.MustCompile(`^((one|all)\[|\w+(\.\w+(\(\))?)*\.(each|exec|change)\()`)
 	writes := regexp.MustCompile(`(DELETE FROM|UPDATE) (records|links)\b`)
 	found := 0
