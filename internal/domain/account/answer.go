@@ -38,7 +38,7 @@ func (a *Account) debt() string {
 		debt = a.owed().String() + " is still owed."
 	}
 	switch {
-	case debt == "" || a.refundInDoubt:
+	case debt == "" || a.refundInDoubt || a.made() < 2 && a.inDoubt():
 		return ""
 	case a.mayBeMeant():
 		return "If not, " + debt

@@ -148,6 +148,8 @@ func (c *Case) stateChange(was State) string {
 		return "Open again: a refund failed."
 	case c.State == Open:
 		return "Open again: the records show the problem once more."
+	case was == Resolved && c.State == AwaitingCaller:
+		return "Waiting again: the records no longer show that the decision was carried out."
 	}
 	return "The records no longer speak against the decision."
 }

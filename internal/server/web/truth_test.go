@@ -138,7 +138,8 @@ func TestAnInstructionCountsAsSeenOnlyWhileTheRecordsShowIt(t *testing.T) {
 	submissions := Decode[struct{ Submissions []struct{ ID int } }](r.Admin(200, "GET /submissions", nil)).Submissions
 	r.Admin(204, fmt.Sprintf("POST /submissions/%d/void", submissions[0].ID), Object{"reason": "The wrong customer."})
 	r.Settle()
-	r.sees("/cases/"+c.ID, "The records no longer show that shop did it", "!The records show what")
+	r.sees("/cases/"+c.ID, "The records no longer show that shop did it", "!The records show what",
+		"Waiting again: the records no longer show")
 }
 
 func TestAnEarlierReleasesHistoryIsShownInWords(t *testing.T) {
