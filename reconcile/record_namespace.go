@@ -105,7 +105,7 @@ func (ns *namespace) readHistories() {
 			groups = append(groups, keylessGroups(records)...)
 		}
 	}
-	for _, group := range ns.joinLateReports(ns.joinReports(groups)) {
+	for _, group := range ns.joinLateReports(ns.joinSides(ns.joinReports(groups))) {
 		ns.reader.read(withoutRereadings(group))
 	}
 }
