@@ -35,7 +35,7 @@ const readersShell = `
 set -euo pipefail
 started=()
 trap 'kill "${started[@]}" 2>/dev/null || true; wait' EXIT
-curl() { command curl --fail "$@"; }
+curl() { command curl --fail-with-body "$@"; }
 api() { curl -s "localhost:8080/api/v1$1" -H "Authorization: Bearer $SAMEKEY_ADMIN_TOKEN"; }
 await() { for _ in {1..300}; do "$@" && return; sleep 0.1; done; return 1; }
 has_the_case() { [[ $(api /cases) == *key_reused* ]]; }

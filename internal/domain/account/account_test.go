@@ -259,13 +259,15 @@ func TestTheEnginesWordsFollowTheRequest(t *testing.T) {
 
 func TestTwoSidesWordsOnAKeylessSendAreNotCountedTwice(t *testing.T) {
 	const ok = `,"status":200,"result_id":"ok"`
-	l := newLedger(t, text(60, "", ok), text(60, "", ok+`,"side":"receiver","request_id":"r1"`))
-	want(t, "both sides", account.Tell(l.reading.Sends()),
+	const seen = ok + `,"side":"receiver","request_id":"r1"`
+	l := newLedger(t, text(60, "", ok), text(60, "", seen))
+	want(t, "together", account.Tell(l.reading.Sends()), "1 message went through.")
+	l = newLedger(t, text(60, "", ok), text(58, "", seen))
+	want(t, "minutes apart", account.Tell(l.reading.Sends()),
 		"1 message went through. 1 more may or may not have gone through.")
 	l = newLedger(t, text(60, "", ok), text(59, "", ok))
 	want(t, "one side", account.Tell(l.reading.Sends()), "2 messages went through.")
-	l = newLedger(t, atStripe(60, "payment_intents", "", 5000, ok),
-		atStripe(60, "payment_intents", "", 5000, ok+`,"side":"receiver","request_id":"r1"`))
+	l = newLedger(t, atStripe(60, "payment_intents", "", 5000, ok), atStripe(58, "payment_intents", "", 5000, seen))
 	want(t, "nothing is surely owed", account.Of(l.onlyCase()).Answer(),
 		"The payment of €50.00 for o1 went through. 1 more of €50.00 may or may not have gone through. The case is open.")
 }
