@@ -43,11 +43,19 @@ func (r *reader) numberRuns(sends []*send) {
 // in an answer that does not say so. Its sender takes it for done.
 func (ns *namespace) replaysADeadResult(e *entry) bool {
 	r, s := e.record, e.held
-	repeat := r.markedReplayed() || r.fromCaller() && r != s.source && !ns.retold[r.Digest]
-	if s.fate != FateUndone || e.result == "" || !repeat || ns.endsIt(s, r) || r.addressesItsResult() {
+	if s.fate != FateUndone || e.result == "" || !ns.isRepeat(s, r) || ns.endsIt(s, r) || r.addressesItsResult() {
 		return false
 	}
 	return slices.ContainsFunc(ns.aftermath[e.result], (*Record).aboutResult) && r.At().Sub(s.undoing.at) > window
+}
+
+// isRepeat is false of the caller's record of the one try that the receiver told of first. Their clocks may differ.
+func (ns *namespace) isRepeat(s *send, r *Record) bool {
+	if r.markedReplayed() {
+		return true
+	}
+	return r.fromCaller() && r != s.source && !ns.retold[r.Digest] &&
+		(r.At().Sub(s.source.At()) > oneRequest || ns.tally(ends(s.history.records)).attempts > 1)
 }
 
 // endsIt reports whether a record gives a send's result as undone.

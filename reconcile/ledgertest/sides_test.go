@@ -50,6 +50,27 @@ func TestOneRequestThatEachSideTellsOfItsOwnWayIsNoDuplicate(t *testing.T) {
 	}
 }
 
+func TestACallersClockThatIsAheadMakesNoReplayOfAResultThatFailedAtOnce(t *testing.T) {
+	const try = `"key":"k","material":{"n":1},"status":200,"result_id":"m1"`
+	sent := func(seconds int) string { return fmt.Sprintf(`%d %s`, seconds, try) }
+	seen := func(seconds int) string { return fmt.Sprintf(`%d %s,"side":"receiver"`, seconds, try) }
+	const failed = `1 "type":"state","side":"receiver","result_id":"m1","state":"failed"`
+	const replayed = "swallowed original_undone review"
+	for name, test := range map[string]struct {
+		records []string
+		want    string
+	}{
+		"one try":                      {[]string{seen(0), failed, sent(10)}, ""},
+		"the caller tells of two":      {[]string{sent(0), failed, sent(10)}, replayed},
+		"the receiver tells of two":    {[]string{seen(0), failed, seen(10), sent(10)}, replayed},
+		"too late to be the first try": {[]string{seen(0), failed, sent(300)}, replayed},
+	} {
+		if got := verdicts(judged(t, "sms", "", test.records...)); got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+}
+
 func TestACrowdThatBothSidesTellOfHasOneSendForEachPair(t *testing.T) {
 	const pairs = 50
 	var records []string
