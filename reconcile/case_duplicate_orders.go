@@ -16,7 +16,8 @@ func (p *Profile) paidOnce(s *send) *Operation {
 		return &noSettings
 	}
 	rule, hasAmount, hasToken := Operation{OncePer: oneCheckout}, false, false
-	for pointer := range p.scope().Values(p.content(s.Material, s.ContentType), nil) {
+	for path := range p.scope().Texts(p.content(s.Material, s.ContentType), nil) {
+		pointer := string(path)
 		switch name := nameOfField(pointer); {
 		case p.paysWith(pointer, name):
 			rule.Fresh, hasToken = append(rule.Fresh, pointer), true

@@ -13,6 +13,8 @@ const mostCells, mostColumns = 64, 4096
 type column struct {
 	// name is given by [traffic.settle].
 	path, name string
+	// hash is that of the path, from which those of its values go on.
+	hash uint64
 	// perTry is set where its name says that each try has another.
 	perTry bool
 	// Of all its values, so many look like codes, like sentences, and like sentences with a number.
@@ -31,18 +33,24 @@ func newColumns() *columns {
 	return &columns{list: make([]column, firstPathColumn), number: map[string]int{}}
 }
 
-func (c *columns) of(p *Profile, path string) int {
-	if n, known := c.number[path]; known {
+// of is the rest for a path that can have no column.
+func (c *columns) of(p *Profile, pointer []byte) int {
+	if n, known := c.number[string(pointer)]; known {
 		return n
 	}
+	path := string(pointer)
+	if path == "" || deepInList(path) {
+		return restColumn
+	}
 	name := nameOfField(path)
-	return c.add(column{path: strings.Clone(path), perTry: p.paysWith(path, name) || namesTry.MatchString(name)})
+	return c.add(column{path: path, perTry: p.paysWith(path, name) || namesTry.MatchString(name)})
 }
 
 // add gives the number of a column, and adds its counts to those that its path has.
 func (c *columns) add(more column) int {
 	n, known := c.number[more.path]
 	if !known {
+		more.hash = hashOf(more.path)
 		c.number[more.path], c.list = len(c.list), append(c.list, more)
 		return len(c.list) - 1
 	}
@@ -56,27 +64,30 @@ func (c *columns) add(more column) int {
 func (c *columns) read(p *Profile, s *send, body *sentBody, into *sighting) {
 	var rest uint64
 	cells, noted := make([]cell, 0, mostCells+2), 0
-	note := func(path, text string) {
-		if noted == mostCells || path == "" || deepInList(path) {
-			rest += hashOf(path, text)
+	note := func(path []byte, text string) {
+		n := restColumn
+		if noted < mostCells {
+			n = c.of(p, path)
+		}
+		if n == restColumn {
+			rest += hashOf(string(path), text)
 			return
 		}
-		n := c.of(p, path)
 		noted++
 		if c.list[n].note(text, &into.words); !s.echoes(text) {
-			cells = append(cells, newCell(n, hashOf(path, text)))
+			cells = append(cells, newCell(n, hashOn(c.list[n].hash, text)))
 		}
 	}
 	if s.Material != "" {
-		for path, value := range p.scope().Values(body.content(), clockAt(s.Time)) {
-			note(path, value.Text())
+		for path, text := range p.scope().Texts(body.content(), clockAt(s.Time)) {
+			note(path, text)
 		}
 	} else {
 		if hash := cmp.Or(s.CallerHash, s.ReceiverHash); hash != "" {
 			rest = hashOf(hash)
 		}
 		if description := s.noticed().description; description != "" {
-			note(descriptionPath, description)
+			note([]byte(descriptionPath), description)
 		}
 	}
 	if all := newCell(restColumn, rest); all != 0 {

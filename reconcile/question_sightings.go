@@ -48,6 +48,27 @@ func bySightingTime(a, b *sighting) int {
 	return compareDigests(a.ref.Digest, b.ref.Digest)
 }
 
+// sortByTime copies out the times, since the sightings lie all over memory.
+func sortByTime(sightings []*sighting) {
+	type timed struct {
+		at       int64
+		sighting *sighting
+	}
+	order := make([]timed, len(sightings))
+	for i, s := range sightings {
+		order[i] = timed{s.at, s}
+	}
+	slices.SortFunc(order, func(a, b timed) int {
+		if a.at != b.at {
+			return cmp.Compare(a.at, b.at)
+		}
+		return bySightingTime(a.sighting, b.sighting)
+	})
+	for i := range order {
+		sightings[i] = order[i].sighting
+	}
+}
+
 // A cell is one value of a request: the number of its column, and then a hash.
 type cell uint64
 
@@ -59,15 +80,20 @@ func newCell(column int, hash uint64) cell {
 
 // hashOf is the same in every process, since sightings are stored. A collision can at worst raise a question.
 func hashOf(texts ...string) (hash uint64) {
-	const offset, prime = 14695981039346656037, 1099511628211 // FNV-1a
 	for _, text := range texts {
-		part := uint64(offset)
-		for i := range len(text) {
-			part = (part ^ uint64(text[i])) * prime
-		}
-		hash = mix(hash, part)
+		hash = hashOn(hash, text)
 	}
 	return hash
+}
+
+// hashOn gives the hash of some texts and one more.
+func hashOn(hash uint64, text string) uint64 {
+	const offset, prime = 14695981039346656037, 1099511628211 // FNV-1a
+	part := uint64(offset)
+	for i := range len(text) {
+		part = (part ^ uint64(text[i])) * prime
+	}
+	return mix(hash, part)
 }
 
 func mix(a, b uint64) uint64 { return scramble(scramble(a) + b) }
@@ -160,7 +186,7 @@ func (l *latest) keep(s *sighting) {
 }
 
 func (l *latest) inOrder() []*sighting {
-	slices.SortFunc(l.sightings, bySightingTime)
+	sortByTime(l.sightings)
 	if over := len(l.sightings) - KeptSightings; over > 0 {
 		l.dropped = l.sightings[over-1]
 		l.sightings = slices.Delete(l.sightings, 0, over)

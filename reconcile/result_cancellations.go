@@ -42,8 +42,8 @@ func (p *Profile) cancelledBy(r *Record) string {
 		return asName(last)
 	}
 	var ids []string
-	for pointer, value := range p.scope().Values(p.content(r.Material, r.ContentType), clockAt(r.Time)) {
-		text, name := value.Text(), nameOfField(pointer)
+	for pointer, text := range p.scope().Texts(p.content(r.Material, r.ContentType), clockAt(r.Time)) {
+		name := nameOfField(string(pointer))
 		if namesMeasure.MatchString(name) {
 			return "" // Only a part may be meant.
 		}

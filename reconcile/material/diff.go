@@ -29,25 +29,27 @@ const (
 // Differences compares objects by member name and arrays by index, in canonical order.
 func (s Scope) Differences(a, b Value, clock Clock) []Difference {
 	var found []Difference
-	c := comparison{scope: s, clock: clock, report: func(path []byte, class Class, a, b Value) bool {
+	scope, root := s.begin(make([]byte, pathRoom))
+	c := comparison{scope: scope, clock: clock, report: func(path []byte, class Class, a, b Value) bool {
 		found = append(found, Difference{string(path), class, a, b})
 		return true
 	}}
-	c.values(a, b, s.root())
+	c.values(a, b, root)
 	return found
 }
 
 // Alike reports whether two bodies have no material difference.
 func (s Scope) Alike(a, b Value, clock Clock) bool {
-	c := comparison{scope: s, clock: clock, report: func(_ []byte, class Class, _, _ Value) bool {
+	scope, root := s.begin(make([]byte, pathRoom))
+	c := comparison{scope: scope, clock: clock, report: func(_ []byte, class Class, _, _ Value) bool {
 		return class != Material
 	}}
-	return c.values(a, b, s.root())
+	return c.values(a, b, root)
 }
 
 // A comparison walks two bodies together for as long as report returns true.
 type comparison struct {
-	scope  Scope
+	scope  walk
 	clock  Clock
 	report func(path []byte, class Class, a, b Value) bool
 }
@@ -102,7 +104,7 @@ func (c *comparison) elements(a, b Value, at place) bool {
 
 func (c *comparison) classify(a, b Value, at place) Class {
 	switch {
-	case c.setAside(a, at) && c.setAside(b, at), c.clock.reads(a) && c.clock.reads(b):
+	case c.setAside(a, at) && c.setAside(b, at), c.clock.reads(a.text) && c.clock.reads(b.text):
 		return Volatile
 	case a.empty() && b.empty(), a.text != "" && norm.NFC.String(a.text) == norm.NFC.String(b.text):
 		return Cosmetic
@@ -143,9 +145,8 @@ const (
 	latestReading   = 4102444800 // 2100
 )
 
-// reads reports whether v is RFC 3339 text, or Unix seconds or milliseconds, that c accepts.
-func (c Clock) reads(v Value) bool {
-	s := v.text
+// reads reports whether s is RFC 3339 text, or Unix seconds or milliseconds, that c accepts.
+func (c Clock) reads(s string) bool {
 	if c == nil || len(s) < len("946684800") || len(s) > 40 || s[0] < '0' || s[0] > '9' {
 		return false
 	}

@@ -27,12 +27,17 @@ type jsonParser struct {
 	// at is the first byte that has not been read.
 	at int
 	// open holds the children of the objects and arrays that are still being read.
-	open  []Value
-	order []int
+	open []Value
+	// spare is room for the children of the next few, which costs less than asking for it each time.
+	spare []Value
+	// orders has, by their number, the order of the last members that were sorted. The next are likely to be in the same.
+	orders [32][]int
 	// parsed is the value of body, if that was valid. One body is often asked for several times in
 	// a row: for each side's record, for its subject, and to compare it.
 	parsed Value
 }
+
+const spareValues = 256
 
 var jsonParsers = sync.Pool{New: func() any { return new(jsonParser) }}
 
@@ -43,6 +48,10 @@ func parseJSON(body string) (Value, error) {
 		return p.parsed, nil
 	}
 	p.body, p.at, p.open, p.parsed = body, 0, p.open[:0], Value{}
+	// It is renewed only between bodies, or each could keep the one before it alive.
+	if len(p.spare) < spareValues/8 {
+		p.spare = make([]Value, spareValues)
+	}
 	if err := p.value("", 0); err != nil {
 		return Value{}, err
 	}
@@ -175,7 +184,16 @@ func (p *jsonParser) children(closer byte, depth int) (_ []Value, err error) {
 	if p.open = p.open[:start]; areMembers {
 		return p.sorted(read)
 	}
-	return slices.Clone(read), nil
+	return append(p.room(len(read))[:0], read...), nil
+}
+
+func (p *jsonParser) room(children int) []Value {
+	if children > len(p.spare) {
+		return make([]Value, children)
+	}
+	room := p.spare[:children:children]
+	p.spare = p.spare[children:]
+	return room
 }
 
 func (p *jsonParser) name() (string, error) {
@@ -191,13 +209,16 @@ func (p *jsonParser) name() (string, error) {
 
 // sorted copies members into canonical order. It sorts their positions, which are quicker to move.
 func (p *jsonParser) sorted(members []Value) ([]Value, error) {
-	p.order = p.order[:0]
-	for i := range members {
-		p.order = append(p.order, i)
+	order := &p.orders[len(members)%len(p.orders)]
+	if len(*order) != len(members) {
+		*order = (*order)[:0]
+		for i := range members {
+			*order = append(*order, i)
+		}
 	}
-	slices.SortFunc(p.order, func(a, b int) int { return compareNames(members[a].name, members[b].name) })
-	sorted := make([]Value, len(members))
-	for i, from := range p.order {
+	slices.SortFunc(*order, func(a, b int) int { return compareNames(members[a].name, members[b].name) })
+	sorted := p.room(len(members))
+	for i, from := range *order {
 		if sorted[i] = members[from]; i > 0 && sorted[i].name == sorted[i-1].name {
 			return nil, jsontext.ErrDuplicateName
 		}

@@ -2,7 +2,10 @@ package material
 
 import (
 	"errors"
+	"fmt"
+	"math/rand/v2"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json"
@@ -31,4 +34,18 @@ func FuzzParserAgreesWithJSONText(f *testing.F) {
 			t.Fatalf("%q is read as %s: %v", body, v.Canonical(), err)
 		}
 	})
+}
+
+func TestValuesOutlastTheBodiesThatAreParsedAfterThem(t *testing.T) {
+	var values []Value
+	for n := range 2 * spareValues {
+		members := []string{fmt.Sprintf(`"a":%d`, n), fmt.Sprintf(`"b":[{"c":%d}]`, n), `"c":{}`}
+		rand.New(rand.NewPCG(1, uint64(n))).Shuffle(len(members), reflect.Swapper(members))
+		values = append(values, Parse("{"+strings.Join(members, ",")+"}", ""))
+	}
+	for n, v := range values {
+		if got, want := string(v.Canonical()), fmt.Sprintf(`{"a":%d,"b":[{"c":%[1]d}],"c":{}}`, n); got != want {
+			t.Fatalf("got %s, want %s", got, want)
+		}
+	}
 }

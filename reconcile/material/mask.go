@@ -109,4 +109,4 @@ func (v Value) appendForm(dst []byte, name string) []byte {
 }
 
 // Reads reports whether a value is a reading of the clock.
-func (c Clock) Reads(v Value) bool { return c.reads(v) }
+func (c Clock) Reads(v Value) bool { return c.reads(v.text) }

@@ -23,6 +23,12 @@ type Scope struct {
 type place struct {
 	path              []byte
 	included, ignored bool
+}
+
+// A walk goes through bodies under one scope.
+type walk struct {
+	Scope
+
 	// endings has a bit for the [ending] of each of the scope's patterns, which most paths lack.
 	endings uint64
 }
@@ -36,43 +42,51 @@ func ending[Text string | []byte](path Text) uint64 {
 	return 1 << ((path[n-1] + 7*path[n-2]) % 64)
 }
 
-func (s Scope) root() place {
-	above := place{included: len(s.Only) == 0}
+// begin builds paths in some room, for as long as they fit.
+func (s Scope) begin(room []byte) (w walk, root place) {
+	w.Scope = s
 	for _, patterns := range [...][]string{s.Only, s.Ignore} {
 		for _, pattern := range patterns {
-			above.endings |= ending(pattern)
+			w.endings |= ending(pattern)
 		}
 	}
-	return s.enter(above, make([]byte, 0, 64))
+	return w, w.enter(place{included: len(s.Only) == 0}, room[:0])
 }
 
-func (s *Scope) enter(parent place, path []byte) place {
-	at := parent
-	if at.path = path; at.endings&ending(path) != 0 {
-		at.included = at.included || anyMatches(s.Only, path)
-		at.ignored = at.ignored || anyMatches(s.Ignore, path)
+// pathRoom is enough for most paths.
+const pathRoom = 64
+
+func (w *walk) enter(parent place, path []byte) place {
+	if w.endings&ending(path) == 0 {
+		return place{path, parent.included, parent.ignored}
 	}
-	return at
+	return place{path, parent.included || anyMatches(w.Only, path), parent.ignored || anyMatches(w.Ignore, path)}
+}
+
+// kept is a body without what is set aside.
+func (s Scope) kept(v Value) Value {
+	w, root := s.begin(make([]byte, pathRoom))
+	kept, _ := w.keep(v, root)
+	return kept
 }
 
 // Fingerprint is the SHA-256 of the canonical form without the paths that are set aside.
 func (s Scope) Fingerprint(v Value) [sha256.Size]byte {
-	kept, _ := s.keep(v, s.root())
-	return sha256.Sum256(kept.appendCanonical(make([]byte, 0, 512)))
+	return sha256.Sum256(s.kept(v).appendCanonical(make([]byte, 0, 512)))
 }
 
 // keep returns v without what is set aside, and whether anything was. An element that is set
 // aside leaves a gap, so that the others keep their indexes.
-func (s *Scope) keep(v Value, at place) (kept Value, changed bool) {
+func (w *walk) keep(v Value, at place) (kept Value, changed bool) {
 	if at.ignored || !at.included && len(v.children) == 0 {
 		return Value{}, true
 	}
 	for i := range v.children {
-		place := s.enter(at, v.pathOf(at.path, i))
+		place := w.enter(at, v.pathOf(at.path, i))
 		if place.included && !place.ignored && len(v.children[i].children) == 0 {
 			continue
 		}
-		child, childChanged := s.keep(v.children[i], place)
+		child, childChanged := w.keep(v.children[i], place)
 		if !childChanged {
 			continue
 		}
@@ -96,17 +110,16 @@ func (s *Scope) keep(v Value, at place) (kept Value, changed bool) {
 // Bodies that are alike under this clock, or under one that accepts less, have one outline, so it
 // finds the few that are worth comparing among many.
 func (s Scope) Outline(v Value, clock Clock) [sha256.Size]byte {
-	kept, _ := s.keep(v, s.root())
 	room := outlineRooms.Get().(*[]byte)
 	defer outlineRooms.Put(room)
-	*room = appendOutline((*room)[:0], kept, clock)
+	*room = appendOutline((*room)[:0], new(s.kept(v)), clock)
 	return sha256.Sum256(*room)
 }
 
 var outlineRooms = sync.Pool{New: func() any { return new([]byte) }}
 
 // appendOutline appends nothing for a value that is empty, or holds only empty ones.
-func appendOutline(dst []byte, v Value, clock Clock) []byte {
+func appendOutline(dst []byte, v *Value, clock Clock) []byte {
 	switch {
 	case v.empty():
 		return dst
@@ -114,7 +127,7 @@ func appendOutline(dst []byte, v Value, clock Clock) []byte {
 		return appendMemberOutlines(dst, v.children, clock)
 	case v.kind == array:
 		return appendElementOutlines(dst, v.children, clock)
-	case clock.reads(v):
+	case clock.reads(v.text):
 		return append(dst, '@')
 	}
 	return appendSized(append(dst, '"'), norm.NFC.String(v.text))
@@ -125,7 +138,7 @@ func appendMemberOutlines(dst []byte, members []Value, clock Clock) []byte {
 	dst = append(dst, '{')
 	for i := range members {
 		named := appendSized(append(dst, ':'), members[i].name)
-		if whole := appendOutline(named, members[i], clock); len(whole) > len(named) {
+		if whole := appendOutline(named, &members[i], clock); len(whole) > len(named) {
 			dst = whole
 		}
 	}
@@ -137,8 +150,8 @@ func appendMemberOutlines(dst []byte, members []Value, clock Clock) []byte {
 
 func appendElementOutlines(dst []byte, elements []Value, clock Clock) []byte {
 	outlines := make([][]byte, len(elements))
-	for i, element := range elements {
-		outlines[i] = appendOutline(nil, element, clock)
+	for i := range elements {
+		outlines[i] = appendOutline(nil, &elements[i], clock)
 	}
 	slices.SortFunc(outlines, bytes.Compare)
 	joined := bytes.Join(outlines, nil)
@@ -152,20 +165,24 @@ func appendSized(dst []byte, s string) []byte {
 	return append(binary.AppendUvarint(dst, uint64(len(s))), s...)
 }
 
-// Values yields what matters of a body: each value in the scope that is neither empty nor a reading of the clock.
-func (s Scope) Values(v Value, clock Clock) iter.Seq2[string, Value] {
-	return func(yield func(string, Value) bool) { s.values(&v, s.root(), clock, yield) }
+// Texts yields what matters of a body: each value in the scope that is neither empty nor a reading of the clock.
+// It comes after its pointer, which lasts until the next.
+func (s Scope) Texts(v Value, clock Clock) iter.Seq2[[]byte, string] {
+	return func(yield func([]byte, string) bool) {
+		w, root := s.begin(make([]byte, pathRoom))
+		w.texts(&v, root, clock, yield)
+	}
 }
 
-func (s *Scope) values(v *Value, at place, clock Clock, yield func(string, Value) bool) bool {
+func (w *walk) texts(v *Value, at place, clock Clock, yield func([]byte, string) bool) bool {
 	if at.ignored {
 		return true
 	}
 	if v.text != "" {
-		return !at.included || clock.reads(*v) || yield(string(at.path), *v)
+		return !at.included || clock.reads(v.text) || yield(at.path, v.text)
 	}
 	for i := range v.children {
-		if !s.values(&v.children[i], s.enter(at, v.pathOf(at.path, i)), clock, yield) {
+		if !w.texts(&v.children[i], w.enter(at, v.pathOf(at.path, i)), clock, yield) {
 			return false
 		}
 	}

@@ -80,27 +80,30 @@ func (v Value) At(pointer string) (Value, bool) {
 	if pointer != "" && pointer[0] != '/' {
 		return Value{}, false
 	}
-	for pointer != "" && v.kind != absent {
+	found := &v
+	for pointer != "" && found.kind != absent {
 		var segment string
 		segment, pointer = firstSegment(pointer)
-		v = v.child(unescape(segment))
+		found = found.child(unescape(segment))
 	}
-	return v, v.kind != absent
+	return *found, found.kind != absent
 }
 
-func (v Value) child(name string) Value {
+var nothing Value
+
+func (v *Value) child(name string) *Value {
 	switch v.kind {
 	case object:
 		i := sort.Search(len(v.children), func(i int) bool { return compareNames(v.children[i].name, name) >= 0 })
 		if i < len(v.children) && v.children[i].name == name {
-			return v.children[i]
+			return &v.children[i]
 		}
 	case array:
-		if i, ok := arrayIndex(name); ok {
-			return v.element(i)
+		if i, ok := arrayIndex(name); ok && i < len(v.children) {
+			return &v.children[i]
 		}
 	}
-	return Value{}
+	return &nothing
 }
 
 func (v Value) element(i int) Value {
