@@ -215,7 +215,7 @@ func (ns *namespace) paidSince(f *finding) []int32 {
 
 // SumTerm lets a store find the records that the rule above may tie to one whose blanks are filled.
 // It is empty for a record with no customer or no money.
-func (p Profile) SumTerm(r *Record) string {
+func (p *Profile) SumTerm(r *Record) string {
 	if r.Subject == "" || !r.isAttempt() || r.Amount == "" && !p.findsAmounts() {
 		return ""
 	}

@@ -212,7 +212,7 @@ func (of series) follows(a, b *send) bool { return b.resultAt().Sub(a.resultAt()
 // RepeatTerms lets a store find, without reading all of a subject's records, those that the sends
 // of one key may be repeats of. Two keys bear on each other only if a term that one has is among
 // those that are near the other, or by their [Leads].
-func (p Profile) RepeatTerms(records []Record) (own, near []string) {
+func (p *Profile) RepeatTerms(records []Record) (own, near []string) {
 	limited := slices.ContainsFunc(p.Operations, func(o Operation) bool { return o.OncePer != 0 })
 	mayRepeat := func(r Record) bool {
 		return r.isAttempt() && (limited || r.Key == "" && r.Material != "" || p.mayPayByToken(r.Material, r.EventID))
@@ -220,7 +220,7 @@ func (p Profile) RepeatTerms(records []Record) (own, near []string) {
 	if !slices.ContainsFunc(records, mayRepeat) {
 		return nil, nil
 	}
-	config := Config{Receivers: map[string]Profile{records[0].Receiver: p}}
+	config := Config{Receivers: map[string]Profile{records[0].Receiver: *p}}
 	ns := newNamespace(arrange(records, config), config, time.Time{})
 	ns.readHistories()
 	for _, s := range ns.sends {

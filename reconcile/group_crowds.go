@@ -10,13 +10,13 @@ import (
 
 // KnownByContent reports whether a record, whose blanks are filled, has only its content to tell it from
 // the others of its event. No rule ties its request to one of those that has other content.
-func (p Profile) KnownByContent(r *Record) bool {
+func (p *Profile) KnownByContent(r *Record) bool {
 	return r.Material != "" && r.Subject == "" && r.EventVersion == "" && r.Amount == "" && r.Currency == "" &&
 		r.Stored == nil && r.isAttempt() && !p.KnowsMoney()
 }
 
 // KnowsMoney reports whether a request may be a payment though its record gives no amount.
-func (p Profile) KnowsMoney() bool {
+func (p *Profile) KnowsMoney() bool {
 	return p.AmountFrom != "" || p.Direction != "" ||
 		slices.ContainsFunc(p.Operations, func(o Operation) bool { return o.AmountFrom != "" }) ||
 		slices.ContainsFunc(p.Kinds, func(kind ObjectKind) bool { return kind.Direction != "" })
@@ -30,7 +30,7 @@ func (ns *namespace) knownByContent(r *request) bool {
 
 // NamelessAndUnanswered reports whether some records, whose blanks are filled, are tries of one request
 // that names no subject or event, and none of which got an answer. Any send of its body may be that request.
-func (p Profile) NamelessAndUnanswered(records []Record) bool {
+func (p *Profile) NamelessAndUnanswered(records []Record) bool {
 	for i := range records {
 		if !p.isNamelessTry(&records[i], &records[0]) {
 			return false

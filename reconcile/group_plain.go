@@ -4,11 +4,11 @@ import "cmp"
 
 // Plain reports whether the records of one key are one accepted attempt, as told by either side or
 // both. Nothing that merely has the same content bears on such a key, unless the [Leads] of either say so.
-func (p Profile) Plain(records []Record) bool {
+func (p *Profile) Plain(records []Record) bool {
 	var seen tries
 	for i := range records {
 		r := &records[i]
-		if !r.aboutResult() && (!r.isAttempt() || p.Outcome(r) != OutcomeAccepted) {
+		if !r.aboutResult() && (!r.isAttempt() || p.outcome(p.read(r), noAnswer) != OutcomeAccepted) {
 			return false
 		}
 		seen.add(r)
@@ -19,7 +19,7 @@ func (p Profile) Plain(records []Record) bool {
 // RaisesNothing reports whether some records need no judging for as long as no other bears on them:
 // by themselves they give no case, now or later. It is true of one accepted attempt, told by one side
 // or alike by both, of which no further step is expected. False says only that they must be judged.
-func (p Profile) RaisesNothing(records []Record) bool {
+func (p *Profile) RaisesNothing(records []Record) bool {
 	if len(records) == 0 || len(records) > 2 || !p.Plain(records) {
 		return false
 	}
@@ -43,7 +43,7 @@ func (p Profile) RaisesNothing(records []Record) bool {
 
 // OnlyConfirms reports whether a state says no more than that an attempt's result stands. Where the attempt
 // [Profile.RaisesNothing] alone, the two then raise nothing together, and have no [Leads]. Both are filled.
-func (p Profile) OnlyConfirms(state, attempt *Record) bool {
+func (p *Profile) OnlyConfirms(state, attempt *Record) bool {
 	ofItsResult := state.Type == TypeState && byNamespace(state, attempt) == 0 && state.ResultID == attempt.ResultID &&
 		state.Alias == attempt.Alias && !IsAcknowledgement(attempt.ResultID)
 	if !ofItsResult || state.Returned != "" || state.Reverses != "" || state.tellsOfReturn() {
@@ -89,7 +89,7 @@ func (r *Record) tellsTheSameAs(other *Record) bool {
 // PlainButForRetries reports whether the records of one key are one request, which each side that
 // tells of it last saw succeed, with one result. Like a plain key, it left nobody with a reason to
 // send the same content again.
-func (p Profile) PlainButForRetries(records []Record) bool {
+func (p *Profile) PlainButForRetries(records []Record) bool {
 	first, result := Record{}, ""
 	latest := map[Side]Record{}
 	for i := range records {

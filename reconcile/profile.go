@@ -50,7 +50,7 @@ func (p Profile) Identity(r Request) Digest {
 
 // Outline is equal for any two bodies that may be alike, whenever they were sent. It finds the few
 // that are worth comparing among many.
-func (p Profile) Outline(body Body, contentType string) Digest {
+func (p *Profile) Outline(body Body, contentType string) Digest {
 	return p.scope().Outline(p.content(body, contentType), func(time.Time) bool { return true })
 }
 

@@ -166,7 +166,8 @@ func closestMatch(rules []AnswerRule, status int, code string, body *material.Do
 	closest := matchesNot
 	for i := range rules {
 		switch rule := &rules[i]; {
-		case rule.Status != 0 && rule.Status != status: // which spares most answers the call
+		// These spare most answers the call.
+		case rule.Status != 0 && rule.Status != status, code == "" && rule.Code != nil && *rule.Code != "":
 		case !rule.matches(status, code, *body):
 		case rule.Code != nil || rule.Says != "" || rule.Has != "":
 			return matchesExactly

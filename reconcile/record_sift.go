@@ -80,7 +80,7 @@ func withoutRereadings(records []*Record) []*Record {
 	var poorer map[*Record]bool
 	for instant := range runs(records, func(a, b *Record) int { return a.At().Compare(b.At()) }) {
 		for i := 0; len(instant) <= scanLimit && i < len(instant); i++ {
-			if r := instant[i]; slices.ContainsFunc(instant, func(other *Record) bool { return other.rereads(r) }) {
+			if r := instant[i]; slices.ContainsFunc(instant, func(other *Record) bool { return other != r && other.rereads(r) }) {
 				if poorer == nil {
 					poorer = map[*Record]bool{}
 				}
@@ -165,7 +165,7 @@ func sortOfObject(id string) string { return id[:strings.IndexByte(id, '_')+1] }
 
 // SettlesOverwrite reports whether a record shows that a PUT or DELETE has been done, so that an
 // earlier try of it that had no key and no answer no longer matters.
-func (p Profile) SettlesOverwrite(r *Record) bool { return p.settlesOverwrite(p.read(r)) }
+func (p *Profile) SettlesOverwrite(r *Record) bool { return p.settlesOverwrite(p.read(r)) }
 
 func (p *Profile) settlesOverwrite(r *Record) bool {
 	const statusNotFound = 404

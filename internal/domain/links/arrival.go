@@ -39,7 +39,7 @@ func (a *Arrivals) link(records []reconcile.Record, plain bool, p *reconcile.Pro
 	m, terms, words := &a.found, new(contentTerms), new(materialWords)
 	*m = mentions{records[0].Receiver, records[0].Account, m.offers[:0], m.seeks[:0]}
 	if plain {
-		m.around(records, a.filled, p, terms)
+		m.around(records, a.filled, true, p, terms)
 	}
 	for i := range a.filled {
 		m.offers = appendSpoken(appendOffered(m.offers, &a.filled[i], p, terms), &a.filled[i], words)

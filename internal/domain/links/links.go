@@ -84,7 +84,7 @@ func appendOffered(links []Link, r *reconcile.Record, p *reconcile.Profile, term
 			links = append(links, Link{contentWithoutEvent, r.Receiver, r.Account, term, r.Subject, 0})
 		}
 	}
-	if sum := sumTerm(r, p); sum != "" {
+	if sum := terms.sum(r, p); sum != "" {
 		links = append(links, Link{contentWithoutEvent, r.Receiver, r.Account, sum, "", 0})
 	}
 	if r.Stored != nil {
@@ -96,11 +96,7 @@ func appendOffered(links []Link, r *reconcile.Record, p *reconcile.Profile, term
 	return links
 }
 
-// sumTerm has the customer in it, since one sum is paid by many.
-func sumTerm(r *reconcile.Record, p *reconcile.Profile) string {
-	return sumOf(p.SumTerm(r), r.Subject)
-}
-
+// sumOf has the customer in it, since one sum is paid by many.
 func sumOf(sum, subject string) string {
 	if sum == "" {
 		return ""
@@ -169,12 +165,12 @@ const usualLinks = 20
 
 func around(unit, filled []reconcile.Record, p *reconcile.Profile, terms *contentTerms) (offers, seeks []Link) {
 	m := mentions{unit[0].Receiver, unit[0].Account, make([]Link, 0, usualLinks), make([]Link, 0, usualLinks/2)}
-	m.around(unit, filled, p, terms)
+	m.around(unit, filled, p.Plain(unit), p, terms)
 	return m.offers, m.seeks
 }
 
-func (m *mentions) around(unit, filled []reconcile.Record, p *reconcile.Profile, terms *contentTerms) {
-	inTrouble := !p.Plain(unit) && !p.PlainButForRetries(unit)
+func (m *mentions) around(unit, filled []reconcile.Record, plain bool, p *reconcile.Profile, terms *contentTerms) {
+	inTrouble := !plain && !p.PlainButForRetries(unit)
 	// Whether a PUT or DELETE without a key is in trouble depends on the later ones, so its leads say that.
 	isOther := func(r reconcile.Record) bool { return r.Key != "" || !r.Overwrites() }
 	seeksContent := inTrouble && slices.ContainsFunc(unit, isOther)
@@ -214,17 +210,27 @@ func (m *mentions) around(unit, filled []reconcile.Record, p *reconcile.Profile,
 			m.relate(terms.of(r.Stored.Material, r.ContentType, r.Stored.Hash, p), r.Stored.EventID, "", stands)
 		}
 		// A customer's equal sums bear on a request in trouble, whatever events they name.
-		if sum := sumTerm(r, p); sum != "" {
+		if sum := terms.sum(r, p); sum != "" {
 			m.relateSum(sum, seeksContent)
 		}
 	}
 }
 
-// contentTerms remembers the last body that it parsed, since retries repeat it.
+// contentTerms remembers the last body that it parsed, since retries repeat it, and the last record's sum.
 type contentTerms struct {
 	body              reconcile.Body
 	contentType, term string
 	room              [2]string
+
+	summed  *reconcile.Record
+	sumTerm string
+}
+
+func (c *contentTerms) sum(r *reconcile.Record, p *reconcile.Profile) string {
+	if r != c.summed {
+		c.summed, c.sumTerm = r, sumOf(p.SumTerm(r), r.Subject)
+	}
+	return c.sumTerm
 }
 
 // of gives a list that lasts until it is called again.

@@ -52,8 +52,8 @@ func (f *Finder) Find(unit []reconcile.Record, p *reconcile.Profile) Arrival {
 	f.filled = appendFilled(f.filled[:0], unit, p)
 	m, terms := &f.found, new(contentTerms)
 	*m = mentions{unit[0].Receiver, unit[0].Account, m.offers[:0], m.seeks[:0]}
-	m.around(unit, f.filled, p, terms)
 	plain := p.RaisesNothing(f.filled)
+	m.around(unit, f.filled, plain || p.Plain(unit), p, terms)
 	if !plain {
 		for _, lead := range horizonLeads([][]reconcile.Record{unit}, nil, p) {
 			m.offers = append(m.offers, lead.Offers...)
