@@ -98,11 +98,7 @@ func (b *builder) finish() *flaw {
 		if value.end == value.start {
 			continue
 		}
-		set := b.set
-		if field(f).isLate() {
-			set = b.keepLate
-		}
-		if err := set(field(f), text[value.start:value.end], value.shape); err != nil {
+		if err := b.set(field(f), text[value.start:value.end], value.shape); err != nil {
 			return &flaw{field(f).String(), err}
 		}
 	}
@@ -121,7 +117,9 @@ func (b *builder) finish() *flaw {
 	}
 	b.flat.normalise()
 	b.redact()
-	ReadExtra(&b.flat.Record)
+	if mayHaveLateMembers(b.flat.Extra) {
+		b.flat.readExtra()
+	}
 	if b.mapper != nil && b.flat.Type == reconcile.TypeAttempt && !Answered(&b.flat.Record) {
 		b.flat.Outcome = b.mapper.outcome
 	}

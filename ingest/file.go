@@ -87,7 +87,7 @@ func openFile(m Mapping, o Options, meter *formats.Meter, open opener) (*File, e
 	m.Defaults.Side = reconcile.Side(fold(string(m.Defaults.Side)))
 	b.mapper, b.defaults, b.clock.zone, b.clock.dateOrder = mapper, m.Defaults, mapper.zone, m.DateOrder
 	b.clock.namesZones, b.amounts.mark = b.readsExport(), decimalMarks[m.DecimalMark]
-	f.json.memberMapper = &memberMapper{mapper: mapper, meter: meter, plans: map[string]plan{}}
+	f.json.memberMapper = &memberMapper{mapper: mapper, meter: meter, plans: map[string]plan{}, unsampled: sampledRecords}
 	cut := formats.Options{
 		RowBytes: MaxRecordBytes, Known: mapper.knows, Meter: meter,
 		Sheet: m.Sheet, Encoding: mapper.encoding, Escapes: m.Escapes,

@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"bytes"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -28,30 +27,43 @@ func (b *builder) keepLate(f field, text string, s shape) error {
 			return err
 		}
 	}
-	value := jsontext.Value(text)
-	if s == shapeText {
-		value = appendText(nil, text)
-	}
-	if len(value) == 0 {
+	if text == "" {
 		return nil
 	}
-	return b.keepUnknown(member{appendText(nil, f.String()), value})
+	if s != shapeText {
+		return b.keepUnknown(member{appendText(nil, f.String()), jsontext.Value(text)})
+	}
+	if strings.IndexByte(text, 0) >= 0 {
+		return errNUL
+	}
+	b.unknown = appendText(append(appendText(append(b.unknown, ','), f.String()), ':'), text)
+	return nil
 }
 
-var decimal = regexp.MustCompile(`^-?\d{1,30}(\.\d{1,30})?$`)
-
-var lateForms = map[string]*regexp.Regexp{
-	"amount":          decimal,
-	"amount_returned": decimal,
-	"currency":        regexp.MustCompile(`^[A-Za-z]{3}$`),
+// fitsLate is false of a text that a late field cannot take.
+func (f field) fitsLate(text string) bool {
+	switch {
+	case f.isAmount():
+		return reconcile.IsDecimal(text)
+	case f == currencyField:
+		return len(text) == len("EUR") && !strings.ContainsFunc(text, isNoLetter)
+	}
+	return len(text) <= MaxNameBytes
 }
+
+func isNoLetter(c rune) bool { return (c < 'a' || c > 'z') && (c < 'A' || c > 'Z') }
 
 // ReadExtra sets a record's late fields from its Extra, which is their stored form.
 func ReadExtra(r *reconcile.Record) {
-	if !mayHaveLateMembers(r.Extra) {
-		return
+	if mayHaveLateMembers(r.Extra) {
+		read := flat{Record: *r}
+		read.readExtra()
+		*r = read.Record
 	}
-	read, given := flat{Record: *r}, lateMembers(r.Extra)
+}
+
+func (r *flat) readExtra() {
+	given := lateMembers(r.Extra)
 	var room [64]byte
 	for f := firstLate; int(f) < len(fields); f++ {
 		value := given[f]
@@ -65,7 +77,7 @@ func ReadExtra(r *reconcile.Record) {
 		}
 		text := string(unquoted)
 		literal := value.Kind() == 't' || value.Kind() == 'f' || value.Kind() == 'n'
-		switch place := fields[f].place(&read).(type) {
+		switch place := fields[f].place(r).(type) {
 		case **bool:
 			if truth, err := strconv.ParseBool(strings.TrimSpace(text)); err == nil {
 				*place = &truth
@@ -75,13 +87,11 @@ func ReadExtra(r *reconcile.Record) {
 				*place = reconcile.Body(text)
 			}
 		case *string:
-			text = strings.TrimSpace(text)
-			if form := lateForms[f.String()]; !nested && !literal && len(text) <= MaxNameBytes && (form == nil || form.MatchString(text)) {
+			if text = strings.TrimSpace(text); !nested && !literal && f.fitsLate(text) {
 				*place = text
 			}
 		}
 	}
-	*r = read.Record
 }
 
 // mayHaveLateMembers is false for the unknown fields of nearly every record, which then need no parsing.

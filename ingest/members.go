@@ -26,7 +26,8 @@ type memberMapper struct {
 	plans   map[string]plan
 	layout  []byte
 	columns []Column
-	seen    int
+	// unsampled counts the records that are yet to give samples.
+	unsampled int
 }
 
 func (m *memberMapper) planFor(members []member) plan {
@@ -42,7 +43,7 @@ func (m *memberMapper) planFor(members []member) plan {
 			m.plans[string(m.layout)] = p
 		}
 	}
-	if m.seen++; !planned || m.seen <= sampledRecords {
+	if m.unsampled--; !planned || m.unsampled >= 0 {
 		m.note(members, p)
 	}
 	return p

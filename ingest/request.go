@@ -96,6 +96,7 @@ func (r *request) open(m Mapping, o Options, meter *formats.Meter) (f *File, err
 	if f, err = openFile(m, o, meter, r.cut); err != nil {
 		return nil, err
 	}
+	f.json.memberMapper.unsampled = 0 // nobody is shown a request's columns
 	if f.oneDocument = isDocument; r.mediaType == asProtobuf {
 		if f.spans, err = convert.ProtobufSpans(r.body.Bytes(), meter); err != nil {
 			return nil, cmp.Or(meter.Err(), error(fault.Unreadable.New("The body %v.", err)))
@@ -194,6 +195,9 @@ func (r *request) read(f *File) (batch Batch, err error) {
 			const shortestRecord = 64
 			rest := max(0, r.body.Len()-len(f.json.object))
 			batch.Records = slices.Grow(batch.Records, min(MaxRecords, rest/max(len(f.json.object), shortestRecord)))
+		case len(batch.Records) == cap(batch.Records):
+			// Records are large, and append would copy each several times.
+			batch.Records = slices.Grow(batch.Records, len(batch.Records))
 		}
 	}
 	return batch, nil

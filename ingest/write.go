@@ -16,7 +16,9 @@ import (
 // AppendJSON appends a record in the flat form that the webhook takes, on one line. It reads back
 // as the same record, with the same bytes of material.
 func AppendJSON(dst []byte, r *reconcile.Record) []byte {
-	return new(flatten(r)).appendJSON(dst, appendExactBody)
+	whole := flatten(r)
+	whole.Extra = whole.wholeExtra()
+	return whole.appendJSON(dst, appendExactBody)
 }
 
 // Seal finishes a record made in code as if it had been read: it fills in the default type and
@@ -45,6 +47,7 @@ func fold(word string) string { return strings.ToLower(strings.TrimSpace(word)) 
 // A bodyWriter appends a body as a JSON object or array, or reports that it has to be a string.
 type bodyWriter func(dst []byte, body reconcile.Body) ([]byte, bool)
 
+// appendJSON takes the late fields from Extra alone.
 func (r *flat) appendJSON(dst []byte, appendBody bodyWriter) []byte {
 	start := len(dst)
 	for i := range firstLate {
@@ -59,8 +62,8 @@ func (r *flat) appendJSON(dst []byte, appendBody bodyWriter) []byte {
 			dst = dst[:before]
 		}
 	}
-	if before, extra := len(dst), r.wholeExtra(); len(extra) > len("{}") {
-		if extended, ok := appendBody(dst, extra); ok {
+	if before := len(dst); len(r.Extra) > len("{}") {
+		if extended, ok := appendBody(dst, r.Extra); ok {
 			dst = extended[:len(extended)-len("}")]
 			dst[before] = ','
 		}

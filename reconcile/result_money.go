@@ -3,7 +3,6 @@ package reconcile
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,7 +35,15 @@ func (p Profile) Money(r *Record) Money {
 	return p.money(Money{r.Amount, r.Currency}, r.Operation, p.content(r.Material, r.ContentType), "")
 }
 
-var decimal = regexp.MustCompile(`^-?\d{1,30}(\.\d{1,30})?$`)
+// IsDecimal reports whether a text is an amount as a record gives it, such as 120 or -0.50.
+func IsDecimal(text string) bool {
+	const mostDigits = 30
+	areDigits := func(part string) bool {
+		return part != "" && len(part) <= mostDigits && !strings.ContainsFunc(part, func(c rune) bool { return c < '0' || c > '9' })
+	}
+	whole, fraction, hasPoint := strings.Cut(strings.TrimPrefix(text, "-"), ".")
+	return areDigits(whole) && (!hasPoint || areDigits(fraction))
+}
 
 // money completes what a record said outright. A refund that names no currency is in that of its payment.
 func (p *Profile) money(said Money, operation string, content material.Value, otherwise string) Money {
@@ -49,24 +56,19 @@ func (p *Profile) money(said Money, operation string, content material.Value, ot
 
 func (p *Profile) sumOf(amounts []string, code string, inMinorUnits bool) Money {
 	code = strings.ToUpper(code)
-	_, known := currency.GetDigits(code)
-	scale := "1"
-	if inMinorUnits {
-		scale = minorUnit(p.decimals(code))
-	}
-	if !known || len(amounts) == 0 {
+	if _, known := currency.GetDigits(code); !known || len(amounts) == 0 {
 		return Money{}
 	}
 	var total currency.Amount
 	for _, text := range amounts {
 		amount, err := currency.NewAmount(text, code)
-		if err == nil {
-			amount, err = amount.Mul(scale)
+		if err == nil && inMinorUnits {
+			amount, err = amount.Mul(minorUnit(p.decimals(code)))
 		}
 		if err == nil {
 			total, err = total.Add(amount)
 		}
-		if err != nil || !decimal.MatchString(text) {
+		if err != nil || !IsDecimal(text) {
 			return Money{}
 		}
 	}
@@ -96,6 +98,9 @@ func (p Profile) InMinorUnits(m Money) (int64, error) {
 	}
 	return strconv.ParseInt(whole.Number(), 10, 64)
 }
+
+// InMajorUnits is the reverse of [Profile.InMinorUnits]. It gives no known money for what is no number.
+func (p Profile) InMajorUnits(units, code string) Money { return p.sumOf([]string{units}, code, true) }
 
 func minorUnit(decimals int) string {
 	if decimals == 0 {
@@ -144,7 +149,7 @@ func (ns *namespace) amount(r *Request) string {
 		return ""
 	}
 	amounts, _ := ns.profile.moneyIn(r.Operation, ns.profile.content(r.Material, r.ContentType))
-	if len(amounts) != 1 || !decimal.MatchString(amounts[0]) {
+	if len(amounts) != 1 || !IsDecimal(amounts[0]) {
 		return ""
 	}
 	return amounts[0]

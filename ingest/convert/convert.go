@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -27,6 +28,8 @@ type Converter struct {
 	allowance *allowance
 	meter     *formats.Meter
 	variables []any
+	// text has the rows of the last item.
+	text []byte
 }
 
 // New takes a feed, a team's own program, or both: the feed then says how items
@@ -49,8 +52,8 @@ func CheckProgram(program string) error {
 	return err
 }
 
-// Convert gives an item's rows as JSON, or else why it was skipped. An error rejects the item alone,
-// unless it is a [*GaveUpError] or a [RefusedError].
+// Convert gives an item's rows as JSON, which last until the next item, or else why it was skipped. An error rejects
+// the item alone, unless it is a [*GaveUpError] or a [RefusedError].
 func (c *Converter) Convert(item any) (rows [][]byte, skipped string, err error) {
 	ctx, admit := context.Background(), func(any) error { return nil }
 	if c.allowance != nil {
@@ -60,6 +63,7 @@ func (c *Converter) Convert(item any) (rows [][]byte, skipped string, err error)
 	} else if c.meter != nil {
 		ctx = meteredRun{ctx, c.meter}
 	}
+	c.text = c.text[:0]
 	outputs := c.code.RunWithContext(ctx, item, c.variables...)
 	for output, more := outputs.Next(); more; output, more = outputs.Next() {
 		if err, failed := output.(error); failed {
@@ -80,9 +84,10 @@ func (c *Converter) Convert(item any) (rows [][]byte, skipped string, err error)
 			list = []any{output}
 		}
 		for _, row := range list {
-			text := JSON(row)
-			_ = c.meter.Charge(formats.PerByte, len(text))
-			rows = append(rows, text)
+			start := len(c.text)
+			c.text = appendRow(c.text, row)
+			_ = c.meter.Charge(formats.PerByte, len(c.text)-start)
+			rows = append(rows, slices.Clip(c.text[start:]))
 		}
 	}
 	if len(rows) > 0 {

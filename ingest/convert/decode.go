@@ -9,7 +9,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/itchyny/gojq"
 
 	"github.com/samekey/samekey/ingest/feeds"
 	"github.com/samekey/samekey/ingest/formats"
@@ -35,12 +34,6 @@ var (
 	errManyValues = fmt.Errorf("has more than the limit of %d values, with an object counted as %d",
 		maxValues, valuesPerObject)
 )
-
-// JSON writes an item, or what a program made of one.
-func JSON(value any) []byte {
-	text, _ := gojq.Marshal(value) // it fails on no value that jq can hold
-	return text
-}
 
 // A valueCount counts one item's values while they are decoded.
 type valueCount int

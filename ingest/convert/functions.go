@@ -19,6 +19,7 @@ import (
 
 	"github.com/samekey/samekey/ingest/formats"
 	"github.com/samekey/samekey/reconcile"
+	"github.com/samekey/samekey/reconcile/material"
 )
 
 // functions let a program read keys and money as the engine does. Others stand in for jq's own where
@@ -165,11 +166,10 @@ func keyedHash(key []byte, text string) string {
 // countingOf takes a currency, the receiver that counts in it and $decimals.
 func countingOf(arguments []any) (counting reconcile.Profile, currency string) {
 	currency, _ = arguments[0].(string)
+	currency = strings.ToUpper(currency)
 	receiver, _ := arguments[1].(string)
-	counting = reconcile.Profile{AmountFrom: "/amount", MinorUnits: true, Decimals: map[string]int{}}
-	own, _ := memberOf(arguments[2], receiver).(map[string]any)
-	for code, digits := range own {
-		counting.Decimals[code], _ = digits.(int)
+	if digits, differs := memberOf(memberOf(arguments[2], receiver), currency).(int); differs {
+		counting.Decimals = map[string]int{currency: digits}
 	}
 	return counting, currency
 }
@@ -178,7 +178,7 @@ func countingOf(arguments []any) (counting reconcile.Profile, currency string) {
 func minorUnits(amount any, arguments []any) any {
 	counting, currency := countingOf(arguments)
 	text, _ := amount.(string)
-	units, err := counting.InMinorUnits(reconcile.Money{Amount: text, Currency: strings.ToUpper(currency)})
+	units, err := counting.InMinorUnits(reconcile.Money{Amount: text, Currency: currency})
 	if err != nil {
 		return nil
 	}
@@ -191,8 +191,7 @@ func majorUnits(amount any, arguments []any) any {
 		return nil
 	}
 	counting, currency := countingOf(arguments)
-	body := reconcile.Body(`{"amount":` + string(JSON(amount)) + `}`)
-	if money := counting.Money(&reconcile.Record{Material: body, Currency: currency}); money.Amount != "" {
+	if money := counting.InMajorUnits(material.Parse(string(JSON(amount)), "").Text(), currency); money.Amount != "" {
 		return money.Amount
 	}
 	return nil

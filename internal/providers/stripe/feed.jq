@@ -1,16 +1,8 @@
 # One of Stripe's events gives the state of its object, and Stripe's notice of the request that made
 # or changed it. A dispute gives a state of its payment.
+# Each row is written out whole, with nulls, since adding objects together is slow.
 
 def id: if type == "object" then .id end;
-
-# A charge and a Checkout Session stand for their payment intent, where they have one.
-def is_payment:
-  .object == "payment_intent" or .object == "charge" or (.object == "checkout.session" and .payment_intent != null);
-def moves_other_money: .object | . == "refund" or . == "transfer" or . == "payout";
-def has_states: .object | . == "subscription" or . == "invoice" or . == "setup_intent" or . == "checkout.session";
-
-def major(currency): major_units(currency; "stripe");
-def positive(currency): if type == "number" and . > 0 then major(currency) else null end;
 
 # The state of a payment is that of its payment intent, which can still be paid after a failure.
 def state(event_type):
@@ -34,56 +26,66 @@ def own_request:
   if .type == "charge.refunded" or .type == "transfer.reversed" then null
   else .request | if type == "object" then . else {id: .} end end;
 
-def of_dispute($about):
+if (.type | type) != "string" then error("it is not one of Stripe's events") end
+| . as $event | .account as $account | own_request as $request | $request.idempotency_key as $key
+| (if .livemode == false then false else null end) as $livemode
+| .data.object | .currency as $currency
+
+# A charge and a Checkout Session stand for their payment intent, where they have one.
+| (.object == "payment_intent" or .object == "charge" or (.object == "checkout.session" and .payment_intent != null))
+  as $is_payment
+| (.object == "refund") as $is_refund
+| (.object == "transfer" or .object == "payout") as $pays_out
+| ($is_payment or $is_refund or $pays_out) as $moves_money
+| ($moves_money or (.object | . == "subscription" or . == "invoice" or . == "setup_intent" or . == "checkout.session"))
+  as $has_states
+| (if $is_payment and .payment_intent then (.payment_intent | id) // .id else .id end) as $result_id
+| (if $result_id != .id then .id else .latest_charge | id end) as $result_alias |
+
+def major: major_units($currency; "stripe");
+def positive: if type == "number" and . > 0 then major else null end;
+
+def dispute:
   (.status // "") as $status
-  | $about + {
-      type: "state", id, result_id: (.payment_intent // .charge | id), currency,
+  | {
+      type: "state", time: $event.created, side: "receiver", $account, $livemode,
+      id, result_id: (.payment_intent // .charge | id), $currency,
       state: ({lost: "charged_back", won: "dispute_won", warning_closed: "dispute_won", prevented: "dispute_won",
                charge_refunded: "dispute_won"}[$status] // "disputed"),
       # An inquiry has withdrawn nothing yet.
-      amount: (.currency as $currency | if $status | startswith("warning") then 0 else .amount end | major($currency))
+      amount: (if $status | startswith("warning") then 0 else .amount end | major)
     };
 
-def of_object($event; about; $is_payment; $moves_money; followed):
-  .currency as $currency | ($event | own_request) as $request | $request.idempotency_key as $key
-  | (if $is_payment and .payment_intent then (.payment_intent | id) // .id else .id end) as $result
-  | (about + {result_id: $result, result_alias: (if $result != .id then .id else .latest_charge | id end)}) as $about
-  | if $key or $moves_money then
-      (.amount // .amount_total) as $amount
-      | $about + (
-        if $key then {outcome: "accepted", request_id: $request.id, id: $event.id, key: $key}
-        else {outcome: "accepted", request_id: $request.id, time: (.created // $event.created)} end
-        + if $moves_money and $amount and $currency then {
-            amount: ($amount | major($currency)), currency,
-            # Tells a payment from its refund, and from another payment for the same order.
-            material_hash: "\(if $is_payment then "payment_intent" else .object end) \($amount | floor) \($currency)"
-          } else {} end)
-      + if $is_payment then
-          (.receipt_email // .billing_details.email // .customer_details.email) as $email
-          | {subject: ((.customer | id) // $email), subject_email: $email, result_description: described}
-        elif .object == "refund" then {subject: (.customer | id), reverses_result_id: (.payment_intent // .charge | id)}
-        elif $moves_money then {subject: (.destination | id), result_description: described}
-        else {subject: (.customer | id)} end
-    else empty end,
-    ((if followed then state($event.type) else null end) as $state
-    | if $state == "succeeded" and .object != "refund" then
-      $about + {
-        type: "state", id: $event.id, state: $state, currency,
-        amount: (.amount_received // .amount_captured | positive($currency)),
-        amount_returned: (.amount_refunded // .amount_reversed | positive($currency))
-      }
-    elif $state then $about + {type: "state", id: $event.id, state: $state}
-    elif $key or $moves_money then empty
-    else skip($event.type + " without a key") end);
+def notice:
+  (if $moves_money and $currency then .amount // .amount_total else null end) as $amount
+  | (if $is_payment then .receipt_email // .billing_details.email // .customer_details.email else null end) as $email
+  | {
+      time: (if $key then $event.created else .created // $event.created end), side: "receiver", $account, $livemode,
+      $result_id, $result_alias, outcome: "accepted", request_id: $request.id,
+      $key, id: (if $key then $event.id else null end),
+      subject: ((if $pays_out then .destination else .customer end | id) // $email), subject_email: $email,
+      result_description: (if $is_payment or $pays_out then described else null end),
+      reverses_result_id: (if $is_refund then .payment_intent // .charge | id else null end),
+      amount: ($amount | major), currency: (if $amount then $currency else null end),
+      # Tells a payment from its refund, and from another payment for the same order.
+      material_hash: (if $amount | not then null
+        else "\(if $is_payment then "payment_intent" else .object end) \($amount | floor) \($currency)" end)
+    };
 
-if (.type | type) != "string" then error("it is not one of Stripe's events") end
-| . as $event
-| {time: .created, side: "receiver", account, livemode: (if .livemode == false then false else null end)} as $about
-| .data.object
-| if .id == null then skip($event.type)
-  elif .object == "dispute" then of_dispute($about)
-  else
-    is_payment as $is_payment | ($is_payment or moves_other_money) as $moves_money | ($moves_money or has_states) as $followed
-    | if $followed or ($event.type | endswith(".created"))
-      then of_object($event; $about; $is_payment; $moves_money; $followed) else skip($event.type) end
-  end
+def news($state):
+  ($state == "succeeded" and ($is_refund | not)) as $took
+  | {
+      type: "state", time: $event.created, side: "receiver", $account, $livemode, $result_id, $result_alias,
+      id: $event.id, $state, currency: (if $took then $currency else null end),
+      amount: (if $took then .amount_received // .amount_captured | positive else null end),
+      amount_returned: (if $took then .amount_refunded // .amount_reversed | positive else null end)
+    };
+
+if .id == null then skip($event.type)
+elif .object == "dispute" then dispute
+elif $has_states or ($event.type | endswith(".created")) then
+  (if $has_states then state($event.type) else null end) as $state
+  | if $key or $moves_money then notice, (if $state then news($state) else empty end)
+    elif $state then news($state)
+    else skip($event.type + " without a key") end
+else skip($event.type) end
