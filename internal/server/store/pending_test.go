@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/samekey/samekey/internal/domain/cases"
+	"github.com/samekey/samekey/internal/domain/links"
 	"github.com/samekey/samekey/internal/domain/setup"
 	"github.com/samekey/samekey/reconcile"
 )
@@ -179,6 +180,33 @@ func TestTheTwinsAreFoundBesideATermThatACrowdHas(t *testing.T) {
 	claim(t, s)
 	add(t, s, append(records, attempt("alone"), attempt("one more", ofCrowd))...)
 	sameUnits(t, "not alone", must(s.NotAlone(t.Context(), claim(t, s).Plain)), unitsOf(s, twins...))
+}
+
+func TestOfACrowdThatPaysOneSumOnlyTheCustomerInTroubleIsNotAlone(t *testing.T) {
+	t.Parallel()
+	s := newStore(t)
+	paying := func(key, customer string) reconcile.Record {
+		return attempt(key, func(r *reconcile.Record) {
+			r.EventID, r.Material, r.MaterialHash, r.Subject = "", "", "12000 usd", customer
+		})
+	}
+	crowd := func(round string) (records []reconcile.Record) {
+		for n := range 100 {
+			records = append(records, paying(fmt.Sprint(round, n), fmt.Sprint("cus_", n)))
+		}
+		return records
+	}
+	add(t, s, crowd("first")...)
+	sameUnits(t, "with nobody in trouble", must(s.NotAlone(t.Context(), claim(t, s).Plain)), nil)
+
+	lost := paying("lost", "cus_7")
+	lost.Status, lost.ResultID = 0, ""
+	offers, _ := links.All([]reconcile.Record{lost}, new(arrivals().Config.Profile(lost.Receiver)))
+	for _, offer := range offers {
+		ok(t, s.AddLinks(t.Context(), []UnitLink{{s.Link(offer), s.UnitOf(&lost)}}))
+	}
+	add(t, s, crowd("second")...)
+	sameUnits(t, "with one", sortedUnits(must(s.NotAlone(t.Context(), claim(t, s).Plain))), unitsOf(s, "second7"))
 }
 
 func TestDuplicatesMakeNoWorkAndKeepOnlyTheirOwnUnitsFromBeingPlain(t *testing.T) {

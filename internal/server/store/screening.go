@@ -73,7 +73,10 @@ func (q Queries) withNeighbours(ctx context.Context, plain []PlainUnit) (units [
 			}
 		}
 	}
-	seeks := slices.Collect(maps.Keys(seekers))
+	seeks, err := q.withoutFruitless(ctx, slices.Collect(maps.Keys(seekers)))
+	if err != nil {
+		return nil, err
+	}
 	found, err := q.Seek(ctx, seeks, ownLinks)
 	for i, met := range found {
 		for _, seeker := range seekers[seeks[i]] {
@@ -83,6 +86,26 @@ func (q Queries) withNeighbours(ctx context.Context, plain []PlainUnit) (units [
 		}
 	}
 	return units, err
+}
+
+// withoutFruitless leaves out the seeks of a term and scope that many look into, if it has no link of any subject.
+// Every customer who pays a common sum asks whether one in trouble did, and nearly always nobody is.
+func (q Queries) withoutFruitless(ctx context.Context, seeks []Link) ([]Link, error) {
+	const many = 32
+	ofAnyone := func(seek Link) Link { return Link{term: seek.term, scope: seek.scope} }
+	counts := map[Link]int{}
+	var common []Link
+	for _, seek := range seeks {
+		if counts[ofAnyone(seek)]++; counts[ofAnyone(seek)] == many {
+			common = append(common, ofAnyone(seek))
+		}
+	}
+	found, err := q.Seek(ctx, common, 0)
+	fruitless := map[Link]bool{}
+	for i, met := range found {
+		fruitless[common[i]] = len(met) == 0
+	}
+	return slices.DeleteFunc(seeks, func(seek Link) bool { return fruitless[ofAnyone(seek)] }), err
 }
 
 // privateTerms gives terms that one company alone seeks, and that lead to nobody else in any scope. No seek of such a
