@@ -65,20 +65,24 @@ func (l *Ledger) quote(a *Answer) error {
 		return nil
 	}
 	var noting sync.Mutex
-	_, err := eachBin(&l.units, func(bin *bundle, number int) error {
-		err := bin.open(&l.units, number)
-		for _, at := range bin.places {
-			var r reconcile.Record
-			quoted := wanted[digestIn(bin.packed(at))]
-			if quoted || wantsEmails {
-				unpack(bin.packed(at), &r)
-			}
-			if quoted || r.Email != "" {
+	note := func(run []reconcile.Record) {
+		for i := range run {
+			if r := &run[i]; wanted[r.Digest] || r.Email != "" {
 				noting.Lock()
-				if a.Emails.Note(&r); quoted {
-					found[r.Digest] = r
+				if a.Emails.Note(r); wanted[r.Digest] {
+					found[r.Digest] = *r
 				}
 				noting.Unlock()
+			}
+		}
+	}
+	_, err := eachBin(&l.units, func(bin *bundle, number int) error {
+		err := bin.open(&l.units, number)
+		var run []reconcile.Record
+		for _, at := range bin.places {
+			if wantsEmails || bin.has(at, wanted) {
+				run = bin.appendRun(run[:0], at)
+				note(run)
 			}
 		}
 		return err

@@ -9,17 +9,17 @@ import (
 	"github.com/samekey/samekey/reconcile"
 )
 
-// An item of a pile of records is a tag, the length of a packed record, and that record.
-const tagBytes, headBytes = 8, 12
+// An item of a pile of records is a tag, the length of a packed run, the number of its records, and that run.
+const tagBytes, lengthBytes, headBytes = 8, 4, 16
 
-func appendItem(dst []byte, tag uint64, r *reconcile.Record) []byte {
-	start := len(dst)
-	dst = pack(append(binary.LittleEndian.AppendUint64(dst, tag), 0, 0, 0, 0), r)
-	binary.LittleEndian.PutUint32(dst[start+tagBytes:], uint32(len(dst)-start-headBytes))
+func appendItem(dst []byte, tag uint64, run []reconcile.Record) []byte {
+	start, order := len(dst), binary.LittleEndian
+	dst = pack(order.AppendUint32(order.AppendUint32(order.AppendUint64(dst, tag), 0), uint32(len(run))), run)
+	order.PutUint32(dst[start+tagBytes:], uint32(len(dst)-start-headBytes))
 	return dst
 }
 
-// A bundle is some packed records: those of a bin, or those of one tag, which are a unit or a group of units.
+// A bundle is some packed runs: those of a bin, or those of one tag, which are a unit or a group of units.
 type bundle struct {
 	items  []byte
 	places []place
@@ -63,13 +63,32 @@ func (b *bundle) tag() uint64 { return b.places[0].tag }
 
 func (b *bundle) packed(at place) []byte { return b.items[at.start+headBytes : at.end] }
 
+func (b *bundle) records(at place) int {
+	return int(binary.LittleEndian.Uint32(b.items[at.start+tagBytes+lengthBytes:]))
+}
+
 func (b *bundle) appendRecords(to []reconcile.Record) []reconcile.Record {
-	start := len(to)
-	to = append(to, make([]reconcile.Record, len(b.places))...)
-	for i, at := range b.places {
-		unpack(b.packed(at), &to[start+i])
+	for _, at := range b.places {
+		to = b.appendRun(to, at)
 	}
 	return to
+}
+
+func (b *bundle) appendRun(to []reconcile.Record, at place) []reconcile.Record {
+	start := len(to)
+	to = append(to, make([]reconcile.Record, b.records(at))...)
+	unpack(b.packed(at), to[start:])
+	return to
+}
+
+// has spares unpacking a run to see its digests.
+func (b *bundle) has(at place, wanted map[reconcile.Digest]bool) bool {
+	for i := range b.records(at) {
+		if wanted[digestIn(b.packed(at), i)] {
+			return true
+		}
+	}
+	return false
 }
 
 // copyTo puts the records in another pile, under another tag.

@@ -10,18 +10,18 @@ import (
 type grouping struct {
 	units  *pile
 	config reconcile.Config
-	// first has the number of each bin's first unit.
+	// first has the number of each bin's first unit. A bin has no more units than runs.
 	first [binCount]int32
 	// plain is set for each unit that raises nothing by itself.
 	plain []bool
 	sets  *unions
 
-	offers, seeks pile
+	mentions pile
 }
 
 func (l *Ledger) group(config reconcile.Config) (*grouping, error) {
 	g := &grouping{units: &l.units, config: config, plain: make([]bool, l.Len()), sets: newUnions(l.Len())}
-	g.offers.spool, g.seeks.spool = &l.spool, &l.spool
+	g.mentions.spool = &l.spool
 	for i := 1; i < binCount; i++ {
 		g.first[i] = g.first[i-1] + int32(l.units.bins[i-1].items)
 	}
@@ -36,11 +36,12 @@ func (l *Ledger) group(config reconcile.Config) (*grouping, error) {
 
 // A linker is what one core needs to find the links of a bin.
 type linker struct {
+	mentioner
+
 	bin           bundle
 	records       []reconcile.Record
 	profiles      map[string]*reconcile.Profile
 	finder        links.Finder
-	offers, seeks []mention
 }
 
 func (w *linker) profile(config reconcile.Config, receiver string) *reconcile.Profile {
@@ -53,24 +54,18 @@ func (w *linker) profile(config reconcile.Config, receiver string) *reconcile.Pr
 	return w.profiles[receiver]
 }
 
-func (w *linker) note(offers, seeks []links.Link, unit int32) {
-	w.offers = appendMentions(w.offers, offers, unit)
-	w.seeks = appendMentions(w.seeks, links.Widened(seeks), unit)
-}
-
 // noteEach unpacks the records of each tag of a pile, and piles the mentions that find notes of them.
 func (g *grouping) noteEach(p *pile, find func(w *linker, tag uint64, bin int, place int32)) error {
 	_, err := eachBin(p, func(w *linker, number int) error {
 		if err := w.bin.open(p, number); err != nil {
 			return err
 		}
-		w.offers, w.seeks = w.offers[:0], w.seeks[:0]
+		w.list = w.list[:0]
 		for i, part := range w.bin.byTag() {
 			w.records = part.appendRecords(w.records[:0])
 			find(w, part.tag(), number, i)
 		}
-		g.offers.addMentions(w.offers)
-		g.seeks.addMentions(w.seeks)
+		g.mentions.addMentions(w.list)
 		return nil
 	})
 	return err
@@ -118,25 +113,12 @@ func (g *grouping) split(bin *bundle, number int, rest *pile, alone func(records
 
 // meet joins each unit to those that offer what it seeks.
 func (g *grouping) meet() error {
-	type meeter struct {
-		offers, seeks mentionReader
-		sieve
-	}
-	_, err := eachBin(&g.seeks, func(w *meeter, number int) error {
-		offers, err := w.offers.read(&g.offers, number)
-		if err != nil {
-			return err
-		}
-		seeks, err := w.seeks.read(&g.seeks, number)
-		if err != nil {
-			return err
-		}
-		seeks = w.shared(seeks, offers)
-		offers = w.shared(offers, seeks)
+	_, err := eachBin(&g.mentions, func(r *mentionReader, number int) error {
+		shared, err := r.readShared(&g.mentions, number)
 		g.sets.Lock()
 		defer g.sets.Unlock()
-		g.sets.meetAll(offers, seeks)
-		return nil
+		g.sets.meetAll(shared)
+		return err
 	})
 	g.sets.flatten()
 	return err

@@ -10,50 +10,64 @@ import (
 	"github.com/samekey/samekey/reconcile/material"
 )
 
-// A mention is a link that a unit has, or looks for. A subject of 0 is none, and meets any other.
+// A mention is the links of one term and subject that a unit has, and those that it looks for. A subject of 0 is none,
+// and meets any other. A bound meets all of its term here, which only makes a group larger.
 type mention struct {
 	term    uint64
 	subject uint32
 	unit    int32
+
+	offered, sought links.Sorts
 }
 
-const mentionBytes = 16
+const mentionBytes = 20
 
-func appendMentions(to []mention, list []links.Link, unit int32) []mention {
-	// A unit's records mostly repeat each other's links, so looking back a little saves most of the room.
-	const lookBack = 16
-	start := len(to)
-	var receiver, account string
-	within := hashOf(receiver, account)
-	for i := range list {
-		link := &list[i]
-		if link.Sort == links.Subject {
-			continue
-		}
-		if link.Receiver != receiver || link.Account != account {
-			receiver, account = link.Receiver, link.Account
-			within = hashOf(receiver, account)
-		}
-		// A bound meets all of its term here, which only makes a group larger.
-		m := mention{term: within ^ hashOf(string(link.Sort), link.Term), unit: unit}
-		if link.Subject != "" {
-			m.subject = uint32(maphash.String(seed, material.FoldSubject(link.Subject))) | 1
-		}
-		if !slices.Contains(to[max(start, len(to)-lookBack):], m) {
-			to = append(to, m)
+// A mentioner turns the links of one unit after another into mentions.
+type mentioner struct {
+	list []mention
+	// from has a link of each of the present unit's mentions, which are the last of the list.
+	from []*links.Link
+}
+
+func (w *mentioner) note(offers, seeks []links.Link, unit int32) {
+	w.from = w.from[:0]
+	for i := range offers {
+		if link := &offers[i]; link.Sort != links.Subject {
+			w.of(link, unit).offered |= link.Sort.Bit()
 		}
 	}
-	return to
+	for i := range links.Widened(seeks) {
+		w.of(&seeks[i], unit).sought |= seeks[i].Sort.Bit()
+	}
+}
+
+func (w *mentioner) of(link *links.Link, unit int32) *mention {
+	// A unit's records mostly repeat each other's terms, so looking back a little saves most of the room.
+	const lookBack = 16
+	for back := 1; back <= min(len(w.from), lookBack); back++ {
+		if l := w.from[len(w.from)-back]; l.Term == link.Term && l.Subject == link.Subject &&
+			l.Receiver == link.Receiver && l.Account == link.Account {
+			return &w.list[len(w.list)-back]
+		}
+	}
+	m := mention{term: hashOf(link.Receiver, link.Account, link.Term), unit: unit}
+	if link.Subject != "" {
+		m.subject = uint32(maphash.String(seed, material.FoldSubject(link.Subject))) | 1
+	}
+	w.list, w.from = append(w.list, m), append(w.from, link)
+	return &w.list[len(w.list)-1]
 }
 
 func (p *pile) addMentions(list []mention) {
 	p.Lock()
 	defer p.Unlock()
-	item := make([]byte, mentionBytes)
+	item, order := make([]byte, mentionBytes), binary.LittleEndian
 	for _, m := range list {
-		binary.LittleEndian.PutUint64(item, m.term)
-		binary.LittleEndian.PutUint32(item[8:], m.subject)
-		binary.LittleEndian.PutUint32(item[12:], uint32(m.unit))
+		order.PutUint64(item, m.term)
+		order.PutUint32(item[8:], m.subject)
+		order.PutUint32(item[12:], uint32(m.unit))
+		order.PutUint16(item[16:], uint16(m.offered))
+		order.PutUint16(item[18:], uint16(m.sought))
 		p.add(m.term, item)
 	}
 }
@@ -62,46 +76,57 @@ func (p *pile) addMentions(list []mention) {
 type mentionReader struct {
 	items []byte
 	list  []mention
+	slots []slot
 }
 
-func (r *mentionReader) read(p *pile, number int) (_ []mention, err error) {
-	r.items, err = p.read(number, r.items)
-	r.list = r.list[:0]
-	for item := range slices.Chunk(r.items, mentionBytes) {
-		term, subject := binary.LittleEndian.Uint64(item), binary.LittleEndian.Uint32(item[8:])
-		r.list = append(r.list, mention{term, subject, int32(binary.LittleEndian.Uint32(item[12:]))})
-	}
-	return r.list, err
-}
-
-// A sieve leaves out the mentions of terms that concern one unit alone, which are nearly all. It may let others of
-// them through, since many terms share a slot.
-type sieve struct {
-	// slots hold the one unit that has mentioned their terms, plus one.
-	slots []int32
+// A slot sums up the mentions of some terms.
+type slot struct {
+	// unit is the one that has mentioned them, plus one.
+	unit            int32
+	offered, sought links.Sorts
 }
 
 const severalUnits = -1
 
-// shared returns the mentions that may meet another unit's, by term and then subject. It overwrites the list.
-func (s *sieve) shared(list, others []mention) []mention {
-	const slotsForEach = 8
-	size := uint64(1+len(others)) * slotsForEach
-	s.slots = append(s.slots[:0], make([]int32, size)...)
-	slotOf := func(m mention) *int32 { return &s.slots[(m.term>>32)*size>>32] }
-	for _, m := range others {
-		if slot := slotOf(m); *slot == 0 {
-			*slot = m.unit + 1
-		} else if *slot != m.unit+1 {
-			*slot = severalUnits
-		}
+// readShared gives the mentions of a bin that may meet another unit's, by term and then subject.
+func (r *mentionReader) readShared(p *pile, number int) (_ []mention, err error) {
+	r.items, err = p.read(number, r.items)
+	r.list = r.list[:0]
+	order := binary.LittleEndian
+	for item := range slices.Chunk(r.items, mentionBytes) {
+		r.list = append(r.list, mention{
+			order.Uint64(item), order.Uint32(item[8:]), int32(order.Uint32(item[12:])),
+			links.Sorts(order.Uint16(item[16:])), links.Sorts(order.Uint16(item[18:])),
+		})
 	}
-	list = slices.DeleteFunc(list, func(m mention) bool { return *slotOf(m) == 0 || *slotOf(m) == m.unit+1 })
-	slices.SortFunc(list, func(a, b mention) int {
+	shared := r.sieved()
+	slices.SortFunc(shared, func(a, b mention) int {
 		if a.term != b.term {
 			return cmp.Compare(a.term, b.term)
 		}
 		return cmp.Compare(a.subject, b.subject)
 	})
-	return list
+	return shared, err
+}
+
+// sieved leaves out the mentions that can meet no other unit's, which are nearly all. It may let some of them through,
+// since several terms share a slot.
+func (r *mentionReader) sieved() []mention {
+	const slotsForEach = 8
+	size := uint64(len(r.list)) * slotsForEach
+	r.slots = append(r.slots[:0], make([]slot, size)...)
+	slotOf := func(m mention) *slot { return &r.slots[(m.term>>32)*size>>32] }
+	for _, m := range r.list {
+		s := slotOf(m)
+		if s.unit == 0 {
+			s.unit = m.unit + 1
+		} else if s.unit != m.unit+1 {
+			s.unit = severalUnits
+		}
+		s.offered, s.sought = s.offered|m.offered, s.sought|m.sought
+	}
+	return slices.DeleteFunc(r.list, func(m mention) bool {
+		s := slotOf(m)
+		return s.unit != severalUnits || m.offered&s.sought|m.sought&s.offered == 0
+	})
 }

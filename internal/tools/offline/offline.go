@@ -34,12 +34,15 @@ func hashOf(texts ...string) (hash uint64) {
 // Add copies records into the ledger. Its error is an [ErrSpool], which [Ledger.Judge] then gives too.
 func (l *Ledger) Add(records []reconcile.Record) error {
 	l.units.spool = &l.spool
-	for i := range records {
-		unit := links.UnitOf(&records[i])
+	for start, end := 0, 0; start < len(records); start = end {
+		unit := links.UnitOf(&records[start])
+		for end++; end < len(records) && links.UnitOf(&records[end]) == unit; {
+			end++
+		}
 		tag := hashOf(unit.Receiver, unit.Account, unit.Key, unit.StandIn)
-		l.item = appendItem(l.item[:0], tag, &records[i])
+		l.item = appendItem(l.item[:0], tag, records[start:end])
 		l.units.add(tag, l.item)
-		if len(l.arrivals) < wholeRecords {
+		for range min(end-start, wholeRecords-len(l.arrivals)) {
 			l.arrivals = append(l.arrivals, uint16(tag%binCount))
 		}
 	}

@@ -7,8 +7,9 @@ import (
 	"github.com/samekey/samekey/reconcile"
 )
 
-// A packed record is its digest and then its fields, in the order of the functions below. A test fills every field
-// by reflection, so that a new one cannot be forgotten here.
+// A run is some records of one unit that came one after another. It is packed as their digests and then each one's
+// fields, in the order of the functions below. Both sides and every retry say much the same, so a text that the record
+// before has too is left out. A test fills every field by reflection, so that a new one cannot be forgotten here.
 
 func textsOf(r *reconcile.Record) [33]*string {
 	return [...]*string{
@@ -24,54 +25,77 @@ func textsOfStored(s *reconcile.Stored) [5]*string {
 	return [...]*string{(*string)(&s.Material), &s.Hash, &s.ResultID, &s.EventID, &s.EventVersion}
 }
 
-func pack(dst []byte, r *reconcile.Record) []byte {
-	dst = append(dst, r.Digest[:]...)
-	for _, text := range textsOf(r) {
-		dst = packText(dst, *text)
-	}
-	dst = packTime(packTime(dst, r.Time), r.LastTime)
-	dst = packNumber(packNumber(dst, int64(r.Status)), int64(r.Attempts))
-	dst = packTruth(packTruth(dst, r.Replayed), r.Livemode)
-	if r.Stored == nil {
-		return dst
-	}
-	for _, text := range textsOfStored(r.Stored) {
-		dst = packText(dst, *text)
-	}
-	return packTime(dst, r.Stored.Time)
-}
+// A text is packed as one of these, or as its length on top of them and then its bytes.
+const noText, sameText = 0, 1
 
-// unpack fills a blank record. Its texts share one copy of the bytes, so a case keeps no more than its own records.
-func unpack(packed []byte, r *reconcile.Record) {
-	r.Digest = digestIn(packed)
-	u := unpacker{packed: string(packed[len(r.Digest):])}
-	for _, text := range textsOf(r) {
-		if length := int(u.number()); length > 0 {
-			*text = u.text(length)
+var blank reconcile.Record
+
+func pack(dst []byte, run []reconcile.Record) []byte {
+	for i := range run {
+		dst = append(dst, run[i].Digest[:]...)
+	}
+	before := textsOf(&blank)
+	for i := range run {
+		r := &run[i]
+		texts := textsOf(r)
+		for n, text := range &texts {
+			dst = packText(dst, *text, *before[n])
 		}
+		before = texts
+		dst = packTime(packTime(dst, r.Time), r.LastTime)
+		dst = packNumber(packNumber(dst, int64(r.Status)), int64(r.Attempts))
+		dst = packTruth(packTruth(dst, r.Replayed), r.Livemode)
+		dst = packStored(dst, r.Stored)
 	}
-	r.Time, r.LastTime = u.time(), u.time()
-	r.Status, r.Attempts = int(u.number()), int(u.number())
-	r.Replayed, r.Livemode = u.truth(), u.truth()
-	if u.at == len(u.packed) {
-		return
-	}
-	r.Stored = new(reconcile.Stored)
-	for _, text := range textsOfStored(r.Stored) {
-		*text = u.text(int(u.number()))
-	}
-	r.Stored.Time = u.time()
+	return dst
 }
 
-func digestIn(packed []byte) reconcile.Digest { return reconcile.Digest(packed) }
+func packStored(dst []byte, stored *reconcile.Stored) []byte {
+	if stored == nil {
+		return append(dst, untold)
+	}
+	dst = append(dst, toldTrue)
+	for _, text := range textsOfStored(stored) {
+		dst = packText(dst, *text, "")
+	}
+	return packTime(dst, stored.Time)
+}
+
+// unpack fills blank records. Their texts share one copy of the bytes, so a case keeps no more than its own units.
+func unpack(packed []byte, run []reconcile.Record) {
+	u := unpacker{packed: string(packed[len(run)*digestBytes:])}
+	before := textsOf(&blank)
+	for i := range run {
+		r := &run[i]
+		r.Digest = digestIn(packed, i)
+		texts := textsOf(r)
+		for n, text := range &texts {
+			u.text(text, before[n])
+		}
+		before = texts
+		r.Time, r.LastTime = u.time(), u.time()
+		r.Status, r.Attempts = int(u.number()), int(u.number())
+		r.Replayed, r.Livemode = u.truth(), u.truth()
+		r.Stored = u.stored()
+	}
+}
+
+const digestBytes = len(reconcile.Digest{})
+
+func digestIn(packed []byte, record int) reconcile.Digest {
+	return reconcile.Digest(packed[record*digestBytes:])
+}
 
 func packNumber(dst []byte, n int64) []byte { return binary.AppendUvarint(dst, uint64(n)) }
 
-func packText(dst []byte, text string) []byte {
-	if text == "" {
-		return append(dst, 0)
+func packText(dst []byte, text, before string) []byte {
+	switch text {
+	case "":
+		return append(dst, noText)
+	case before:
+		return append(dst, sameText)
 	}
-	return append(packNumber(dst, int64(len(text))), text...)
+	return append(packNumber(dst, sameText+int64(len(text))), text...)
 }
 
 func packTime(dst []byte, t time.Time) []byte {
@@ -108,9 +132,28 @@ func (u *unpacker) number() (n int64) {
 	}
 }
 
-func (u *unpacker) text(length int) string {
-	u.at += length
-	return u.packed[u.at-length : u.at]
+func (u *unpacker) text(into, before *string) {
+	switch n := int(u.number()); n {
+	case noText:
+	case sameText:
+		*into = *before
+	default:
+		start := u.at
+		u.at += n - sameText
+		*into = u.packed[start:u.at]
+	}
+}
+
+func (u *unpacker) stored() *reconcile.Stored {
+	if u.number() == untold {
+		return nil
+	}
+	stored := new(reconcile.Stored)
+	for _, text := range textsOfStored(stored) {
+		u.text(text, nil)
+	}
+	stored.Time = u.time()
+	return stored
 }
 
 func (u *unpacker) time() time.Time { return time.Unix(u.number()+zeroTime, u.number()).UTC() }

@@ -37,19 +37,23 @@ func fillAll(t *testing.T, v reflect.Value, count *int) {
 	}
 }
 
-func TestARecordUnpacksAsItWas(t *testing.T) {
+func TestARunUnpacksAsItWas(t *testing.T) {
 	var full reconcile.Record
 	fillAll(t, reflect.ValueOf(&full).Elem(), new(int))
-	for _, want := range []reconcile.Record{
+	records := []reconcile.Record{
 		full,
+		full,
+		{Key: full.Key, EventID: full.Subject},
 		{Material: "\x00\xff", Extra: reconcile.Body(strings.Repeat("x", 1<<20)), Status: -1},
 		{Replayed: new(true), Livemode: new(false), Time: time.Unix(-1, 1).UTC()},
 		{Replayed: new(false), Livemode: new(true), Stored: new(reconcile.Stored)},
 		{},
-	} {
-		var got reconcile.Record
-		if unpack(pack(nil, &want), &got); !reflect.DeepEqual(got, want) {
-			t.Errorf("got %.300v, want %.300v", got, want)
+	}
+	for start := range records {
+		want := records[start:]
+		got := make([]reconcile.Record, len(want))
+		if unpack(pack(nil, want), got); !reflect.DeepEqual(got, want) {
+			t.Errorf("from record %d: got %.300v, want %.300v", start, got, want)
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+
+	"github.com/samekey/samekey/internal/domain/links"
 )
 
 // unions is a union-find over units. The root of a set is its first unit.
@@ -47,19 +49,32 @@ func (u *unions) join(unit int32, others []mention) {
 	}
 }
 
-// meetAll takes lists that are in order of term and then subject.
-func (u *unions) meetAll(offers, seeks []mention) {
-	for len(seeks) > 0 {
-		term := seeks[0].term
-		_, offers = cutWhile(offers, func(m mention) bool { return m.term < term })
-		var offered, sought []mention
-		offered, offers = cutWhile(offers, func(m mention) bool { return m.term == term })
-		sought, seeks = cutWhile(seeks, func(m mention) bool { return m.term == term })
-		u.meet(offered, sought)
+// meetAll takes a list that is in order of term and then subject.
+func (u *unions) meetAll(list []mention) {
+	var ofTerm, offers, seeks []mention
+	for len(list) > 0 {
+		term := list[0].term
+		ofTerm, list = cutWhile(list, func(m mention) bool { return m.term == term })
+		var offered, sought links.Sorts
+		for _, m := range ofTerm {
+			offered, sought = offered|m.offered, sought|m.sought
+		}
+		for sort := range (offered & sought).Each {
+			offers, seeks = offers[:0], seeks[:0]
+			for _, m := range ofTerm {
+				if m.offered&sort != 0 {
+					offers = append(offers, m)
+				}
+				if m.sought&sort != 0 {
+					seeks = append(seeks, m)
+				}
+			}
+			u.meet(offers, seeks)
+		}
 	}
 }
 
-// meet joins the seeks of one term to the offers that they find, going through each list about once.
+// meet joins the seeks of one term and sort to the offers that they find, going through each list about once.
 func (u *unions) meet(offers, seeks []mention) {
 	unnamed := ofSubject(offers, 0)
 	if len(unnamed) > 0 {
