@@ -43,7 +43,11 @@ type builder struct {
 	forRecords, forRejections material.Redactor
 	// redacting is the receiver that forRecords was made for under the present options.
 	redacting string
+	// lastMaterial is what forRecords made of the last, since both sides and every retry repeat it.
+	lastMaterial redacted
 }
+
+type redacted struct{ given, kept reconcile.Body }
 
 // gathered is where a field's value lies in the builder's text.
 type gathered struct {
@@ -247,7 +251,11 @@ func (b *builder) redact() {
 		return
 	}
 	redactor := b.redactorFor(r.Receiver)
-	redaction.Record(redactor, b.Config, &r.Record)
+	redaction.AllButMaterial(redactor, b.Config, &r.Record)
+	if r.Material != b.lastMaterial.given {
+		b.lastMaterial = redacted{r.Material, redaction.Body(redactor, r.Material)}
+	}
+	r.Material = b.lastMaterial.kept
 	r.stored.Material = redaction.Body(redactor, r.stored.Material)
 }
 
@@ -257,7 +265,7 @@ func (b *builder) rules() redaction.Rules {
 
 func (b *builder) redactorFor(receiver string) material.Redactor {
 	if receiver != b.redacting || receiver == "" {
-		b.redacting = receiver
+		b.redacting, b.lastMaterial = receiver, redacted{}
 		prepare(&b.forRecords, b.rules().For(receiver))
 	}
 	return b.forRecords

@@ -258,6 +258,32 @@ func TestNoSecretGetsPastReading(t *testing.T) {
 	}
 }
 
+func TestOneBodyIsRedactedByTheRulesOfEachRecordThatHasIt(t *testing.T) {
+	t.Parallel()
+	strict := options
+	strict.Config.Receivers = map[string]reconcile.Profile{"bank": {Redact: []string{"/memo"}}}
+	for _, test := range []struct {
+		o               ingest.Options
+		receivers, want string
+	}{
+		{options, "bank", "[true]"},
+		{strict, "bank", "[false]"},
+		{strict, "sms bank bank sms", "[true false false true]"},
+	} {
+		var body string
+		for receiver := range strings.FieldsSeq(test.receivers) {
+			body += `{"time":"2026-12-01T10:00:00Z","receiver":"` + receiver + `","material":{"memo":"hunter2"}}` + "\n"
+		}
+		var shown []bool
+		for _, r := range post(t, asLines, body, test.o).Records {
+			shown = append(shown, strings.Contains(string(r.Material), "hunter2"))
+		}
+		if fmt.Sprint(shown) != test.want {
+			t.Errorf("%s: shown %v, want %s", test.receivers, shown, test.want)
+		}
+	}
+}
+
 func TestALoggedGETKeepsNothingOfItsTokensButWhichAreEqual(t *testing.T) {
 	t.Parallel()
 	for format, line := range map[string]string{

@@ -133,8 +133,12 @@ func (s spread) mostlyOwn(called rank) bool {
 
 // spreads takes requests for different only if they differ in the chosen columns.
 func spreads(sightings []*sighting, chosen func(column int) bool) map[int]spread {
-	var cells []cell
-	for _, s := range distinct(sightings, chosen) {
+	different, total := distinct(sightings, chosen), 0
+	for _, s := range different {
+		total += len(s.cells)
+	}
+	cells := make([]cell, 0, total)
+	for _, s := range different {
 		for _, c := range s.cells {
 			if chosen(c.column()) {
 				cells = append(cells, c)

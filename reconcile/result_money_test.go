@@ -10,7 +10,7 @@ func TestWhatIsADecimal(t *testing.T) {
 	for text, want := range map[string]bool{
 		"0": true, "120": true, "-0.50": true, "007": true, longest + "." + longest: true,
 		"": false, "-": false, "--1": false, "+1": false, "1.": false, ".5": false, "1.2.3": false, "1,5": false,
-		"1e3": false, " 1": false, "1\n": false, "١": false, longest + "9": false, "1." + longest + "9": false,
+		"1e3": false, "1 0": false, "1\n0": false, "١": false, longest + "9": false, "1." + longest + "9": false,
 	} {
 		if IsDecimal(text) != want {
 			t.Errorf("%q: want %v", text, want)

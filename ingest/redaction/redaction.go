@@ -97,9 +97,14 @@ func sorted(paths []string) []string { return slices.Compact(slices.Sorted(slice
 
 // Record redacts a record in place, and leaves its digest as it was. It does not write through r.Stored.
 func Record(by material.Redactor, config reconcile.Config, r *reconcile.Record) {
+	AllButMaterial(by, config, r)
+	r.Material = Body(by, r.Material)
+}
+
+// AllButMaterial is [Record] for a caller that redacts the record's own material by [Body].
+func AllButMaterial(by material.Redactor, config reconcile.Config, r *reconcile.Record) {
 	Relabel(r, func() reconcile.Profile { return config.Profile(r.Receiver) }, by.Label)
-	r.Operation, r.Material = by.Operation(r.Operation), Body(by, r.Material)
-	r.Extra = reconcile.Body(by.Anywhere(string(r.Extra)))
+	r.Operation, r.Extra = by.Operation(r.Operation), reconcile.Body(by.Anywhere(string(r.Extra)))
 	if r.Stored == nil {
 		return
 	}

@@ -38,10 +38,10 @@ func (l *Ledger) group(config reconcile.Config) (*grouping, error) {
 type linker struct {
 	mentioner
 
-	bin           bundle
-	records       []reconcile.Record
-	profiles      map[string]*reconcile.Profile
-	finder        links.Finder
+	bin      bundle
+	records  []reconcile.Record
+	profiles map[string]*reconcile.Profile
+	finder   links.Finder
 }
 
 func (w *linker) profile(config reconcile.Config, receiver string) *reconcile.Profile {
