@@ -28,16 +28,12 @@ type jsonParser struct {
 	at int
 	// open holds the children of the objects and arrays that are still being read.
 	open []Value
-	// spare is room for the children of the next few, which costs less than asking for it each time.
-	spare []Value
 	// orders has, by their number, the order of the last members that were sorted. The next are likely to be in the same.
 	orders [32][]int
 	// parsed is the value of body, if that was valid. One body is often asked for several times in
 	// a row: for each side's record, for its subject, and to compare it.
 	parsed Value
 }
-
-const spareValues = 256
 
 var jsonParsers = sync.Pool{New: func() any { return new(jsonParser) }}
 
@@ -48,10 +44,6 @@ func parseJSON(body string) (Value, error) {
 		return p.parsed, nil
 	}
 	p.body, p.at, p.open, p.parsed = body, 0, p.open[:0], Value{}
-	// It is renewed only between bodies, or each could keep the one before it alive.
-	if len(p.spare) < spareValues/8 {
-		p.spare = make([]Value, spareValues)
-	}
 	if err := p.value("", 0); err != nil {
 		return Value{}, err
 	}
@@ -184,16 +176,7 @@ func (p *jsonParser) children(closer byte, depth int) (_ []Value, err error) {
 	if p.open = p.open[:start]; areMembers {
 		return p.sorted(read)
 	}
-	return append(p.room(len(read))[:0], read...), nil
-}
-
-func (p *jsonParser) room(children int) []Value {
-	if children > len(p.spare) {
-		return make([]Value, children)
-	}
-	room := p.spare[:children:children]
-	p.spare = p.spare[children:]
-	return room
+	return slices.Clone(read), nil
 }
 
 func (p *jsonParser) name() (string, error) {
@@ -217,7 +200,7 @@ func (p *jsonParser) sorted(members []Value) ([]Value, error) {
 		}
 	}
 	slices.SortFunc(*order, func(a, b int) int { return compareNames(members[a].name, members[b].name) })
-	sorted := p.room(len(members))
+	sorted := make([]Value, len(members))
 	for i, from := range *order {
 		if sorted[i] = members[from]; i > 0 && sorted[i].name == sorted[i-1].name {
 			return nil, jsontext.ErrDuplicateName

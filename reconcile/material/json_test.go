@@ -2,7 +2,6 @@ package material
 
 import (
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"reflect"
 	"strings"
@@ -36,16 +35,14 @@ func FuzzParserAgreesWithJSONText(f *testing.F) {
 	})
 }
 
-func TestValuesOutlastTheBodiesThatAreParsedAfterThem(t *testing.T) {
-	var values []Value
-	for n := range 2 * spareValues {
-		members := []string{fmt.Sprintf(`"a":%d`, n), fmt.Sprintf(`"b":[{"c":%d}]`, n), `"c":{}`}
-		rand.New(rand.NewPCG(1, uint64(n))).Shuffle(len(members), reflect.Swapper(members))
-		values = append(values, Parse("{"+strings.Join(members, ",")+"}", ""))
-	}
-	for n, v := range values {
-		if got, want := string(v.Canonical()), fmt.Sprintf(`{"a":%d,"b":[{"c":%[1]d}],"c":{}}`, n); got != want {
-			t.Fatalf("got %s, want %s", got, want)
+func TestMembersAreSortedWhateverOrderTheBodyBeforeHad(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	members := []string{`"a":1`, `"b":{"z":1,"y":2,"x":3}`, `"c":{}`}
+	for range 50 {
+		random.Shuffle(len(members), reflect.Swapper(members))
+		body := "{" + strings.Join(members, ",") + "}"
+		if got := string(Parse(body, "").Canonical()); got != `{"a":1,"b":{"x":3,"y":2,"z":1},"c":{}}` {
+			t.Fatalf("%s: got %s", body, got)
 		}
 	}
 }
