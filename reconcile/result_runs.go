@@ -46,16 +46,27 @@ func (ns *namespace) replaysADeadResult(e *entry) bool {
 	if s.fate != FateUndone || e.result == "" || !ns.isRepeat(s, r) || ns.endsIt(s, r) || r.addressesItsResult() {
 		return false
 	}
-	return slices.ContainsFunc(ns.aftermath[e.result], (*Record).aboutResult) && r.At().Sub(s.undoing.at) > window
+	return slices.ContainsFunc(ns.aftermath[e.result], (*Record).aboutResult) && s.undoneBefore(r)
 }
 
-// isRepeat is false of the caller's record of the one try that the receiver told of first. Their clocks may differ.
+func (s *send) undoneBefore(r *Record) bool { return r.At().Sub(s.undoing.at) > window }
+
+// isRepeat is asked of the records of a send that was undone.
 func (ns *namespace) isRepeat(s *send, r *Record) bool {
-	if r.markedReplayed() {
-		return true
+	return r.markedReplayed() || r.fromCaller() && r != s.source && !ns.retold[r.Digest] && !ns.mayBeTheOnlyTry(s, r)
+}
+
+// mayBeTheOnlyTry is true where a caller's clock that is ahead explains why its record follows the receiver's.
+func (ns *namespace) mayBeTheOnlyTry(s *send, r *Record) bool {
+	if contradict(r.RequestID, s.source.RequestID) || contradict(r.Caller, s.source.Caller) ||
+		r.At().After(r.Time) || r.Time.Sub(s.source.At()) > oneRequest {
+		return false
 	}
-	return r.fromCaller() && r != s.source && !ns.retold[r.Digest] &&
-		(r.At().Sub(s.source.At()) > oneRequest || ns.tally(ends(s.history.records)).attempts > 1)
+	records := ends(s.history.records)
+	seenLate := func(other *Record) bool {
+		return other.isAttempt() && !other.fromCaller() && (other == s.source || !other.IsNotice()) && s.undoneBefore(other)
+	}
+	return ns.tally(records).attempts == 1 && !slices.ContainsFunc(records, seenLate)
 }
 
 // endsIt reports whether a record gives a send's result as undone.

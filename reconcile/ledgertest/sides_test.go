@@ -63,6 +63,13 @@ func TestACallersClockThatIsAheadMakesNoReplayOfAResultThatFailedAtOnce(t *testi
 		"one try":                      {[]string{seen(0), failed, sent(10)}, ""},
 		"the caller tells of two":      {[]string{sent(0), failed, sent(10)}, replayed},
 		"the receiver tells of two":    {[]string{seen(0), failed, seen(10), sent(10)}, replayed},
+		"two request ids": {
+			[]string{seen(0) + `,"request_id":"r1"`, failed, sent(10) + `,"request_id":"r2"`}, replayed,
+		},
+		"two callers": {[]string{seen(0) + `,"caller":"web"`, failed, sent(10) + `,"caller":"worker"`}, replayed},
+		"the receiver logged it as late": {
+			[]string{`0 "side":"receiver","key":"k","outcome":"accepted","result_id":"m1"`, failed, seen(10), sent(10)}, replayed,
+		},
 		"too late to be the first try": {[]string{seen(0), failed, sent(300)}, replayed},
 	} {
 		if got := verdicts(judged(t, "sms", "", test.records...)); got != test.want {
