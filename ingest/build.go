@@ -102,7 +102,11 @@ func (b *builder) finish() *flaw {
 		if value.end == value.start {
 			continue
 		}
-		if err := b.set(field(f), text[value.start:value.end], value.shape); err != nil {
+		set := b.set
+		if field(f).isLate() {
+			set = b.keepLate
+		}
+		if err := set(field(f), text[value.start:value.end], value.shape); err != nil {
 			return &flaw{field(f).String(), err}
 		}
 	}

@@ -259,3 +259,11 @@ func TestStripesMetadataDescribesAPaymentOnlyByItsShortValues(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestAMappingReachesTheIDOfAStripeEventThatHasNoKey(t *testing.T) {
+	event := `{"id":"evt_1","type":"refund.created","created":1767607200,"data":{"object":{"id":"re_1","object":"refund"}}}`
+	m := ingest.Mapping{Format: "stripe-events", Columns: map[string]string{"id": "id"}}
+	if got := mustRead(t, event, m).Records[0].ID; got != "evt_1" {
+		t.Errorf("got %q", got)
+	}
+}

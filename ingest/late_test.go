@@ -48,3 +48,11 @@ func TestAStateMayBeGivenByItsResponseAlone(t *testing.T) {
 		t.Errorf("got %+v", batch)
 	}
 }
+
+func TestAMappingsWordForALateFieldIsCheckedLikeAnyOther(t *testing.T) {
+	t.Parallel()
+	err := ingest.Mapping{Words: ingest.Words{"livemode": {"sandbox": "test"}}}.Check(options.Feeds)
+	if err == nil || !strings.Contains(err.Error(), "must be true or false") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -52,9 +52,6 @@ const arrival = "arrival"
 
 // set gives the record under construction one value.
 func (b *builder) set(f field, text string, s shape) (err error) {
-	if f.isLate() {
-		return b.keepLate(f, text, s)
-	}
 	if b.mapper != nil {
 		if text = b.mapper.translate(f, text); text == "" {
 			return nil

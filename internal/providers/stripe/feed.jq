@@ -1,6 +1,6 @@
 # One of Stripe's events gives the state of its object, and Stripe's notice of the request that made
 # or changed it. A dispute gives a state of its payment.
-# Each row is written out whole, with nulls, since adding objects together is slow.
+# Rows are written out with nulls, since adding objects together is slow.
 
 def id: if type == "object" then .id end;
 
@@ -62,7 +62,6 @@ def notice:
   | {
       time: (if $key then $event.created else .created // $event.created end), side: "receiver", $account, $livemode,
       $result_id, $result_alias, outcome: "accepted", request_id: $request.id,
-      $key, id: (if $key then $event.id else null end),
       subject: ((if $pays_out then .destination else .customer end | id) // $email), subject_email: $email,
       result_description: (if $is_payment or $pays_out then described else null end),
       reverses_result_id: (if $is_refund then .payment_intent // .charge | id else null end),
@@ -70,7 +69,8 @@ def notice:
       # Tells a payment from its refund, and from another payment for the same order.
       material_hash: (if $amount | not then null
         else "\(if $is_payment then "payment_intent" else .object end) \($amount | floor) \($currency)" end)
-    };
+    }
+    + if $key then {$key, id: $event.id} else {} end;
 
 def news($state):
   ($state == "succeeded" and ($is_refund | not)) as $took
