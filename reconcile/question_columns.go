@@ -33,7 +33,7 @@ func newColumns() *columns {
 	return &columns{list: make([]column, firstPathColumn), number: map[string]int{}}
 }
 
-// of is the rest for a path that can have no column.
+// of gives restColumn for a path that can have none of its own.
 func (c *columns) of(p *Profile, pointer []byte) int {
 	if n, known := c.number[string(pointer)]; known {
 		return n

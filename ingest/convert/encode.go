@@ -30,7 +30,8 @@ func appendRow(dst []byte, row any) []byte {
 		if i > 0 {
 			dst = append(dst, ',')
 		}
-		switch dst = append(appendText(dst, name), ':'); value := object[name].(type) {
+		dst = append(appendText(dst, name), ':')
+		switch value := object[name].(type) {
 		case nil:
 			dst = append(dst, "null"...)
 		case string:

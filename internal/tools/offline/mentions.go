@@ -36,7 +36,8 @@ func (w *mentioner) note(offers, seeks []links.Link, unit int32) {
 			w.of(link, unit).offered |= link.Sort.Bit()
 		}
 	}
-	for i := range links.Widened(seeks) {
+	seeks = links.Widened(seeks)
+	for i := range seeks {
 		w.of(&seeks[i], unit).sought |= seeks[i].Sort.Bit()
 	}
 }
@@ -127,6 +128,6 @@ func (r *mentionReader) sieved() []mention {
 	}
 	return slices.DeleteFunc(r.list, func(m mention) bool {
 		s := slotOf(m)
-		return s.unit != severalUnits || m.offered&s.sought|m.sought&s.offered == 0
+		return s.unit != severalUnits || m.offered&s.sought == 0 && m.sought&s.offered == 0
 	})
 }
