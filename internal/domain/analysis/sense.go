@@ -6,6 +6,7 @@ import (
 
 	"github.com/samekey/samekey/internal/domain/cases"
 	"github.com/samekey/samekey/reconcile"
+	"github.com/samekey/samekey/reconcile/material"
 )
 
 // A Sense is one of the things that a text may mean.
@@ -107,8 +108,9 @@ func (f Findings) Near() []string {
 	return firstOthers(subjects)
 }
 
+// firstOthers offers no erased customer, since that would tie the pseudonym to what was searched for.
 func firstOthers(subjects []string) []string {
-	subjects = distinct(subjects)
+	subjects = slices.DeleteFunc(distinct(subjects), material.IsMasked)
 	return subjects[:min(len(subjects), othersShown)]
 }
 

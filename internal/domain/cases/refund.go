@@ -184,6 +184,9 @@ func (d *Decision) whyWithdrawn() string {
 		return "Samekey stopped before it had made every refund. Decide again."
 	}
 	names := Names{Service: d.Instruction.Caller}
+	if d.Instruction.MayHaveArrived() {
+		return names.Fill("The instruction was withdrawn, but $service may have it already. Decide again.")
+	}
 	return names.Fill("The instruction was withdrawn before $service got it. Decide again.")
 }
 

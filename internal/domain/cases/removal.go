@@ -29,9 +29,14 @@ func (c *Case) namesErasedKey(action Action) bool {
 }
 
 // StopSending withdraws whatever instruction would have the request sent.
-func StopSending(c *Case) {
+func StopSending(c *Case) { c.withdraw(Action.Sends) }
+
+// StopAwaiting withdraws whatever instruction the case waits to see carried out, which an erasure leaves with no body.
+func StopAwaiting(c *Case) { c.withdraw(Action.AwaitsLedger) }
+
+func (c *Case) withdraw(chosen func(Action) bool) {
 	for i := range c.Decisions {
-		if d := &c.Decisions[i]; d.Action.Sends() {
+		if d := &c.Decisions[i]; chosen(d.Action) {
 			d.stopInstruction(Withdrawn)
 		}
 	}

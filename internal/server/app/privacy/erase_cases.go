@@ -71,12 +71,13 @@ func (s *sweep) eraseSomeCases(ctx context.Context, ids []string, textsOn map[st
 	var emptied []string
 	for i := range list {
 		c := &list[i]
-		changed, err := s.eraseCase(ctx, c, textsOn[c.ID], slices.Contains(held, c.ID))
+		change := cases.Change{Case: c}
+		changed, err := s.eraseCase(ctx, &change, textsOn[c.ID], slices.Contains(held, c.ID))
 		if err != nil {
 			return err
 		}
 		if delete(textsOn, c.ID); changed {
-			changes = append(changes, cases.Change{Case: c})
+			changes = append(changes, change)
 		}
 		if s.own[c.ID] {
 			emptied = append(emptied, c.ID)
@@ -89,7 +90,8 @@ func (s *sweep) eraseSomeCases(ctx context.Context, ids []string, textsOn map[st
 }
 
 // eraseCase reports whether the case has to be saved.
-func (s *sweep) eraseCase(ctx context.Context, c *cases.Case, texts []store.Text, held bool) (bool, error) {
+func (s *sweep) eraseCase(ctx context.Context, change *cases.Change, texts []store.Text, held bool) (bool, error) {
+	c := change.Case
 	line := erasure.CaseLine{ID: c.ID, Subject: c.Subject, Headline: c.Headline}
 	profile := s.ledger.config.Profile(c.Receiver)
 	originalEvent := c.Original.Request.EventID
@@ -121,8 +123,8 @@ func (s *sweep) eraseCase(ctx context.Context, c *cases.Case, texts []store.Text
 		if s.own[c.ID] = true; !c.State.Closed() {
 			s.receipt.Unfinished = append(s.receipt.Unfinished, c.ID)
 		}
-		cases.StopSending(c)
-		c.Settle(s.core.Now())
+		cases.StopAwaiting(c)
+		change.Events = c.SettleAgain(s.core.Now())
 		c.Version++
 	} else {
 		s.others[c.ID] = true

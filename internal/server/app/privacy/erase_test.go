@@ -241,6 +241,7 @@ func TestAKeyThatALoggedDecisionNamesStaysAndIsListed(t *testing.T) {
 	m.reportOld(twice("cust-42", "cust-42-a")...)
 	m.OK(m.decideOn(m.everyCase()[0], cases.Compensate, "cust-42-a-1"))
 	before := m.standings()
+	before[0] = strings.Replace(before[0], "awaiting_caller", "open", 1) // its instruction goes
 	var places []erasure.Place
 	for _, kept := range m.erase("cust-42").Kept {
 		places = append(places, kept.Place)
