@@ -84,7 +84,7 @@ func (s *Scoring) Unseen() []string {
 		routes []route
 		words  string
 	}{
-		{repeats.habits, "Repeats look like a habit on %s, and are not asked about. Give a route once_per if they are not."},
+		{repeats.habits, "Some repeats on %s look like a habit, and those are not asked about. If they are faults, set once_per."},
 		{repeats.cut, "Only the latest 100,000 sends of %s were searched for likely repeats. An answer applies to all."},
 	} {
 		slices.SortFunc(note.routes, func(a, b route) int { return cmp.Compare(a.String(), b.String()) })

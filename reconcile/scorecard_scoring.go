@@ -116,10 +116,19 @@ func (s *Scoring) countAttempts(ns *namespace, records []*Record, routeOf func(s
 	}
 }
 
+// scoredCaller is, where the original names none or was not reported, the one whose attempts its key counts among.
+func (s *send) scoredCaller() string {
+	caller := s.Caller
+	for _, r := range ends(s.history.records) {
+		caller = cmp.Or(caller, r.Caller)
+	}
+	return caller
+}
+
 func (s *Scoring) countSends(ns *namespace) {
 	firstLive := map[*history]*send{}
 	for _, sent := range ns.sends {
-		c := s.of(sent.Caller, ns)
+		c := s.of(sent.scoredCaller(), ns)
 		if sent.live && sent.EventID != "" && sent.facets().comparable() {
 			c.DuplicateEffects.Checked++
 		} else if sent.live && !sent.harmless && !sent.seenBefore {
@@ -159,7 +168,7 @@ func (s *Scoring) countRetriedEvents(ns *namespace) {
 		if sent.EventID == "" || sent.keyUntold() || ns.isRefund(sent) {
 			continue
 		}
-		e := event{sent.Caller, ns.operationOf(sent), sent.EventID, sent.EventVersion, material.FoldSubject(sent.Subject)}
+		e := event{sent.scoredCaller(), ns.operationOf(sent), sent.EventID, sent.EventVersion, material.FoldSubject(sent.Subject)}
 		t, seen := events[e]
 		if !seen {
 			t.key = sent.Key

@@ -89,3 +89,10 @@ func TestACrowdThatBothSidesTellOfHasOneSendForEachPair(t *testing.T) {
 		t.Errorf("got %d sends and %d cases", len(report.Sends()), len(report.Cases))
 	}
 }
+
+func TestAKeyKnownOnlyByItsConflictIsScoredUnderItsCallerAlone(t *testing.T) {
+	scores := judged(t, "sms", "", `0 "caller":"orders","key":"k","status":409`).Scorecard()
+	if len(scores) != 1 || scores[0].Caller != "orders" {
+		t.Errorf("got %+v", scores)
+	}
+}
