@@ -64,9 +64,10 @@ func (*serveCommand) Help() string {
 binaries (14 or later) or else a download. Other commands can use the folder meanwhile. On SIGTERM it lets requests
 finish for up to 20 s, and then stops that database. GOMEMLIMIT and GOGC override its aim of 200 MiB.
 
-Give --database-url as your hosting provider prints it. Its keepalives and tcp_user_timeout are ignored, since a
-connection that is silent for 30 s is ended anyway. channel_binding=require is taken as sslmode=verify-full, so give
-sslrootcert for a private authority. An option that asks for a protection which the driver lacks is refused.
+Give --database-url as your hosting provider prints it. TLS is required unless it has ?sslmode=disable. Its keepalives
+and tcp_user_timeout are ignored, since a connection that is silent for 30 s is ended anyway. channel_binding=require is
+taken as sslmode=verify-full, so give sslrootcert for a private authority. An option that asks for a protection which
+the driver lacks is refused.
 
 With single sign-on, the highest role of a person's groups wins, in the order of the flags below. That can demote the
 last admin: mend it at the provider. An account that already has the person's email is joined, and loses its password,

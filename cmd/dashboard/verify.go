@@ -121,7 +121,7 @@ func (c *checkCommand) Run(ctx context.Context) error {
 		if len(differences) > 0 {
 			return errCheckFailed
 		}
-		fmt.Println("The cases are what the records give, and the decisions are what the audit log holds.")
+		fmt.Println("The cases and the scorecard are what the records give, and the decisions are what the audit log holds.")
 		return nil
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/samekey/samekey/internal/testing/pgtest"
@@ -100,6 +101,10 @@ func (p *pair) restore(dump string) {
 		s.kill()
 	}
 	database := pgtest.URL(p.t)
-	succeed(p.t, exec.Command(pgtest.Program(p.t, "pg_restore"), "--no-owner", "--dbname", database, dump))
+	said, err := exec.Command(pgtest.Program(p.t, "pg_restore"), "--no-owner", "--dbname", database, dump).CombinedOutput()
+	// A cluster's dump goes into a plain database with the two errors that the manual tells of.
+	if harmless := regexp.MustCompile(`(?s)EXTENSION citus.*errors ignored on restore: 2\n`); err != nil && !harmless.Match(said) {
+		p.t.Fatalf("pg_restore: %v\n%s", err, said)
+	}
 	p.startOn(database)
 }

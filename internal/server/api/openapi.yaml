@@ -82,6 +82,7 @@ paths:
   /api/v1/scorecard:
     get:
       summary: The five measures of each caller and receiver
+      description: While `counting` is true, the scorecard lacks the latest records, or is empty. Ask again in a moment.
       x-role: viewer
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [scorecard, counting], properties: {scorecard: {type: array, items: {$ref: '#/components/schemas/Score'}}, unseen: {type: array, items: {type: string}}, counted_at: {type: string, format: date-time}, counting: {type: boolean}}}}}}

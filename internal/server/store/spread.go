@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,7 +65,7 @@ func (q Queries) awaitWorkers(ctx context.Context) error {
 	deadline, aside := time.Now().Add(workerPatience), Queries{db: q.aside}
 	for pause := time.Duration(0); err == nil && len(unfinished) > 0; pause = min(2*pause+time.Millisecond, longestPause) {
 		if time.Now().After(deadline) {
-			return errWorkerBehind
+			return cmp.Or(aside.CheckWorkers(ctx), errWorkerBehind)
 		}
 		time.Sleep(pause)
 		if err := aside.exec(ctx, `SELECT recover_prepared_transactions()`); err != nil {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -122,7 +123,7 @@ func TestNoReadOverlooksACommitThatACrashCutInHalf(t *testing.T) {
 	keys, records := twins("worker")
 	ok(t, betweenPhases(t, s, records, worker.Crash))
 	for _, key := range keys[:2] {
-		if _, err := s.WholeUnits(ctx, unitsOf(s, key)); !IsUnavailable(err) {
+		if _, err := s.WholeUnits(ctx, unitsOf(s, key)); !IsUnavailable(err) || !errors.Is(err, errWorkerAway) {
 			t.Errorf("a read while the worker is away gave %v", err)
 		}
 	}
