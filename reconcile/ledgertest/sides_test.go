@@ -60,9 +60,9 @@ func TestACallersClockThatIsAheadMakesNoReplayOfAResultThatFailedAtOnce(t *testi
 		records []string
 		want    string
 	}{
-		"one try":                      {[]string{seen(0), failed, sent(10)}, ""},
-		"the caller tells of two":      {[]string{sent(0), failed, sent(10)}, replayed},
-		"the receiver tells of two":    {[]string{seen(0), failed, seen(10), sent(10)}, replayed},
+		"one try":                   {[]string{seen(0), failed, sent(10)}, ""},
+		"the caller tells of two":   {[]string{sent(0), failed, sent(10)}, replayed},
+		"the receiver tells of two": {[]string{seen(0), failed, seen(10), sent(10)}, replayed},
 		"two request ids": {
 			[]string{seen(0) + `,"request_id":"r1"`, failed, sent(10) + `,"request_id":"r2"`}, replayed,
 		},
