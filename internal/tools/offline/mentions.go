@@ -92,14 +92,6 @@ const severalUnits = -1
 // readShared gives the mentions of a bin that may meet another unit's, by term and then subject.
 func (r *mentionReader) readShared(p *pile, number int) (_ []mention, err error) {
 	r.items, err = p.read(number, r.items)
-	r.list = r.list[:0]
-	order := binary.LittleEndian
-	for item := range slices.Chunk(r.items, mentionBytes) {
-		r.list = append(r.list, mention{
-			order.Uint64(item), order.Uint32(item[8:]), int32(order.Uint32(item[12:])),
-			links.Sorts(order.Uint16(item[16:])), links.Sorts(order.Uint16(item[18:])),
-		})
-	}
 	shared := r.sieved()
 	slices.SortFunc(shared, func(a, b mention) int {
 		if a.term != b.term {
@@ -110,14 +102,28 @@ func (r *mentionReader) readShared(p *pile, number int) (_ []mention, err error)
 	return shared, err
 }
 
+// each reads them where they lie, since a crowd on one term makes a bin too large to copy.
+func (r *mentionReader) each(yield func(mention) bool) {
+	order := binary.LittleEndian
+	for item := range slices.Chunk(r.items, mentionBytes) {
+		if !yield(mention{
+			order.Uint64(item), order.Uint32(item[8:]), int32(order.Uint32(item[12:])),
+			links.Sorts(order.Uint16(item[16:])), links.Sorts(order.Uint16(item[18:])),
+		}) {
+			return
+		}
+	}
+}
+
 // sieved leaves out the mentions that can meet no other unit's, which are nearly all. It may let some of them through,
 // since several terms share a slot.
 func (r *mentionReader) sieved() []mention {
-	const slotsForEach = 8
-	size := uint64(len(r.list)) * slotsForEach
+	// A bin that wants more than mostSlots has a crowd on one term, and that needs only one.
+	const slotsForEach, mostSlots = 8, 1 << 20
+	size := min(uint64(len(r.items)/mentionBytes)*slotsForEach, mostSlots)
 	r.slots = append(r.slots[:0], make([]slot, size)...)
 	slotOf := func(m mention) *slot { return &r.slots[(m.term>>32)*size>>32] }
-	for _, m := range r.list {
+	for m := range r.each {
 		s := slotOf(m)
 		if s.unit == 0 {
 			s.unit = m.unit + 1
@@ -126,8 +132,11 @@ func (r *mentionReader) sieved() []mention {
 		}
 		s.offered, s.sought = s.offered|m.offered, s.sought|m.sought
 	}
-	return slices.DeleteFunc(r.list, func(m mention) bool {
-		s := slotOf(m)
-		return s.unit != severalUnits || m.offered&s.sought == 0 && m.sought&s.offered == 0
-	})
+	r.list = r.list[:0]
+	for m := range r.each {
+		if s := slotOf(m); s.unit == severalUnits && (m.offered&s.sought != 0 || m.sought&s.offered != 0) {
+			r.list = append(r.list, m)
+		}
+	}
+	return r.list
 }

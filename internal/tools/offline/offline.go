@@ -34,20 +34,28 @@ func hashOf(texts ...string) (hash uint64) {
 // Add copies records into the ledger. Its error is an [ErrSpool], which [Ledger.Judge] then gives too.
 func (l *Ledger) Add(records []reconcile.Record) error {
 	l.units.spool = &l.spool
-	for start, end := 0, 0; start < len(records); start = end {
-		unit := links.UnitOf(&records[start])
-		for end++; end < len(records) && links.UnitOf(&records[end]) == unit; {
-			end++
-		}
-		tag := hashOf(unit.Receiver, unit.Account, unit.Key, unit.StandIn)
-		l.item = appendItem(l.item[:0], tag, records[start:end])
-		l.units.add(tag, l.item)
-		for range min(end-start, wholeRecords-len(l.arrivals)) {
-			l.arrivals = append(l.arrivals, uint16(tag%binCount))
+	start, unit := 0, links.Unit{}
+	for i := range records {
+		if next := links.UnitOf(&records[i]); next != unit {
+			l.addRun(unit, records[start:i])
+			start, unit = i, next
 		}
 	}
+	l.addRun(unit, records[start:])
 	l.added += len(records)
 	return l.units.err
+}
+
+func (l *Ledger) addRun(unit links.Unit, run []reconcile.Record) {
+	if len(run) == 0 {
+		return
+	}
+	tag := hashOf(unit.Receiver, unit.Account, unit.Key, unit.StandIn)
+	l.item = appendItem(l.item[:0], tag, run)
+	l.units.add(tag, l.item)
+	for range min(len(run), wholeRecords-len(l.arrivals)) {
+		l.arrivals = append(l.arrivals, uint16(tag%binCount))
+	}
 }
 
 // Len counts the records that were added, repeats included.
