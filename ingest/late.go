@@ -36,8 +36,13 @@ func (b *builder) keepLate(f field, text string, s shape) error {
 	if strings.IndexByte(text, 0) >= 0 {
 		return errNUL
 	}
-	b.unknown = appendText(append(appendText(append(b.unknown, ','), f.String()), ':'), text)
+	b.unknown = appendLate(b.unknown, f, text)
 	return nil
+}
+
+// appendLate adds a comma and a member to some unknown fields.
+func appendLate(members []byte, f field, text string) []byte {
+	return appendText(append(appendText(append(members, ','), f.String()), ':'), text)
 }
 
 // fitsLate is false of a text that a late field cannot take.
@@ -146,7 +151,7 @@ func (r *flat) wholeExtra() reconcile.Body {
 			}
 		}
 		if text != "" && given[f] == nil {
-			added = appendText(append(appendText(append(added, ','), f.String()), ':'), text)
+			added = appendLate(added, f, text)
 		}
 	}
 	switch {

@@ -118,11 +118,15 @@ func (s *Scoring) countAttempts(ns *namespace, records []*Record, routeOf func(s
 
 // scoredCaller is, where the original names none or was not reported, the one whose attempts its key counts among.
 func (s *send) scoredCaller() string {
-	caller := s.Caller
-	for _, r := range ends(s.history.records) {
-		caller = cmp.Or(caller, r.Caller)
+	if s.Caller != "" {
+		return s.Caller
 	}
-	return caller
+	for _, r := range ends(s.history.records) {
+		if r.Caller != "" {
+			return r.Caller
+		}
+	}
+	return ""
 }
 
 func (s *Scoring) countSends(ns *namespace) {

@@ -13,7 +13,7 @@ func JSON(value any) []byte {
 	return text
 }
 
-// appendRow is [JSON] for a program's row. That is mostly texts and nulls, which jq takes three times as long to write.
+// appendRow is [JSON] for a program's row. That is mostly texts and nulls, which need no buffer of their own.
 func appendRow(dst []byte, row any) []byte {
 	object, isObject := row.(map[string]any)
 	if !isObject {
