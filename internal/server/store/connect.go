@@ -34,7 +34,7 @@ func connect(url string, silence time.Duration) (*sqlx.DB, error) {
 		return nil, err
 	}
 	connector.Dialer(impatientDialer{silence})
-	return sqlx.NewDb(sql.OpenDB(pathConnector{connector}), "postgres"), nil
+	return sqlx.NewDb(sql.OpenDB(pathConnector{unstickingConnector{connector}}), "postgres"), nil
 }
 
 type impatientDialer struct{ silence time.Duration }
@@ -67,7 +67,11 @@ func (c *impatientConn) Read(p []byte) (int, error) {
 	if !c.driverDeadline {
 		_ = c.SetReadDeadline(time.Now().Add(c.silence)) // a closed connection fails the read too
 	}
-	return c.Conn.Read(p)
+	n, err := c.Conn.Read(p)
+	if err != nil {
+		_ = c.Close() // or an answer that came late could pass for that of the next statement
+	}
+	return n, err
 }
 
 func (c *impatientConn) Write(p []byte) (int, error) {

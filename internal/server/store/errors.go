@@ -37,7 +37,10 @@ func IsUnavailable(err error) bool {
 	if errors.Is(err, errWorkerBehind) || errors.Is(err, errWorkerAway) {
 		return true
 	}
-	for _, broken := range []error{driver.ErrBadConn, sql.ErrConnDone, io.EOF, io.ErrUnexpectedEOF, context.DeadlineExceeded} {
+	for _, broken := range []error{
+		driver.ErrBadConn, sql.ErrConnDone, io.EOF, io.ErrUnexpectedEOF, context.DeadlineExceeded,
+		sql.ErrTxDone, // what a commit gives when the transaction's time ran out after its last statement
+	} {
 		if errors.Is(err, broken) {
 			return true
 		}
