@@ -7,21 +7,11 @@ import (
 	"strings"
 )
 
-// An unstickingConnector makes connections that leave the pool when they are stuck.
+// An unstickingConn leaves the pool when it is stuck.
 //
 // If a connection breaks just after PostgreSQL has refused a statement, lib/pq 1.12.3 overlooks the break
 // (https://github.com/lib/pq/issues/1320). It calls the connection sound, and fails each later statement as if
 // that one were still running. Such a statement was never sent, so database/sql may safely try it on another.
-type unstickingConnector struct{ driver.Connector }
-
-func (c unstickingConnector) Connect(ctx context.Context) (driver.Conn, error) {
-	conn, err := c.Connector.Connect(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return unstickingConn{conn.(driverConn)}, nil
-}
-
 type unstickingConn struct{ driverConn }
 
 func (c unstickingConn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jmoiron/sqlx"
 	"github.com/lib/pq"
 
 	"github.com/samekey/samekey/internal/testing/pgtest"
@@ -76,9 +77,7 @@ func (f *fuse) blowsDuring(place int64, work func()) bool {
 }
 
 func storeAt(t *testing.T, url string) *Store {
-	pool := must(connect(url, silenceLimit))
-	pool.SetMaxOpenConns(1)
-	t.Cleanup(func() { _ = pool.Close() })
+	pool := sqlx.NewDb(poolOfOne(t, url), "postgres")
 	return &Store{Queries: Queries{db: pool}, pool: pool}
 }
 

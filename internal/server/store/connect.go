@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"net"
 	"time"
 
@@ -34,8 +35,37 @@ func connect(url string, silence time.Duration) (*sqlx.DB, error) {
 		return nil, err
 	}
 	connector.Dialer(impatientDialer{silence})
-	return sqlx.NewDb(sql.OpenDB(pathConnector{unstickingConnector{connector}}), "postgres"), nil
+	return sqlx.NewDb(sql.OpenDB(wrappingConnector{connector}), "postgres"), nil
 }
+
+type wrappingConnector struct{ driver.Connector }
+
+func (c wrappingConnector) Connect(ctx context.Context) (driver.Conn, error) {
+	conn, err := c.Connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &pathConn{driverConn: unstickingConn{conn.(driverConn)}}, nil
+}
+
+// driverConn and driverRows are what the driver offers, which a wrapper must not hide.
+type (
+	driverConn interface {
+		driver.Conn
+		driver.ConnBeginTx
+		driver.ConnPrepareContext
+		driver.ExecerContext
+		driver.QueryerContext
+		driver.NamedValueChecker
+		driver.Pinger
+		driver.SessionResetter
+		driver.Validator
+	}
+	driverRows interface {
+		driver.RowsColumnTypeDatabaseTypeName
+		driver.RowsColumnTypeScanType
+	}
+)
 
 type impatientDialer struct{ silence time.Duration }
 

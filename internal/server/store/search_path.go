@@ -11,41 +11,12 @@ import (
 	"github.com/lib/pq"
 )
 
-// A pathConnector makes connections that survive a pg_dump through PgBouncer. The dump empties its
-// session's search_path, and PgBouncer then lends that session to others, in which no name resolves.
+// A pathConn survives a pg_dump through PgBouncer. The dump empties its session's search_path, and
+// PgBouncer then lends that session to others, in which no name resolves.
 //
 // A transaction never starts in such a session: it ends the session, so that PgBouncer opens a fresh
 // one, and database/sql begins again. A single statement pays for no check. If it finds no such name
 // it has done nothing, and is repeated in a transaction.
-type pathConnector struct{ driver.Connector }
-
-func (c pathConnector) Connect(ctx context.Context) (driver.Conn, error) {
-	conn, err := c.Connector.Connect(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return &pathConn{driverConn: conn.(driverConn)}, nil
-}
-
-// driverConn and driverRows are what the driver offers, which a wrapper must not hide.
-type (
-	driverConn interface {
-		driver.Conn
-		driver.ConnBeginTx
-		driver.ConnPrepareContext
-		driver.ExecerContext
-		driver.QueryerContext
-		driver.NamedValueChecker
-		driver.Pinger
-		driver.SessionResetter
-		driver.Validator
-	}
-	driverRows interface {
-		driver.RowsColumnTypeDatabaseTypeName
-		driver.RowsColumnTypeScanType
-	}
-)
-
 type pathConn struct {
 	driverConn
 	inTransaction bool
